@@ -1,0 +1,208 @@
+"""The FunQL of one knowledge base: the domain-general operators plus the symbols of its schema."""
+
+from __future__ import annotations
+
+import difflib
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial, reduce
+from operator import or_
+
+from scanner.errors import FunQLError, KBError
+from scanner.funql import meanings, types
+from scanner.funql.core import Facts
+from scanner.funql.lowering import Environment, lower_body
+from scanner.funql.operators import DEFINITIONS, OPERATORS, RESERVED, Operator
+from scanner.funql.reader import parse
+from scanner.funql.rows import KEY, VALUE, Rows
+from scanner.funql.tree import IT, Call, Form, Literal, subforms
+from scanner.funql.types import KIND_SORTS, NOTHING, Type
+from scanner.schema.schema import Definition, Property, Schema
+
+Finder = Callable[[tuple[str, ...], str, str | None], Sequence[str]]
+"""(classes, label, qualifier) gives identifiers. With no classes, the label is itself an identifier."""
+
+_PARAMETER = Call("X")
+
+
+class Language:
+    """Symbols are built when first used, so definitions can refer to each other in any order."""
+
+    def __init__(self, schema: Schema, find: Finder) -> None:
+        self.schema = schema
+        self.find = find
+        self.definitions = DEFINITIONS | schema.definitions
+        self.sorts = dict.fromkeys(schema.classes, 0)
+        """For each class, its own sort and those of the classes that are kinds of it."""
+        self.constructors: dict[str, tuple[str, ...]] = {}
+        """For each function that names entities, such as `cityid`, the classes that it looks in."""
+        for number, name in enumerate(schema.classes):
+            for ancestor in schema.lineage(name):
+                self.sorts[ancestor] |= types.FIRST_CLASS << number
+            constructor = schema.constructor(name)
+            self.constructors[constructor] = (*self.constructors.get(constructor, ()), name)
+        self._operators = dict(OPERATORS)
+
+    def operator(self, name: str, building: tuple[str, ...] = ()) -> Operator:
+        """The operator called `name`. `building` lists the definitions that wait for it."""
+        if name not in self._operators:
+            if name in building:
+                raise KBError(f"{name} is defined in terms of itself")
+            self._operators[name] = self._build(name, (*building, name))
+        return self._operators[name]
+
+    def names(self) -> list[str]:
+        """The operators that the schema adds."""
+        steps = [f"{name}_{side}" for name in self.schema.properties for side in (1, 2)]
+        return [*self.schema.classes, *steps, *self.schema.definitions]
+
+    def validate(self) -> None:
+        """Build every symbol, so that a faulty domain file is reported when it is read."""
+        for name in [*self.schema.classes, *self.schema.definitions]:
+            clash = name in self.schema.classes and (name in RESERVED or name in self.schema.definitions)
+            if clash or (name in RESERVED and name not in DEFINITIONS) or name in self.constructors:
+                raise KBError(f"{name} is taken: choose another name for that class or definition")
+        for name in self.names():
+            self.operator(name)
+
+    def is_leaf(self, form: Form) -> bool:
+        if isinstance(form, Literal) or form.name in self.constructors:
+            return True
+        return not form.args or form.name in ("date", "entity")
+
+    def sorts_of(self, classes: Sequence[str]) -> int:
+        return reduce(or_, (self.sorts[name] for name in classes), 0)
+
+    def classes_of(self, sorts: int) -> tuple[str, ...]:
+        """The most general classes that lie within `sorts`, and those that add members to them."""
+        return tuple(name for name, own in self.sorts.items() if own & sorts == own)
+
+    def type_of(self, form: Form, bound: Mapping[Form, Type] = {}) -> Type:
+        """The type of a form, which is false if it is ill-typed. `bound` has the types of `it` and `X`."""
+        if isinstance(form, Literal):
+            return Type(types.TEXT if isinstance(form.value, str) else types.NUMBER)
+        if form.name in self.constructors:
+            return Type(self.sorts_of(self.constructors[form.name]))
+        if self.is_leaf(form):
+            return bound.get(form) or _LEAF_TYPES.get(form.name, NOTHING)
+        operator = self.operator(form.name)
+        if len(form.args) not in operator.arity:
+            return NOTHING
+        args = [self.type_of(form.args[0], bound)]
+        if operator.binds:
+            bound = {**bound, IT: Type(args[0].values)}
+        args += [self.type_of(argument, bound) for argument in form.args[1:]]
+        return operator.signature.result(args) or NOTHING
+
+    def _build(self, name: str, building: tuple[str, ...]) -> Operator:
+        schema = self.schema
+        if name in self.definitions:
+            return self._definition(name, self.definitions[name], building)
+        if name in schema.classes:
+            noun = schema.classes[name].nouns(name)[0]
+            signature = types.Narrow(self.sorts[name])
+            return Operator(signature, partial(meanings.restrict, name), _plain(noun), subject=name)
+        if name[-2:] in ("_1", "_2") and name[:-2] in schema.properties:
+            return self._step(name[:-2], name.endswith("2"), building)
+        if name in schema.properties:
+            return self.operator(f"{name}_1", building)
+        close = difflib.get_close_matches(name, [*OPERATORS, *self.names(), *self.constructors], n=1)
+        raise FunQLError(f"unknown symbol {name}" + (f"; did you mean {close[0]}?" if close else ""))
+
+    def _step(self, name: str, inverse: bool, building: tuple[str, ...]) -> Operator:
+        entry = self.schema.properties[name]
+        if entry.define:
+            facts, links = self._view(name, entry, building)
+        else:
+            facts = Facts(name, entry.kind, KEY, VALUE)
+            links = [(self.sorts[a], self.sorts[b] if b else KIND_SORTS[entry.kind]) for a, b in entry.links]
+        noun = _plain(entry.nouns(name)[0])
+        reading = f"the {noun} of {{0}}"
+        if inverse:
+            facts = Facts(name, facts.kind, VALUE, KEY, facts.view)
+            links = [(target, source) for source, target in links]
+            reading = f"that {_plain(entry.verbs[0])} {{0}}" if entry.verbs else f"whose {noun} is {{0}}"
+            reading = f"those {reading}"
+        targets = self.classes_of(reduce(or_, (target for _, target in links), 0))
+        meaning = partial(meanings.step, facts, targets)
+        return Operator(types.Step(tuple(links)), meaning, reading, subject=name, inverse=inverse)
+
+    def _view(
+        self, name: str, entry: Property, building: tuple[str, ...]
+    ) -> tuple[Facts, list[tuple[int, int]]]:
+        """A computed property: its definition, with `it` standing for each member of its domain."""
+        body = self._body(name, entry.define, building)
+        found = {c: self.type_of(body, {IT: Type(self.sorts[c])}) for c in entry.domain or self.sorts}
+        domain = tuple(c for c, result in found.items() if result)
+        if not domain:
+            raise KBError(f"the definition of {name} fits no class: {entry.define}")
+        subjects = meanings.members(domain, everything=not entry.domain)
+        pairs = meanings.per(subjects, lower_body([body], Environment(self, {IT: meanings.item(subjects)})))
+        links = [(self.sorts[c], found[c].values) for c in domain]
+        return Facts(name, pairs.kind, KEY, VALUE, pairs.plan), links
+
+    def _definition(self, name: str, entry: Definition, building: tuple[str, ...]) -> Operator:
+        texts = (entry.define,) if isinstance(entry.define, str) else entry.define
+        bodies = tuple(self._body(name, text, building) for text in texts)
+        for part in (part for body in bodies for part in subforms(body)):
+            binds = isinstance(part, Call) and not self.is_leaf(part) and self.operator(part.name).binds
+            if binds and any(_PARAMETER in subforms(later) for later in part.args[1:]):  # type: ignore[union-attr]
+                raise KBError(f"in the definition of {name}, X stands where `it` has another meaning")
+        reading = re.sub(r"\bX\b", "{0}", _plain(entry.reading or f"the {entry.nouns(name)[0]} of X"))
+
+        def meaning(rows: Rows) -> Rows:
+            return lower_body(bodies, Environment(self, {_PARAMETER: rows}))
+
+        subject = name if name in self.schema.definitions else ""
+        return Operator(_Defined(self, bodies), meaning, reading, subject=subject)
+
+    def _body(self, name: str, text: str, building: tuple[str, ...]) -> Form:
+        try:
+            body = parse(text)
+            for part in subforms(body):
+                if isinstance(part, Call) and not self.is_leaf(part):
+                    self.operator(part.name, building)
+        except FunQLError as problem:
+            raise KBError(f"in the definition of {name}: {problem}") from None
+        return body
+
+
+_LEAF_TYPES = {
+    "all": Type(types.ENTITY),
+    "entity": Type(types.ENTITY),
+    "date": Type(types.DATE),
+    "true": Type(types.BOOLEAN),
+    "false": Type(types.BOOLEAN),
+}
+
+
+def _plain(text: str) -> str:
+    """Users' words, made safe to stand in a format string."""
+    return text.replace("{", "{{").replace("}", "}}")
+
+
+class _Defined(types.Signature, frozen=True):
+    """The signature of a definition, which follows from its bodies."""
+
+    language: Language
+    bodies: tuple[Form, ...]
+
+    def result(self, args: Sequence[Type]) -> Type:
+        results = (self.language.type_of(body, {_PARAMETER: args[0]}) for body in self.bodies)
+        return reduce(Type.join, results, NOTHING)
+
+    def expects(self, wanted: Type, done: Sequence[Type]) -> Type:
+        return reduce(Type.join, (self._of_parameter(body, wanted) for body in self.bodies), NOTHING)
+
+    def _of_parameter(self, form: Form, wanted: Type) -> Type:
+        """What `X` may be, wherever it stands in `form`, for that to be `wanted`."""
+        if not wanted or isinstance(form, Literal) or self.language.is_leaf(form):
+            return wanted if form == _PARAMETER else NOTHING
+        signature = self.language.operator(form.name).signature
+        found = NOTHING
+        done: list[Type] = []
+        for argument in form.args:
+            expected = signature.expects(wanted, done)
+            found = found.join(self._of_parameter(argument, expected))
+            done.append(expected)
+        return found

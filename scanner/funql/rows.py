@@ -1,0 +1,83 @@
+"""What a form is lowered to: a plan whose columns have fixed roles.
+
+Every form denotes a set of *values*. Beside the value, a row may have
+
+- a *key*: the item that the value came from. `population_1(X)` keys each number by its member of X, so
+  that `sum` counts each member once and `largest_one` can return the member and not the number;
+- a *scope*: the item that `it` stands for. A form that mentions `it` is computed for all such items
+  at once, and its aggregates group by this column;
+- an *order*: what the answer is sorted by.
+"""
+
+from __future__ import annotations
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scanner.funql.core import Join, Plan, Project, Value, Values
+from scanner.schema.schema import Kind
+
+VALUE, KEY, SCOPE, ORDER = "value", "key", "scope", "order"
+
+
+class Rows(Struct, frozen=True):
+    plan: Plan
+    kind: Kind
+    key_kind: Kind | None = None
+    scope: Plan | None = None
+    """All the items that `it` stands for, if the rows depend on it."""
+    descending: bool | None = None
+    """The direction of the order column, if there is one."""
+    candidates: Rows | None = None
+    """What the values could have been: `tally` counts these, so that some can count zero."""
+    everything: bool = False
+    """Whether this is `all`, which a join with entities can leave out."""
+    items: Rows | None = None
+    """Where each value is its own scope, as with `it`: the values alone, which are simpler to join."""
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        return () if self.scope is None else (SCOPE,)
+
+    @property
+    def order(self) -> dict[str, str]:
+        """The argument of `select` that keeps the order."""
+        return {} if self.descending is None else {ORDER: ORDER}
+
+    def select(self, **columns: str) -> Plan:
+        """The scope and these columns, each given as new name = old name."""
+        count = 1 + (self.key_kind is not None) + (self.descending is not None)
+        if len(columns) == count and all(new == old for new, old in columns.items()):
+            return self.plan
+        return project(self.plan, self.groups, **columns)
+
+    def within(self, scope: Plan | None) -> Rows:
+        """The same rows for each item of `scope`, unless they depend on it already."""
+        if scope is None or self.scope is not None:
+            return self
+        return replace(self, plan=Join(scope, self.plan), scope=scope, everything=False)
+
+
+class Table(Struct, frozen=True):
+    """An answer with several columns. No operator but `answer` takes one."""
+
+    plan: Plan
+    outputs: tuple[str, ...]
+    kinds: tuple[Kind, ...]
+    descending: bool | None = None
+
+
+def project(plan: Plan, kept: tuple[str, ...], **renamed: str) -> Plan:
+    columns = {name: name for name in kept} | renamed
+    if isinstance(plan, Project):
+        inner = dict(plan.columns)
+        return Project(plan.source, tuple((new, inner[old]) for new, old in columns.items()))
+    return Project(plan, tuple(columns.items()))
+
+
+def constant(kind: Kind, *items: Value) -> Rows:
+    return Rows(Values(kind, items, VALUE), kind)
+
+
+def shared_scope(*all_rows: Rows) -> Plan | None:
+    return next((rows.scope for rows in all_rows if rows.scope is not None), None)

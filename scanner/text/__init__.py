@@ -1,0 +1,1 @@
+"""Tokens, numbers, English word forms and word vectors."""

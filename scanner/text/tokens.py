@@ -1,0 +1,60 @@
+"""Questions and names are cut into tokens by one function, so that they match whatever their spelling."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+_CJK = "\u3040-\u30ff\u3400-\u9fff"
+_LETTER = rf"(?:[^\W\d_{_CJK}]|[\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e])"
+_APOSTROPHE = "['’‘`´ʻʼ]"
+_TOKEN = re.compile(
+    rf"""(?P<initials>\b(?:[a-z]\.)+[a-z]\b\.?)
+      | (?P<negation>n{_APOSTROPHE}t\b)
+      | (?P<date>\b\d{{4}}-\d\d-\d\d\b)
+      | (?:(?<![\w)])[-−–])?(?:\d+(?:[.,]\d+)*|(?<![\w.])\.\d+)(?:e[-+]?\d+\b)?
+      | (?:(?!n{_APOSTROPHE}t\b)(?![ʻʼ]){_LETTER})+
+      | [{_CJK}] | [<>!]= | [<>=≤≥≠&%]""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_PLAIN = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i", "ħ": "h", "ə": "a"}
+    | {"−": "-", "–": "-", "&": "and"}
+)
+_SIGNS = {"≤": "<=", "≥": ">=", "≠": "!="}
+
+
+class Token(NamedTuple):
+    """A word, number or comparison sign. `text` is folded; `start` and `end` index the original."""
+
+    text: str
+    start: int
+    end: int
+
+
+@lru_cache(maxsize=1 << 16)
+def fold(word: str) -> str:
+    """A word without its case and accents."""
+    if word in _SIGNS:
+        return _SIGNS[word]
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", word).casefold()).translate(_PLAIN)
+
+
+def tokenize(text: str) -> list[Token]:
+    """The tokens of `text`. Punctuation is dropped, "U.S." is "us", and "don't" is "do", "not"."""
+    tokens = []
+    for match in _TOKEN.finditer(text):
+        word = fold(match[0])
+        if match.lastgroup == "initials":
+            word = word.replace(".", "")
+        elif match.lastgroup == "negation":
+            word = "not"
+        if word:
+            tokens.append(Token(word, match.start(), match.end()))
+    return tokens
+
+
+def name_key(name: str) -> str:
+    """What all spellings of a name have in common: its tokens, joined by spaces."""
+    return " ".join(token.text for token in tokenize(name))
