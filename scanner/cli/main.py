@@ -1,0 +1,30 @@
+"""The `scanner` command. Each subcommand imports what it needs when it runs, to keep start-up short."""
+
+import os
+import sys
+
+import typer
+
+from scanner.cli import inspect, query
+from scanner.cli.console import EXIT_ERROR, say
+from scanner.errors import ScannerError
+
+app = typer.Typer(
+    help="Ask a knowledge base questions in plain language.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(query.query)
+app.command()(inspect.inspect)
+
+
+def main() -> None:
+    try:
+        app(prog_name="scanner")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (ScannerError, OSError) as problem:
+        say(f"error: {problem}")
+        sys.exit(EXIT_ERROR)

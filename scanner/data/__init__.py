@@ -1,0 +1,1 @@
+"""Data sets, examples files and the bundled knowledge base."""

@@ -1,0 +1,1 @@
+"""Knowledge bases: readers, the store and the evaluator."""

@@ -1,0 +1,146 @@
+"""Collects what the readers find, and turns it into a store and the schema that the facts imply."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable
+
+import numpy as np
+from msgspec.structs import replace
+
+from scanner.errors import KBError
+from scanner.kb.store import NAME, QUALIFIER, Cells, Index, Store, Strings
+from scanner.schema.schema import LABEL, Class, Kind, Property, Schema
+from scanner.text.tokens import name_key
+
+UNCLASSIFIED = "thing"
+"""The class of the entities that have no other."""
+
+
+class _Numbering(dict[str, int]):
+    """Numbers strings as they come; `sorted` gives their final places."""
+
+    def __missing__(self, text: str) -> int:
+        self[text] = len(self)
+        return len(self) - 1
+
+    def sorted(self) -> tuple[Strings, Cells]:
+        ordered = sorted(self)
+        places = np.empty(len(self))
+        places[[self[text] for text in ordered]] = np.arange(len(self))
+        return Strings.of(ordered), places
+
+
+class Builder:
+    """Entities are given by the number that `entity` returns for their identifier."""
+
+    def __init__(self) -> None:
+        self.classes: dict[str, Class] = {}
+        self.properties: dict[str, Property] = {}
+        self.notes: list[str] = []
+        """What the user should know about the reading, such as lines that were skipped."""
+        self._ids, self._texts, self._names = _Numbering(), _Numbering(), _Numbering()
+        self._labels: dict[int, str] = {}
+        self._members: defaultdict[str, array[float]] = defaultdict(lambda: array("d"))
+        self._pairs: defaultdict[str, array[float]] = defaultdict(lambda: array("d"))
+
+    def entity(self, identifier: str) -> int:
+        return self._ids[identifier]
+
+    def known(self, identifier: str) -> int | None:
+        return self._ids.get(identifier)
+
+    def label(self, entity: int, label: str, qualifier: str | None = None) -> None:
+        """Name an entity. Its first label stays; any other is a synonym."""
+        if entity not in self._labels:
+            self._labels[entity] = label
+            self._pairs[LABEL].extend((entity, self._texts[label]))
+        elif self._labels[entity] == label:
+            return
+        if qualifier is not None:
+            self._pairs[QUALIFIER].extend((entity, self._texts[qualifier]))
+        self.synonym(entity, label)
+
+    def synonym(self, entity: int, name: str) -> None:
+        if key := name_key(name):
+            self._pairs[NAME].extend((entity, self._names[key]))
+
+    def member(self, name: str, entity: int) -> None:
+        if name not in self.classes:
+            self.classes[name] = Class()
+        self._members[name].append(entity)
+
+    def fact(self, name: str, subject: int, kind: Kind, value: float | str) -> None:
+        """`value` is an entity's number, a number, seconds since 1970, text or a truth value."""
+        if name not in self.properties:
+            self.properties[name] = Property(kind=kind)
+        elif (known := self.properties[name].kind) != kind:
+            raise KBError(f"the property {name} holds both {known} and {kind} values, such as {value!r}")
+        self._pairs[name].extend((subject, self._texts[value] if isinstance(value, str) else value))
+
+    def schema(self) -> Schema:
+        return Schema(dict(self.classes), dict(self.properties))
+
+    def build(self, schema: Schema) -> tuple[Schema, Store]:
+        """The store, and `schema` completed with the classes that each property links."""
+        for identifier, entity in self._ids.items():
+            if entity not in self._labels:
+                self.label(entity, identifier)
+        (ids, entities), (texts, text_places), (names, name_places) = (
+            numbering.sorted() for numbering in (self._ids, self._texts, self._names)
+        )
+        members = {name: np.unique(_renumbered(self._members[name], entities)) for name in schema.classes}
+        unclassified = np.setdiff1d(entities, np.concatenate([np.empty(0), *members.values()]))
+        if len(unclassified):
+            members[UNCLASSIFIED] = np.union1d(members.get(UNCLASSIFIED, unclassified), unclassified)
+            schema = replace(schema, classes={UNCLASSIFIED: Class()} | schema.classes)
+
+        stored = {name: entry for name, entry in schema.properties.items() if not entry.define}
+        by_kind = {"entity": entities, "text": text_places}
+        places = {name: by_kind.get(entry.kind) for name, entry in stored.items()}
+        indexes = {}
+        for name, objects in (
+            places | {LABEL: text_places, QUALIFIER: text_places, NAME: name_places}
+        ).items():
+            pairs = np.frombuffer(self._pairs[name]).reshape(-1, 2)
+            left, right = _renumbered(pairs[:, 0], entities), _renumbered(pairs[:, 1], objects)
+            indexes[name] = (Index.of(left, right), Index.of(right, left))
+        store = Store(ids, texts, names, members, indexes)
+        return _with_links(schema, store), store
+
+
+def _renumbered(cells: Iterable[float], places: Cells | None) -> Cells:
+    values = np.asarray(cells, np.float64)
+    return values if places is None else places[values.astype(np.intp)]
+
+
+def _with_links(schema: Schema, store: Store) -> Schema:
+    """Give each stored property that has none the pairs of classes that it holds between."""
+    for name in schema.classes:
+        if unknown := set(schema.classes[name].parents) - schema.classes.keys():
+            raise KBError(f"the class {name} has a parent that is not a class: {min(unknown)}")
+    # An entity's profile is the set of its most general classes; there are few distinct ones.
+    profile_of = np.zeros(len(store.ids), np.intp)
+    profiles: list[tuple[str, ...]] = [()]
+    for name, members in store.members.items():
+        positions = members.astype(np.intp)
+        before, which = np.unique(profile_of[positions], return_inverse=True)
+        profile_of[positions] = len(profiles) + which
+        profiles += [(*profiles[old], name) for old in before]
+    profiles = [tuple(c for c in p if not set(schema.lineage(c)[1:]) & set(p)) or p for p in profiles]
+
+    properties = dict(schema.properties)
+    for name, entry in schema.properties.items():
+        if entry.define or entry.links:
+            continue
+        subjects, objects = store.indexes[name][0]
+        pairs = profile_of[subjects.astype(np.intp)] * len(profiles)
+        if entry.kind == "entity":
+            pairs += profile_of[objects.astype(np.intp)]
+        links = {
+            (subject, target)
+            for pair in np.unique(pairs)
+            for subject in profiles[pair // len(profiles)]
+            for target in profiles[pair % len(profiles)] or ("",)
+        }
+        properties[name] = replace(entry, links=tuple(sorted(links)))
+    return replace(schema, properties=properties)

@@ -1,0 +1,99 @@
+"""A knowledge base as the rest of Scanner, and its users, see it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import msgspec
+
+from scanner.export.english import column_titles
+from scanner.export.formats import translate
+from scanner.funql.language import Language
+from scanner.funql.lowering import find_entities, lower
+from scanner.funql.reader import parse
+from scanner.funql.tree import Call, Form, Literal, call, subforms
+from scanner.kb.backend import Backend, LocalBackend, Named
+from scanner.kb.denotation import QueryResult, present
+from scanner.kb.store import Store
+from scanner.schema.schema import Schema
+from scanner.text.tokens import name_key
+
+
+class KnowledgeBase:
+    """A schema and its facts. It is only ever read, and threads can share it."""
+
+    def __init__(self, schema: Schema, backend: Backend, notes: Sequence[str] = ()) -> None:
+        self.schema, self.backend = schema, backend
+        self.notes = tuple(notes)
+        """What the user should know about how it was read, such as lines that were skipped."""
+        self.language = Language(schema, lru_cache(maxsize=1 << 14)(self._find))
+
+    def query(self, funql: str | Form) -> QueryResult:
+        """Execute a form. Raises `FunQLError` if it cannot be read or has no meaning here."""
+        form = parse(funql) if isinstance(funql, str) else funql
+        query = lower(form, self.language)
+        answer, ids = present(query, self.backend.run(query))
+        return QueryResult(
+            status="answered" if answer else "empty",
+            answer=answer,
+            ids=ids,
+            columns=column_titles(form, self.language) if len(query.outputs) > 1 else [],
+            funql=str(form),
+            message=self._doubt(form, bool(answer)),
+        )
+
+    def translate(self, funql: str | Form, to: str) -> str:
+        """A form in another language, such as "sparql" or "english"."""
+        return translate(parse(funql) if isinstance(funql, str) else funql, self.language, to)
+
+    def constant(self, entity: Named, constructor: str) -> Call:
+        """The shortest constant that stands for this entity alone."""
+        label = Literal(entity.label)
+        if entity.qualifier is not None:
+            form = call(constructor, label, Literal(entity.qualifier))
+        else:
+            form = call(constructor, label)
+        alone = find_entities(form, self.language) == (entity.id,)
+        return form if alone else call(constructor, label, Literal(entity.id))
+
+    def save(self, folder: Path) -> None:
+        self.backend.save(folder)
+        (folder / "schema.json").write_bytes(msgspec.json.encode(self.schema))
+
+    @classmethod
+    def load(cls, folder: Path) -> KnowledgeBase:
+        """Open what `save` wrote."""
+        schema = msgspec.json.decode((folder / "schema.json").read_bytes(), type=Schema)
+        return cls(schema, LocalBackend(schema, Store.load(folder)))
+
+    def _find(self, classes: tuple[str, ...], label: str, qualifier: str | None) -> tuple[str, ...]:
+        """The entities with exactly this label; if there are none, with this name however spelled."""
+        if not classes:
+            return (label,) if self.backend.identified(label) else ()
+        found = [
+            entity
+            for entity in self.backend.named(name_key(label))
+            if not set(classes).isdisjoint(entity.classes)
+            and (
+                qualifier in (None, entity.id)
+                or name_key(entity.qualifier or "") == name_key(qualifier or "") != ""
+            )
+        ]
+        return tuple(entity.id for entity in [e for e in found if e.label == label] or found)
+
+    def _doubt(self, form: Form, answered: bool) -> str | None:
+        """Why an answer may not be what the form's author meant."""
+        language = self.language
+        for part in subforms(form):
+            names_entity = isinstance(part, Call) and (
+                part.name in language.constructors or part.name == "entity"
+            )
+            if names_entity and part.args and not find_entities(part, language):  # type: ignore[union-attr,arg-type]
+                return f"the knowledge base has no {part}"
+        if answered:
+            return None
+        if not language.type_of(form):
+            return "the form is ill-typed: nothing of the right class can reach one of its operators"
+        return None

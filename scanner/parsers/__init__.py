@@ -1,0 +1,1 @@
+"""Parsers as users hold them: a question in, an answer out."""

@@ -1,0 +1,1 @@
+"""Transition systems and the beam search that they share."""
