@@ -2,43 +2,54 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
+from numpy.typing import ArrayLike, NDArray
 
 from scanner.errors import KBError
-from scanner.kb.store import NAME, QUALIFIER, Cells, Index, Store, Strings
+from scanner.kb.store import NAME, QUALIFIER, Cells, Index, Store, Strings, lookup_key
+from scanner.schema.rdf import RdfSchema
 from scanner.schema.schema import LABEL, Class, Kind, Property, Schema
-from scanner.text.tokens import name_key
+
+Numbers = NDArray[np.intp]
 
 UNCLASSIFIED = "thing"
 """The class of the entities that have no other."""
 
 
-class _Numbering(dict[str, int]):
+class Numbering(dict[str, int]):
     """Numbers strings as they come; `sorted` gives their final places."""
 
     def __missing__(self, text: str) -> int:
-        self[text] = len(self)
-        return len(self) - 1
+        number = self[text] = len(self)
+        return number
+
+    def many(self, texts: Iterable[str]) -> Numbers:
+        return np.fromiter(map(self.__getitem__, texts), np.intp)
 
     def sorted(self) -> tuple[Strings, Cells]:
         ordered = sorted(self)
         places = np.empty(len(self))
-        places[[self[text] for text in ordered]] = np.arange(len(self))
+        places[self.many(ordered)] = np.arange(len(self))
         return Strings.of(ordered), places
 
 
 class Builder:
-    """Entities are given by the number that `entity` returns for their identifier."""
+    """Entities are given by the number that `entity` returns for their identifier.
+
+    Each method that takes one thing has a plural, which takes a column of them and is much faster.
+    """
 
     def __init__(self) -> None:
         self.classes: dict[str, Class] = {}
         self.properties: dict[str, Property] = {}
+        self.rdf = RdfSchema()
         self.notes: list[str] = []
         """What the user should know about the reading, such as lines that were skipped."""
-        self._ids, self._texts, self._names = _Numbering(), _Numbering(), _Numbering()
+        self._ids, self._texts, self._names = Numbering(), Numbering(), Numbering()
         self._labels: dict[int, str] = {}
         self._members: defaultdict[str, array[float]] = defaultdict(lambda: array("d"))
         self._pairs: defaultdict[str, array[float]] = defaultdict(lambda: array("d"))
@@ -46,45 +57,75 @@ class Builder:
     def entity(self, identifier: str) -> int:
         return self._ids[identifier]
 
+    def entities(self, identifiers: Iterable[str]) -> Numbers:
+        return self._ids.many(identifiers)
+
     def known(self, identifier: str) -> int | None:
         return self._ids.get(identifier)
 
     def label(self, entity: int, label: str, qualifier: str | None = None) -> None:
         """Name an entity. Its first label stays; any other is a synonym."""
-        if entity not in self._labels:
-            self._labels[entity] = label
-            self._pairs[LABEL].extend((entity, self._texts[label]))
-        elif self._labels[entity] == label:
+        if self._labels.get(entity) == label:
             return
+        self._labels.setdefault(entity, label)
         if qualifier is not None:
             self._pairs[QUALIFIER].extend((entity, self._texts[qualifier]))
         self.synonym(entity, label)
 
+    def labels(self, entities: ArrayLike, labels: Sequence[str]) -> None:
+        for entity, label in zip(np.asarray(entities).tolist(), labels, strict=True):
+            self._labels.setdefault(entity, label)
+        self.synonyms(entities, labels)
+
+    def qualifiers(self, entities: ArrayLike, qualifiers: Sequence[str]) -> None:
+        """What tells apart entities with one label."""
+        self._extend(QUALIFIER, entities, self._texts.many(qualifiers))
+
     def synonym(self, entity: int, name: str) -> None:
-        if key := name_key(name):
-            self._pairs[NAME].extend((entity, self._names[key]))
+        self._pairs[NAME].extend((entity, self._names[lookup_key(name)]))
+
+    def synonyms(self, entities: ArrayLike, names: Sequence[str]) -> None:
+        self._extend(NAME, entities, self._names.many(map(lookup_key, names)))
 
     def member(self, name: str, entity: int) -> None:
         if name not in self.classes:
             self.classes[name] = Class()
         self._members[name].append(entity)
 
+    def members(self, name: str, entities: ArrayLike) -> None:
+        """Makes the class, even if there are no entities."""
+        self.classes.setdefault(name, Class())
+        self._members[name].frombytes(np.asarray(entities, np.float64).tobytes())
+
     def fact(self, name: str, subject: int, kind: Kind, value: float | str) -> None:
         """`value` is an entity's number, a number, seconds since 1970, text or a truth value."""
+        self._declare(name, kind)
+        self._pairs[name].extend((subject, self._texts[value] if isinstance(value, str) else value))
+
+    def facts(self, name: str, subjects: ArrayLike, kind: Kind, values: Any) -> None:
+        """Makes the property, even if there are no facts. No value may be missing or NaN."""
+        self._declare(name, kind)
+        self._extend(name, subjects, self._texts.many(values) if kind == "text" else values)
+
+    def _declare(self, name: str, kind: Kind) -> None:
         if name not in self.properties:
             self.properties[name] = Property(kind=kind)
         elif (known := self.properties[name].kind) != kind:
-            raise KBError(f"the property {name} holds both {known} and {kind} values, such as {value!r}")
-        self._pairs[name].extend((subject, self._texts[value] if isinstance(value, str) else value))
+            raise KBError(f"the property {name} holds both {known} and {kind} values")
+
+    def _extend(self, name: str, subjects: ArrayLike, values: ArrayLike) -> None:
+        self._pairs[name].frombytes(np.column_stack([subjects, values]).astype(np.float64).tobytes())
 
     def schema(self) -> Schema:
-        return Schema(dict(self.classes), dict(self.properties))
+        return Schema(dict(self.classes), dict(self.properties), rdf=self.rdf)
 
     def build(self, schema: Schema) -> tuple[Schema, Store]:
         """The store, and `schema` completed with the classes that each property links."""
-        for identifier, entity in self._ids.items():
-            if entity not in self._labels:
-                self.label(entity, identifier)
+        if len(self._labels) < len(self._ids):
+            unnamed = [identifier for identifier, entity in self._ids.items() if entity not in self._labels]
+            self.labels(self.entities(unnamed), unnamed)
+        self._pairs.pop(LABEL, None)
+        self._extend(LABEL, list(self._labels), self._texts.many(self._labels.values()))
         (ids, entities), (texts, text_places), (names, name_places) = (
             numbering.sorted() for numbering in (self._ids, self._texts, self._names)
         )

@@ -13,10 +13,10 @@ from scanner.export.formats import translate
 from scanner.funql.language import Language
 from scanner.funql.lowering import find_entities, lower
 from scanner.funql.reader import parse
-from scanner.funql.tree import Call, Form, Literal, call, subforms
+from scanner.funql.tree import ALL, Call, Form, Literal, call, subforms
 from scanner.kb.backend import Backend, LocalBackend, Named
 from scanner.kb.denotation import QueryResult, present
-from scanner.kb.store import Store
+from scanner.kb.store import Store, lookup_key
 from scanner.schema.schema import Schema
 from scanner.text.tokens import name_key
 
@@ -48,6 +48,10 @@ class KnowledgeBase:
         """A form in another language, such as "sparql" or "english"."""
         return translate(parse(funql) if isinstance(funql, str) else funql, self.language, to)
 
+    def texts(self, name: str) -> Sequence[str]:
+        """The distinct values of a text attribute, sorted."""
+        return self.query(call(f"{name}_1", ALL)).answer
+
     def constant(self, entity: Named, constructor: str) -> Call:
         """The shortest constant that stands for this entity alone."""
         label = Literal(entity.label)
@@ -74,7 +78,7 @@ class KnowledgeBase:
             return (label,) if self.backend.identified(label) else ()
         found = [
             entity
-            for entity in self.backend.named(name_key(label))
+            for entity in self.backend.named(lookup_key(label))
             if not set(classes).isdisjoint(entity.classes)
             and (
                 qualifier in (None, entity.id)

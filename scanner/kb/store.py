@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from scanner.kb.denotation import Entity
 from scanner.schema.schema import LABEL
+from scanner.text.tokens import name_key
 
 Cells = NDArray[np.float64]
 
@@ -24,6 +25,11 @@ QUALIFIER = "@qualifier"
 """The property that tells apart entities with one label: the "tx" of cityid('austin', 'tx')."""
 NAME = "@name"
 """Leads from an entity to the keys of its label and synonyms, which are positions in `Store.names`."""
+
+
+def lookup_key(name: str) -> str:
+    """What a name is filed under: its key, or itself if it has no letter or digit."""
+    return name_key(name) or name
 
 
 class Strings:
