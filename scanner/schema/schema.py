@@ -32,6 +32,8 @@ class Class(Entry, frozen=True, kw_only=True):
     """The FunQL function that names a member, if it is not the class's name followed by `id`."""
     size: str = ""
     """The numeric property meant by "largest", which also ranks members that share a name."""
+    mediator: bool = False
+    """Whether the members only tie other things together, as a link table's rows or CVT nodes do."""
     rdf: RdfClass | None = None
     table: TableClass | None = None
 
@@ -54,6 +56,8 @@ class Property(Entry, frozen=True, kw_only=True):
     """Adjectives for a low value: "cheap"."""
     units: tuple[str, ...] = ()
     """What a number counts or is measured in: "people"."""
+    categorical: bool = False
+    """Whether it is text with few values, which questions use as names: "Asia", "diesel"."""
     rdf: RdfProperty | None = None
     table: TableProperty | None = None
 

@@ -1,0 +1,73 @@
+"""Dates as files spell them: `2010-03-28-08:00`, `2010`, `28.03.2010`, `Mar 28, 2010 5:30 PM`."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from scanner.text.numbers import read_date
+
+DateOrder = Literal["ymd", "dmy", "mdy"]
+
+_NAMES = "january february march april may june july august september october november december"
+_MONTHS = {name[:end]: n for n, name in enumerate(_NAMES.split(), 1) for end in (3, None)} | {"sept": 9}
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:\d\d)?)?", re.ASCII)
+_YEAR = re.compile(r"(\d{4})(?:-(\d\d))?(?:Z|[-+]\d\d:\d\d)?", re.ASCII)
+_DATE = re.compile(
+    r"""(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\ )?
+        (?P<a>\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?(?P<mark>[-/.]|\.?\ )
+        (?P<b>\d{1,2}|[a-z]{3,9})(?:st|nd|rd|th)?(?:(?P=mark)|[.,]?\ )
+        (?P<c>\d{1,4})
+        (?:(?:t|,?\ )(?P<hour>\d\d?):(?P<minute>\d\d)(?P<second>:\d\d(?:\.\d+)?)?\s?(?P<half>[ap]m)?)?
+        \ ?(?:z|utc|gmt|(?P<zone>[-+]\d\d(?::?\d\d)?))?""",
+    re.VERBOSE | re.ASCII,
+)
+
+
+def parse_date(text: str, order: DateOrder = "ymd") -> float | None:
+    """Seconds since 1970. A year or a month is its first day, and a day's time zone is ignored.
+
+    `order` is only consulted for all-digit dates that do not start with their year.
+    """
+    if _ISO.fullmatch(text):
+        return read_date(text)
+    if match := _YEAR.fullmatch(text):
+        return read_date(f"{match[1]}-{match[2] or '01'}-01")
+    match = _DATE.fullmatch(text.lower().replace("\u202f", " "))
+    day = match and _day(match["a"], match["b"], match["c"], match["mark"], order)
+    if not match or not day or not match["hour"]:
+        return read_date(day) if day else None
+    hour = int(match["hour"]) % 12 + 12 * (match["half"] == "pm") if match["half"] else int(match["hour"])
+    return read_date(f"{day}T{hour:02}:{match['minute']}{match['second'] or ''}{match['zone'] or ''}")
+
+
+def date_orders(texts: Sequence[str]) -> list[DateOrder]:
+    """The orders under which all of `texts` are dates: just "ymd" if the order makes no difference."""
+    orders: tuple[DateOrder, ...] = ("ymd", "dmy", "mdy")
+    fitting: list[DateOrder] = []
+    for order in orders:
+        if all(parse_date(text, order) is not None for text in texts):
+            fitting.append(order)
+            if order == "ymd":
+                break
+    return fitting
+
+
+def _day(first: str, second: str, third: str, mark: str, order: DateOrder) -> str | None:
+    if len(first) == 4 and first.isdigit():
+        year, month, day = first, second, third
+    elif first in _MONTHS:
+        month, day, year = first, second, third
+    elif second in _MONTHS:
+        day, month, year = first, second, third
+    elif mark == " " or (mark == "." and len(third) < 4 and len(first + second) < 4):
+        return None  # "1.2.10" is a version
+    elif order == "dmy":
+        day, month, year = first, second, third
+    elif order == "mdy" and mark != ".":
+        month, day, year = first, second, third
+    else:
+        return None
+    month = str(_MONTHS.get(month, month))
+    if len(year) == 2:
+        year = ("19" if year >= "69" else "20") + year  # as POSIX has it
+    return f"{year}-{month:0>2}-{day:0>2}" if len(year) == 4 and (month + day).isdigit() else None
