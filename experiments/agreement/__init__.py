@@ -1,0 +1,1 @@
+"""Do other engines, given an exported query, agree with our evaluator? See `experiments.differential`."""
