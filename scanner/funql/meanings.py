@@ -47,7 +47,7 @@ def step(facts: core.Facts, targets: tuple[str, ...], rows: Rows) -> Rows:
 def intersection(first: Rows, second: Rows) -> Rows:
     expect(second, first.kind)
     if first.everything:
-        return second
+        return Rows(second.select(value=VALUE), "entity", scope=second.scope)
     if first.items is not None and second.scope is None:
         items = intersection(first.items, second)
         return _own_scope(Rows(items.select(value=VALUE), items.kind), first.scope)

@@ -157,7 +157,8 @@ class Unite(Signature, frozen=True):
         if first and second and not _same_kind(first.values) & second.values & SCALAR:
             return NOTHING
         joined = first.join(second)
-        return Type(joined.values) if joined.keys & UNKEYED else joined
+        alike = not (first and second) or _same_kind(first.keys) & second.keys
+        return joined if alike and not joined.keys & UNKEYED else Type(joined.values)
 
     def expects(self, wanted: Type, done: Sequence[Type]) -> Type:
         return wanted.meet(anything_of(_same_kind(done[0].values) if done and done[0] else SCALAR))
