@@ -4,6 +4,7 @@ import gzip
 import os
 import secrets
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeVar
 
@@ -21,11 +22,15 @@ def cache_folder() -> Path:
 
 
 def read_text(path: Path, error: type[ScannerError]) -> str:
-    """The UTF-8 text of a file, which may be gzipped. Any failure is raised as `error`."""
+    return "".join(read_lines(path, error))
+
+
+def read_lines(path: Path, error: type[ScannerError]) -> Iterator[str]:
+    """The lines of a UTF-8 file, which may be gzipped. Any failure is raised as `error`."""
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
         with opener(path, "rt", encoding="utf-8-sig") as file:
-            return file.read()
+            yield from file
     except UnicodeDecodeError:
         raise error(f"{path} is not UTF-8 text: save it as UTF-8") from None
     except (OSError, EOFError, zlib.error) as problem:

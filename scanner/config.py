@@ -1,0 +1,60 @@
+"""Settings for training. `data/config/default.toml` explains each; a config file sets any of them."""
+
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from scanner.errors import DataError
+from scanner.files import read_toml
+
+Size = Annotated[int, Meta(ge=1, le=4096)]
+Count = Annotated[int, Meta(ge=0, le=10_000_000)]
+Share = Annotated[float, Meta(ge=0, lt=1)]
+Amount = Annotated[float, Meta(ge=0, le=1000)]
+
+
+class Section(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class NetworkConfig(Section, frozen=True):
+    word_size: Size = 64
+    buffer_size: Size = 96
+    stack_size: Size = 128
+    symbol_size: Size = 64
+    dropout: Share = 0.3
+    word_dropout: Share = 0.05
+    lexical_weight: Amount = 0.5
+    glove: str = ""
+
+
+class TrainingConfig(Section, frozen=True):
+    epochs: Count = 0
+    batch_size: Size = 32
+    learning_rate: Annotated[float, Meta(gt=0, le=1)] = 0.004
+    betas: tuple[Share, Share] = (0.9, 0.98)
+    decay: bool = True
+    weight_decay: Amount = 0.05
+    averaging: Share = 0.99
+    held_out: Share = 0.1
+    refit: Amount = 0.25
+    nested: Amount = 1.0
+    synthesised: Count = 20_000
+    device: str = "auto"
+
+
+class SearchConfig(Section, frozen=True):
+    beam: Annotated[int, Meta(ge=1, le=100)] = 5
+    margin: Amount = 7.0
+    min_confidence: Share = 0.01
+
+
+class Config(Section, frozen=True):
+    network: NetworkConfig = NetworkConfig()
+    training: TrainingConfig = TrainingConfig()
+    search: SearchConfig = SearchConfig()
+
+
+def read_config(path: Path) -> Config:
+    return read_toml(path, Config, DataError)

@@ -1,0 +1,32 @@
+"""A data set by its name, such as `geoquery` or `geoquery:nqg-tmcd`."""
+
+import zlib
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from scanner.data import geoquery, registry
+from scanner.data.examples import Example
+from scanner.errors import DataError
+
+_READERS = {"geoquery": geoquery.read_split}
+
+
+class DataSet(NamedTuple):
+    name: str
+    train: list[Example]
+    test: list[Example]
+
+
+def read_data_set(spec: str) -> DataSet:
+    name, _, split = spec.partition(":")
+    splits = registry.listing(name).splits
+    if split and split not in splits:
+        raise DataError(f"{name} has no split {split!r}: choose from {', '.join(splits)}")
+    return DataSet(name, *_READERS[name](registry.folder_of(name), split or splits[0]))
+
+
+def hold_out(examples: Sequence[Example], share: float) -> tuple[list[Example], list[Example]]:
+    """The examples to train on and a fixed `share` to check with, whatever their order and the seed."""
+    ranked = sorted(examples, key=lambda example: zlib.crc32(example.question.encode(errors="replace")))
+    count = int(len(ranked) * share)
+    return ranked[count:], ranked[:count]

@@ -1,0 +1,92 @@
+"""Examples files: JSON Lines, CSV or TSV with `question`, and `funql` or `answer`."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from scanner.errors import DataError, ScannerError
+from scanner.files import read_text
+from scanner.funql.reader import parse
+from scanner.funql.tree import Call, Form, call
+
+_FIELDS = ("question", "funql", "answer")
+_DELIMITERS = ",\t;|"
+
+
+class Example(Struct, frozen=True):
+    question: str
+    form: Form | None = None
+    answer: list[Any] | None = None
+    origin: str = ""
+    """Where it came from, for messages."""
+
+
+def with_answer(form: Form) -> Form:
+    """A form under `answer`, as parsers build it."""
+    return form if isinstance(form, Call) and form.name == "answer" else call("answer", form)
+
+
+def read_examples(path: Path) -> list[Example]:
+    text = read_text(path, DataError)
+    rows = _json_rows(text, path) if text.lstrip().startswith(("{", "[")) else _table_rows(text, path)
+    examples = [example_of(row, f"{path}, line {line}") for line, row in rows]
+    if not examples:
+        raise DataError(f"{path} has no examples")
+    return examples
+
+
+def example_of(row: Mapping[str, Any], origin: str) -> Example:
+    fields = {str(name).strip().lower(): value for name, value in row.items()}
+    question, funql, answer = (fields.get(name) for name in _FIELDS)
+    if not (isinstance(question, str) and question.strip()):
+        raise DataError(f"{origin}: there is no question")
+    if not funql and answer is None:
+        raise DataError(f"{origin}: an example needs a funql or an answer")
+    try:
+        form = with_answer(parse(str(funql))) if funql else None
+    except ScannerError as problem:
+        raise DataError(f"{origin}: {problem}") from None
+    return Example(question.strip(), form, answer if answer is None or isinstance(answer, list) else [answer], origin)
+
+
+def _json_rows(text: str, path: Path) -> Iterator[tuple[int, Mapping[str, Any]]]:
+    for number, line in enumerate(text.split("\n"), start=1):
+        if line.strip():
+            try:
+                row = json.loads(line)
+            except (ValueError, RecursionError):
+                row = None
+            if not isinstance(row, dict):
+                raise DataError(f"{path}, line {number}: expected one JSON object on each line")
+            yield number, row
+
+
+def _table_rows(text: str, path: Path) -> Iterator[tuple[int, Mapping[str, Any]]]:
+    """The header is the first line that has a cell `question`, and the delimiter is the one in it."""
+    header = re.search(rf"(?im)^(?:.*[{_DELIMITERS}])?[ \"']*question[ \"']*(?:[{_DELIMITERS}].*)?$", text)
+    if header is None:
+        raise DataError(f"{path} has no header with the columns question, and funql or answer")
+    above = text.count("\n", 0, header.start())
+    delimiter = max(_DELIMITERS, key=header[0].count)
+    reader = csv.reader(io.StringIO(text[header.start() :]), delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        names = [name.strip(" '").lower() for name in next(reader)]
+        if repeated := [name for name in _FIELDS if names.count(name) > 1]:
+            raise DataError(f"{path} has two columns called {repeated[0]}")
+        for row in reader:
+            cells = [cell.strip() for cell in row]
+            if any(cells[len(names) :]):
+                raise csv.Error(f"more cells than columns; put quotes round a cell that has {delimiter!r} in it")
+            if any(cells) and [cell.lower() for cell in cells] != names:
+                fields: dict[str, Any] = {name: cell for name, cell in zip(names, cells, strict=False) if cell}
+                if fields.get("answer", "").startswith("["):
+                    fields["answer"] = json.loads(fields["answer"])
+                yield above + reader.line_num, fields
+    except (csv.Error, ValueError, RecursionError) as problem:
+        raise DataError(f"{path}, line {above + reader.line_num}: {problem}") from None

@@ -1,0 +1,84 @@
+"""Scores a model on examples."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from scanner.data.examples import Example
+from scanner.errors import DataError, ScannerError
+from scanner.evaluation.metrics import same_answer
+from scanner.kb.denotation import Status
+from scanner.parsers.answer import Answer
+from scanner.parsers.model import Model
+
+
+class Prediction(Struct, frozen=True):
+    question: str
+    status: Status
+    funql: str | None
+    answer: list[Any]
+    gold_funql: str | None
+    gold_answer: list[Any]
+    exact: bool
+    correct: bool
+    """Whether the answer is right. A refusal never is, even where the right answer is empty."""
+    confidence: float
+    ungrounded: str | None
+    message: str | None
+
+
+class Report(Struct, frozen=True):
+    predictions: list[Prediction]
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """The number of examples, and percentages. A measure that applies to no example is left out."""
+        everything = self.predictions
+        answered = [p for p in everything if p.status in ("answered", "empty")]
+        measures = {
+            "exact_match": [p.exact for p in everything if p.gold_funql is not None],
+            "denotation_accuracy": [p.correct for p in everything],
+            "non_empty_accuracy": [p.correct for p in everything if p.gold_answer],
+            "coverage": [p.status in ("answered", "empty") for p in everything],
+            "precision": [p.correct for p in answered],
+        }
+        shares = {name: round(100 * sum(hits) / len(hits), 2) for name, hits in measures.items() if hits}
+        return {"examples": len(everything), **shares}
+
+    @property
+    def errors(self) -> list[Prediction]:
+        return [prediction for prediction in self.predictions if not prediction.correct]
+
+
+def score(model: Model, examples: Sequence[Example]) -> Report:
+    answers = model.ask_many([example.question for example in examples])
+    return Report([_judged(model, *pair) for pair in zip(examples, answers, strict=True)])
+
+
+def _judged(model: Model, example: Example, answer: Answer) -> Prediction:
+    """Against a gold form, entities are compared by identifier, so that namesakes differ."""
+    gold_funql = None if example.form is None else str(example.form)
+    if example.form is None or example.answer is not None:
+        gold_answer = example.answer or []
+        same = same_answer(answer.answer, gold_answer)
+    else:
+        try:
+            gold = model.kb.query(example.form)
+        except ScannerError as problem:
+            raise DataError(f"{example.origin}: {problem}") from None
+        gold_answer, same = gold.answer, same_answer(answer.ids, gold.ids)
+    answered = answer.status in ("answered", "empty")
+    return Prediction(
+        question=example.question,
+        status=answer.status,
+        funql=answer.funql,
+        answer=answer.answer,
+        gold_funql=gold_funql,
+        gold_answer=gold_answer,
+        exact=answered and answer.funql == gold_funql,
+        correct=answered and same,
+        confidence=answer.confidence,
+        ungrounded=answer.ungrounded,
+        message=answer.message,
+    )

@@ -1,0 +1,127 @@
+"""Checks that a form accounts for a whole question: an answer with a condition dropped is a wrong answer."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scanner.funql.tree import Form
+from scanner.grounding.lexicon import Bag, Lexicon
+from scanner.grounding.utterance import NUMBER, Utterance, Word
+from scanner.text.english import stem
+from scanner.text.wording import FUNCTION_WORDS, SYNONYMS
+
+_MIN_TYPO_LENGTH = 7
+"""Shorter words are too often a letter away from another real word: "county" and "country"."""
+
+
+class Usage(Struct, frozen=True):
+    """How the training questions used their words."""
+
+    spellings: dict[str, str]
+    """A spelling for each known stem."""
+    lexicon: Lexicon
+    idle: list[str]
+    """Mentions that forms often leave out, such as the one country of a national database."""
+
+    @classmethod
+    def learn(cls, examples: Sequence[tuple[Utterance, Bag, Collection[Form]]]) -> Usage:
+        """From utterances, each with the symbols of its form and the referents that the form uses."""
+        spellings: dict[str, str] = {}
+        mentioned: Counter[str] = Counter()
+        unused: Counter[str] = Counter()
+        for utterance, _, constants in examples:
+            for at, word in enumerate(utterance.words):
+                if word.referents:
+                    key = _mention_key(utterance.words, at)
+                    mentioned[key] += 1
+                    unused[key] += not _is_used(word, constants)
+                else:
+                    spellings.setdefault(stem(word.text), word.text)
+        idle = [key for key, count in unused.items() if count >= 2 and count > 0.05 * mentioned[key]]
+        questions = [content_words(utterance) for utterance, _, _ in examples]
+        return cls(spellings, Lexicon.learn(questions, [symbols for _, symbols, _ in examples]), idle)
+
+
+def content_words(utterance: Utterance) -> Bag:
+    bag: dict[str, int] = {}
+    for word in utterance.words:
+        if not (word.referents or word.text in FUNCTION_WORDS):
+            key = stem(word.text)
+            bag[key] = bag.get(key, 0) + 1
+    return bag
+
+
+class Coverage:
+    def __init__(self, usage: Usage, labels: Mapping[str, Sequence[str]]) -> None:
+        """`labels` gives the stems in each symbol's label, which are known even if training never met them."""
+        function_stems = set(map(stem, FUNCTION_WORDS))
+        labels = {symbol: [s for s in stems if s not in function_stems] for symbol, stems in labels.items()}
+        unmet: dict[str, list[str]] = {s: [] for stems in labels.values() for s in stems if s not in usage.spellings}
+        self._lexicon = replace(usage.lexicon, symbols=usage.lexicon.symbols | unmet).with_labels(labels)
+        self._spellings = usage.spellings | {key: key for key in unmet}
+        self._idle = frozenset(usage.idle)
+        self._known_as = lru_cache(maxsize=1 << 14)(self._find_known)
+
+    def knows(self, word: str) -> bool:
+        return self._known_as(word) is not None
+
+    def in_known_words(self, utterance: Utterance) -> tuple[Utterance, list[str], list[tuple[str, str]]]:
+        """The utterance in words that the parser knows, the words that have none, and the typos mended."""
+        words, unknown, corrected = [], [], []
+        for word in utterance.words:
+            known = word.text if word.referents else self._known_as(word.text)
+            if known == word.text:
+                words.append(word)
+            elif known is not None:
+                words.append(replace(word, text=known))
+                if stem(word.text) not in SYNONYMS:
+                    corrected.append((utterance.typed(word), known))
+            elif word.text not in FUNCTION_WORDS:
+                unknown.append(utterance.typed(word))
+        return Utterance(utterance.question, tuple(words)), unknown, corrected
+
+    def unplaced(self, utterance: Utterance, symbols: Bag, constants: Collection[Form]) -> list[str] | None:
+        """The words that a form drops; None if it has a symbol that no word asks for."""
+        question = content_words(utterance)
+        dropped = self._lexicon.dropped(question, symbols)
+        words = [
+            utterance.typed(word)
+            for at, word in enumerate(utterance.words)
+            if (
+                not _is_used(word, constants) and _mention_key(utterance.words, at) not in self._idle
+                if word.referents
+                else dropped and stem(word.text) in dropped
+            )
+        ]
+        return None if not words and self._lexicon.invented(question, symbols) else words
+
+    def _find_known(self, word: str) -> str | None:
+        key = stem(word)
+        if key in self._spellings:
+            return word
+        if word in FUNCTION_WORDS:
+            return None
+        near = SYNONYMS.get(key) or (_one_edit_from(key, self._spellings) if len(key) >= _MIN_TYPO_LENGTH else ())
+        return next((self._spellings[other] for other in near if other in self._spellings), None)
+
+
+def _one_edit_from(word: str, known: Iterable[str]) -> list[str]:
+    from rapidfuzz.distance import OSA
+
+    return [other for other in known if other[0] == word[0] and OSA.distance(word, other, score_cutoff=1) == 1]
+
+
+def _is_used(word: Word, constants: Collection[Form]) -> bool:
+    return any(referent.form in constants for referent in word.referents)
+
+
+def _mention_key(words: Sequence[Word], at: int) -> str:
+    """A number is idle only before the same word as in training: "all 50 states"."""
+    referent = words[at].referents[0]
+    following = [stem(word.text) for word in words[at + 1 : at + 2] if referent.symbol == NUMBER]
+    return " ".join([str(referent.form), *following])

@@ -1,0 +1,165 @@
+"""Finds the mentions in a question: names from the knowledge base, numbers and dates.
+
+The longest name wins, from left to right. A mention keeps one referent for each kind of thing that
+it may be, and the parser chooses among them by type.
+"""
+
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from scanner.errors import LimitError
+from scanner.funql.tree import Literal, call
+from scanner.grounding.names import Names
+from scanner.grounding.utterance import DATE, NUMBER, Referent, Utterance, Word
+from scanner.kb.knowledge_base import KnowledgeBase
+from scanner.text.english import stem
+from scanner.text.numbers import find_numbers, read_date
+from scanner.text.tokens import Token, name_key, tokenize
+from scanner.text.wording import FUNCTION_WORDS, NAMING, OPERATOR_WORDS, TITLES
+
+MAX_CHARACTERS = 2_000
+MAX_TOKENS = 100
+_LONGEST_GUESS = 4
+
+
+class Linker:
+    def __init__(self, kb: KnowledgeBase) -> None:
+        self.names = Names(kb)
+        schema = kb.schema
+        self._class_nouns = {
+            name: {stem(word) for noun in entry.nouns(name) for word in name_key(noun).split()}
+            for name, entry in schema.classes.items()
+        }
+        nouns = [noun for name, entry in schema.properties.items() for noun in entry.nouns(name)]
+        self._reserved = {stem(word) for word in [*FUNCTION_WORDS, *OPERATOR_WORDS, *map(name_key, nouns)]}
+        self._reserved.update(*self._class_nouns.values())
+
+    def link(self, question: str, knows: Callable[[str], bool] | None = None) -> Utterance:
+        """With `knows`, a word for which it is false may be a misspelled name or part of one."""
+        tokens = tokenize(question[: MAX_CHARACTERS + 1])
+        if len(question) > MAX_CHARACTERS or len(tokens) > MAX_TOKENS:
+            raise LimitError(f"a question may have at most {MAX_TOKENS} words and {MAX_CHARACTERS:,} characters")
+        numbers = {number.start: number for number in find_numbers(question, tokens)}
+        words: list[Word] = []
+        at = 0
+        while at < len(tokens):
+            token = tokens[at]
+            end, referents = self._name(question, tokens, at) if self.names.begins(token.text) else (at, ())
+            if (number := numbers.get(at)) and number.end >= end:
+                also = referents if number.end == end else ()
+                end, referents = number.end, (Referent(NUMBER, Literal(float(number.value))), *also)
+            elif not referents and len(token.text) == 10 and read_date(token.text) is not None:
+                end, referents = at + 1, (Referent(DATE, call("date", Literal(token.text))),)
+            if referents:
+                words.append(Word(_key(tokens[at:end]), token.start, tokens[end - 1].end, referents))
+            else:
+                words.append(Word("me" if _is_pronoun_us(tokens, at) else token.text, token.start, token.end))
+            at = max(end, at + 1)
+        if knows is not None:
+            words = self._with_guesses(question, words, knows)
+        return Utterance(question, tuple(_without_titles(words)))
+
+    def _name(self, question: str, tokens: Sequence[Token], start: int) -> tuple[int, tuple[Referent, ...]]:
+        """The end and the referents of the name that starts at `start`."""
+        everyone = start > 0 and tokens[start - 1].text in NAMING
+        found = [(end, self.names.referents(key, everyone=everyone)) for end, key in self._keys(tokens, start)]
+        found = [(end, referents) for end, referents in found if referents]
+        if not found or not self._may_be_name(question, tokens, start, found[-1][0]):
+            return start, ()
+        end, referents = found[-1]
+        if len(found) > 1 and found[-2][0] == end - 1 and self._is_class_noun(tokens[end - 1], found[-2][1]):
+            # In "the Colorado river" the last word tells the class, though the whole is a name as well.
+            end, shorter = found[-2]
+            symbols = {referent.symbol for referent in shorter}
+            return end, (*shorter, *(referent for referent in referents if referent.symbol not in symbols))
+        key = _key(tokens[start:end])
+        following = {end + 1: tokens[end].text} if end < len(tokens) else {}
+        for later, qualifier in reversed((following | dict(self._keys(tokens, end))).items()):
+            if stem(qualifier) not in self._reserved and (chosen := self.names.qualified(key, qualifier)):
+                return later, chosen
+        return end, referents
+
+    def _keys(self, tokens: Sequence[Token], start: int) -> list[tuple[int, str]]:
+        """The runs of tokens from `start` that begin some name, each with its end."""
+        keys = []
+        for end in range(start + 1, len(tokens) + 1):
+            if not self.names.begins(key := _key(tokens[start:end])):
+                break
+            keys.append((end, key))
+        return keys
+
+    def _may_be_name(self, question: str, tokens: Sequence[Token], start: int, end: int) -> bool:
+        """Ordinary words name things too (a town called Of, or Metro), so context must allow it."""
+        if _is_capitalised(question, tokens, start):
+            return True
+        words = [token.text for token in tokens[start:end]]
+        if FUNCTION_WORDS.issuperset(words) or _is_pronoun_us(tokens, start):
+            return False
+        return len(words) > 1 or not (stem(words[0]) in self._reserved or _is_common_noun(tokens, start))
+
+    def _is_class_noun(self, token: Token, referents: Sequence[Referent]) -> bool:
+        classes = (name for referent in referents for name in referent.subjects)
+        return any(stem(token.text) in self._class_nouns.get(name, ()) for name in classes)
+
+    def _with_guesses(self, question: str, words: list[Word], knows: Callable[[str], bool]) -> list[Word]:
+        at = 0
+        while at < len(words):
+            word = words[at]
+            known = word.referents or word.text in FUNCTION_WORDS or word.text in TITLES or knows(word.text)
+            if not known and stem(word.text) not in self._reserved and (guess := self._guess(question, words, at)):
+                at, end, keys = guess
+                referents = self.names.referents(*keys)
+                words[at:end] = [Word(keys[0], words[at].start, words[end - 1].end, referents, guessed=True)]
+            at += 1
+        return words
+
+    def _guess(self, question: str, words: list[Word], at: int) -> tuple[int, int, Sequence[str]] | None:
+        """The longest span around an unknown word that is nearly a name, and the keys that it is near."""
+        capitalised = _is_capitalised(question, words, at) or (at > 0 and words[at - 1].text in TITLES)
+        if not capitalised and _is_common_noun(words, at):
+            return None
+        for length in range(min(_LONGEST_GUESS, len(words)), 0, -1):
+            for start in range(max(0, at - length + 1), min(at, len(words) - length) + 1):
+                span = words[start : start + length]
+                if span[0].text in FUNCTION_WORDS or span[-1].text in FUNCTION_WORDS:
+                    continue
+                if any(character.isdigit() for character in _key(span)):
+                    continue  # Another digit makes another name, not a typo.
+                keys = self.names.containing(_key(span))
+                if not (capitalised or len(keys) == 1 or length > 1):
+                    keys = []
+                if keys := keys or self.names.misspelled(_key(span)):
+                    return start, start + length, keys
+        return None
+
+
+def _key(tokens: Sequence[Token | Word]) -> str:
+    return " ".join([token.text for token in tokens])
+
+
+def _is_capitalised(question: str, tokens: Sequence[Token | Word], at: int) -> bool:
+    """Whether a capital letter marks this word as a name: it does not at the start, or in Title Case."""
+    if at == 0 or not question[tokens[at].start].isupper():
+        return False
+    return any(question[token.start].islower() for token in tokens)
+
+
+def _is_common_noun(tokens: Sequence[Token | Word], at: int) -> bool:
+    """Whether the word is a whole noun phrase after "a" or "no", as names are not."""
+    ends_phrase = at + 1 == len(tokens) or tokens[at + 1].text in FUNCTION_WORDS
+    return at > 0 and tokens[at - 1].text in ("a", "an", "no", "any") and ends_phrase
+
+
+def _is_pronoun_us(tokens: Sequence[Token], at: int) -> bool:
+    return at > 0 and tokens[at].text == "us" and tokens[at - 1].text in ("give", "tell", "show", "let")
+
+
+def _without_titles(words: list[Word]) -> list[Word]:
+    """A title becomes part of the name after it."""
+    kept: list[Word] = []
+    for word in words:
+        if word.referents and kept and kept[-1].text in TITLES:
+            word = replace(word, start=kept.pop().start)
+        kept.append(word)
+    return kept

@@ -1,0 +1,149 @@
+"""What a name refers to in a knowledge base, also when it is misspelled or cut short."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+from scanner.funql.tree import ALL, WILDCARD, Form, Literal, call
+from scanner.grounding.utterance import TEXT, Referent
+from scanner.kb.backend import Named
+from scanner.kb.knowledge_base import KnowledgeBase
+from scanner.text.tokens import name_key
+
+MAX_NAMESAKES = 20
+MAX_PARTIAL_MATCHES = 50
+
+
+class Names:
+    """A *key* is a name as `name_key` gives it. Nothing here depends on a trained model."""
+
+    def __init__(self, kb: KnowledgeBase) -> None:
+        self.kb = kb
+        self.referents = lru_cache(maxsize=1 << 14)(self._referents)
+
+    def begins(self, words: str) -> bool:
+        """Whether some name is these words or starts with them."""
+        return words in self._value_prefixes or self.kb.backend.begins(words)
+
+    def _referents(self, *keys: str, everyone: bool = False) -> tuple[Referent, ...]:
+        """A referent for each kind of thing that has one of these names.
+
+        With `everyone`, that is all of the kind that have it, and not just the most prominent.
+        """
+        entities = dict.fromkeys(entity for key in keys for entity in self.kb.backend.named(key))
+        everyone = everyone or self.kb.schema.namesakes == "all"
+        values = [referent for key in keys for referent in self._values.get(key, ())]
+        return (*self._grouped(list(entities), everyone), *values)
+
+    def qualified(self, key: str, qualifier: str) -> tuple[Referent, ...]:
+        """The entities called `key` that the next name singles out, as in "Austin, Texas"."""
+        entities = self.kb.backend.named(key)
+        entities = [entity for entity in entities if entity.qualifier is not None or len(entities) > 1]
+        places = self.kb.backend.named(qualifier) if entities else ()
+        chosen = [
+            entity
+            for entity in entities[: MAX_NAMESAKES * 10]
+            if name_key(entity.qualifier or "") == qualifier
+            or any(self._points_to(entity, place) for place in places[:MAX_NAMESAKES])
+        ]
+        return self._grouped(chosen, everyone=False)
+
+    def misspelled(self, words: str) -> Sequence[str]:
+        """The keys nearest to `words`, if any is within a typo or two."""
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        edits = 0 if len(words) < 5 else 1 if len(words) < 9 else 2
+        lengths = range(len(words) - edits, len(words) + edits + 1)
+        found = [
+            (distance, key)
+            for length in lengths
+            for key, distance, _ in process.extract(
+                words, self._by_shape.get((words[0], length), []), scorer=OSA.distance, score_cutoff=edits
+            )
+        ]
+        nearest = min(found)[0] if found else 0
+        return sorted(key for distance, key in found if distance == nearest)
+
+    def containing(self, words: str) -> Sequence[str]:
+        """The keys that start or end with `words`, unless there are too many to mean anything."""
+        tokens = words.split(" ")
+        keys = [key for key in self._by_edge.get(tokens[0], ()) if key.startswith(f"{words} ")]
+        keys += [key for key in self._by_edge.get(tokens[-1], ()) if key.endswith(f" {words}")]
+        return keys if len(keys) <= MAX_PARTIAL_MATCHES else []
+
+    def _grouped(self, entities: Sequence[Named], everyone: bool) -> tuple[Referent, ...]:
+        schema = self.kb.schema
+        groups: dict[str, list[Named]] = defaultdict(list)
+        for entity in entities:
+            general = {parent for name in entity.classes for parent in schema.lineage(name)[1:]}
+            specific = [name for name in entity.classes if name not in general] or entity.classes
+            for constructor in dict.fromkeys(map(schema.constructor, specific)):
+                groups[constructor].append(entity)
+        return tuple(self._referent(constructor, group, everyone) for constructor, group in groups.items())
+
+    def _referent(self, constructor: str, entities: list[Named], everyone: bool) -> Referent:
+        if len(entities) > 1:
+            entities = sorted(entities[: MAX_NAMESAKES * 10], key=self._size, reverse=True)[:MAX_NAMESAKES]
+        first = entities[0]
+        constants: list[Form] = [self.kb.constant(entity, constructor) for entity in entities]
+        if everyone:
+            shared = call(constructor, Literal(first.label), *([WILDCARD] if first.qualifier else []))
+            constants = [shared, *(constants if len(entities) > 1 else ())]
+        return Referent(constructor, constants[0], first.classes, tuple(constants[1:]))
+
+    def _size(self, entity: Named) -> float:
+        measures = filter(None, (self.kb.schema.classes[name].size for name in entity.classes))
+        sizes = (size for name in measures for size in self.kb.query(call(f"{name}_1", _itself(entity))).answer)
+        return next((size for size in sizes if isinstance(size, int | float)), float("-inf"))
+
+    def _points_to(self, entity: Named, place: Named) -> bool:
+        return not set(entity.classes) & set(place.classes) and any(
+            place.id in self.kb.query(call(f"{name}_1", _itself(entity))).ids
+            for name, entry in self.kb.schema.properties.items()
+            if any(subject in entity.classes and target in place.classes for subject, target in entry.links)
+        )
+
+    @cached_property
+    def _values(self) -> dict[str, tuple[Referent, ...]]:
+        """The values of the categorical attributes, which people name as they name entities."""
+        holders: dict[str, list[str]] = defaultdict(list)
+        for name, entry in self.kb.schema.properties.items():
+            if entry.kind == "text" and entry.categorical:
+                for value in self.kb.query(call(f"{name}_1", ALL)).answer:
+                    holders[value].append(name)
+        values: dict[str, tuple[Referent, ...]] = {}
+        for value, properties in holders.items():
+            if key := name_key(value):
+                values[key] = (*values.get(key, ()), Referent(TEXT, Literal(value), tuple(properties)))
+        return values
+
+    @cached_property
+    def _value_prefixes(self) -> frozenset[str]:
+        keys = [key.split(" ") for key in self._values]
+        return frozenset(" ".join(tokens[: end + 1]) for tokens in keys for end in range(len(tokens)))
+
+    @cached_property
+    def _keys(self) -> list[str]:
+        return [*self.kb.backend.keys(), *self._values]
+
+    @cached_property
+    def _by_shape(self) -> dict[tuple[str, int], list[str]]:
+        """Keys by first letter and length: a typo is rarely in the first letter."""
+        shapes = defaultdict(list)
+        for key in self._keys:
+            shapes[key[:1], len(key)].append(key)
+        return dict(shapes)
+
+    @cached_property
+    def _by_edge(self) -> dict[str, list[str]]:
+        edges = defaultdict(list)
+        for key in self._keys:
+            if " " in key:
+                for token in {key.partition(" ")[0], key.rpartition(" ")[2]}:
+                    edges[token].append(key)
+        return dict(edges)
+
+
+def _itself(entity: Named) -> Form:
+    return call("entity", Literal(entity.id))

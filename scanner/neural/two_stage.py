@@ -1,0 +1,143 @@
+"""The network of the two-stage parser.
+
+At each step it chooses either a domain-general symbol or a word of the question (stage one), and a
+bilinear grounder gives p(symbol | word) (stage two). The word is latent: an action's probability is
+the sum over all words. The actions are the symbols, followed by the question's *slots*, each of which
+is one referent of one mention. Word 0 stands for no word. Symbol 0 is `answer`, which is never chosen,
+so stage one uses its place for "a word".
+"""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from scanner.config import NetworkConfig
+from scanner.neural.buffer import BiLSTM
+from scanner.neural.stack import StackLSTM
+
+_NEVER = -1e9
+_TINY = 1e-15
+
+
+class Encoding(NamedTuple):
+    """All that the steps need of a batch of questions."""
+
+    keys: Tensor
+    """[questions, stack, words]: what the stack's top attends with."""
+    values: Tensor
+    """[questions, words, stack]"""
+    pointers: Tensor
+    """[questions, stack, words]: what a word is chosen by."""
+    padding: Tensor
+    """[questions, 1, words]: 0, or very negative past the end."""
+    grounding: Tensor
+    """[questions, words, actions]: p(action | word), before types rule some out."""
+
+
+class TwoStageNetwork(nn.Module):
+    def __init__(self, features: int, symbols: int, config: NetworkConfig) -> None:
+        super().__init__()
+        self.config = config
+        word, buffer, stack, symbol = config.word_size, 2 * config.buffer_size, config.stack_size, config.symbol_size
+        self.features = nn.Embedding(features, word, padding_idx=0)
+        self.learned = nn.Embedding(symbols + 1, symbol, padding_idx=0)
+        self.from_label = nn.Linear(word, symbol, bias=False)
+        self.buffer = BiLSTM(word, config.buffer_size)
+        self.stack = StackLSTM(symbol, stack)
+        self.bottom = nn.Linear(buffer, 2 * stack)
+        self.read_buffer = nn.Linear(buffer, 3 * stack + symbol)
+        self.read_word = nn.Linear(word, symbol, bias=False)
+        self.from_stack = nn.Linear(stack, stack)
+        self.to_symbol = nn.Linear(symbol, stack, bias=False)
+        with torch.no_grad():
+            self.features.weight.mul_(0.3)
+            self.learned.weight.mul_(0.3)
+
+    def symbols(self, learned: Tensor, labels: Tensor, shares: Tensor) -> tuple[Tensor, Tensor]:
+        """Each symbol's vector, from its label's words and its own part; and the weights of stage one."""
+        vectors = self.learned(learned) + self.from_label((self.features(labels) * shares[..., None]).sum(1))
+        return vectors, self.to_symbol(vectors).T
+
+    def encode(
+        self, features: Tensor, mirror: Tensor, actions: Tensor, allowed: Tensor, vectors: Tensor
+    ) -> tuple[Tensor, Encoding, Tensor]:
+        """The stack's bottom state, the encoding, and the grounding by each word out of context.
+
+        `features` is [questions, words, features], `actions` gives the symbol of each action, and
+        `allowed` [questions, words, actions] is 1 where a word may become an action.
+        """
+        stack = self.config.stack_size
+        words = self.features(features).sum(2)
+        buffer = self._drop(self.buffer(self._drop(words), mirror))
+        keys, values, pointers, context = self.read_buffer(buffer).split([stack] * 3 + [vectors.shape[1]], -1)
+        targets = nn.functional.embedding(actions, vectors).transpose(1, 2)
+        alone = self.read_word(words)
+
+        def ground(word: Tensor) -> Tensor:
+            return ((word @ targets + (1 - allowed) * _NEVER).softmax(-1) + 1e-10) * allowed
+
+        padding = (features[:, None, :, 0] == 0) * _NEVER
+        encoding = Encoding(keys.transpose(1, 2), values, pointers.transpose(1, 2), padding, ground(alone + context))
+        return self.bottom(buffer[:, 0]).tanh(), encoding, ground(alone)
+
+    def choose(
+        self, top: Tensor, legal: Tensor, general: Tensor, outputs: Tensor, encoding: Encoding
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """Stage one, from the stack's `top` [questions, rows, stack] and the `legal` actions.
+
+        `general` [actions] is 1 for the domain-general symbols and 2 for "a word", which is always open.
+        Gives p(general symbol), p(word), and each word's probability of becoming a legal action.
+        """
+        attention = (top @ encoding.keys + encoding.padding).softmax(-1)
+        state = self._drop((self.from_stack(top) + attention @ encoding.values).tanh())
+        choice = torch.where(legal + general > 1.5, state @ outputs, _NEVER).softmax(-1)
+        reach = legal @ encoding.grounding.transpose(1, 2)
+        word = torch.where(reach > 0, state @ encoding.pointers, _NEVER).softmax(-1)
+        return choice, word * choice[:, :, :1], reach
+
+    def step(
+        self, below: Tensor, item: Tensor, legal: Tensor, general: Tensor, outputs: Tensor, *encoded: Tensor
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """Push an item. Gives the new state, log p(action), and each word's weight in that sum."""
+        encoding = Encoding(*encoded)
+        top, pushed = self.stack.push(below, item)
+        choice, word, reach = self.choose(top, legal, general, outputs, encoding)
+        weights = word / (reach + _TINY)
+        return pushed, ((choice + weights @ encoding.grounding) * legal + _TINY).log(), weights
+
+    def forward(self, batch: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
+        """With the gold actions forced: the loss, and for each question whether it prefers all of them."""
+        vectors, outputs = self.symbols(batch["learned"], batch["labels"], batch["shares"])
+        features = batch["features"]
+        if self.training and self.config.word_dropout:
+            dropped = (torch.rand(features.shape, device=features.device) < self.config.word_dropout) & batch["droppable"]
+            features = features.masked_fill(dropped, 1)
+        bottom, encoding, alone = self.encode(features, batch["mirror"], batch["actions"], batch["allowed"], vectors)
+
+        items = vectors
+        for level in batch["levels"].tolist():
+            parents, mixes = batch["parents"][level[0] : level[1]], batch["mixes"][level[0] : level[1], : len(items)]
+            items = torch.cat([items, self.stack.compose(vectors[parents], mixes @ items)])
+        stacks = self.stack.read(bottom[batch["owners"]], self._drop(nn.functional.embedding(batch["stacks"], items)))
+        top = nn.functional.embedding(batch["tops"], stacks.flatten(0, 1))
+
+        legal, gold, real = batch["legal"], batch["gold"], batch["real"]
+        outputs = nn.functional.pad(outputs, (0, legal.shape[2] - len(vectors)))
+        choice, word, reach = self.choose(top, legal, batch["general"], outputs, encoding)
+        probabilities = (choice + word / (reach + _TINY) @ encoding.grounding) * legal
+        likelihood = (probabilities * gold).sum(-1)
+        loss = -((likelihood + _TINY).log() * real).sum()
+        if self.training and self.config.lexical_weight:
+            # The chosen word must account for the symbol even out of context, or any word would do.
+            lexical = (word * (gold @ alone.transpose(1, 2)) / (legal @ alone.transpose(1, 2) + _TINY)).sum(-1)
+            loss = loss - self.config.lexical_weight * ((lexical + _TINY).log() * batch["grounded"]).sum()
+        preferred = (likelihood >= probabilities.max(-1).values) | (real == 0)
+        return loss / len(features), preferred.all(1)
+
+    def _drop(self, vectors: Tensor) -> Tensor:
+        """Dropout. On a CPU, comparing uniform numbers is several times faster than PyTorch's own."""
+        rate = self.config.dropout
+        if not (self.training and rate):
+            return vectors
+        return vectors * torch.rand_like(vectors).ge_(rate).div_(1 - rate)

@@ -1,0 +1,154 @@
+"""A parser and its knowledge base: a question in, an answer out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import asdict, replace
+
+from scanner.errors import LimitError, ScannerError
+from scanner.export.english import to_english
+from scanner.funql.tree import Form, subforms, substitute
+from scanner.grounding.linker import Linker
+from scanner.grounding.utterance import Utterance, Word
+from scanner.kb.denotation import QueryResult
+from scanner.kb.knowledge_base import KnowledgeBase
+from scanner.parsers import folder
+from scanner.parsers.answer import Alternative, Answer, Parse
+from scanner.parsers.parser import Interpretation, Parser
+from scanner.text.wording import FUNCTION_WORDS
+
+MAX_ALTERNATIVES = 3
+BATCH = 1024
+"""How many questions are parsed together."""
+
+
+class Model:
+    """Threads can share a model."""
+
+    def __init__(self, parser: Parser, kb: KnowledgeBase, training: dict[str, Any] | None = None) -> None:
+        self.parser, self.kb = parser, kb
+        self.training = training or {}
+        """How the model was made."""
+        self.linker = Linker(kb)
+
+    def ask(self, question: str) -> Answer:
+        """Parse, ground and execute. A question that cannot be answered gives a status, not an exception."""
+        return self.ask_many([question])[0]
+
+    def ask_many(self, questions: Iterable[str]) -> list[Answer]:
+        """The same answers as from `ask`, faster."""
+        return [self._answer(*result) for result in self._interpret(questions, 1 + MAX_ALTERNATIVES)]
+
+    def parse(self, text: str) -> Parse:
+        """The form alone."""
+        return self.parse_many([text])[0]
+
+    def parse_many(self, texts: Iterable[str]) -> list[Parse]:
+        parses = []
+        for interpretation, refusal in self._interpret(texts, 1):
+            text = interpretation.utterance.question
+            if refusal:
+                parses.append(Parse(text=text, status="not_understood", message=refusal))
+                continue
+            best = interpretation.candidates[0]
+            funql, ungrounded = str(best.form), best.ungrounded and str(best.ungrounded)
+            parses.append(Parse(text=text, status="answered", score=best.confidence, funql=funql, ungrounded=ungrounded))
+        return parses
+
+    def save(self, path: str | Path) -> None:
+        """Write a model folder. It holds a copy of the knowledge base."""
+        folder.write(Path(path), self.parser.name, self.parser.files(), self.kb, self.training)
+
+    def _interpret(self, questions: Iterable[str], limit: int) -> Iterator[tuple[Interpretation, str | None]]:
+        """Each question's interpretation, and the reason if it is not understood."""
+        if isinstance(questions, str):
+            raise TypeError("expected a list of questions, not one string")
+        remaining = iter(questions)
+        while batch := list(islice(remaining, BATCH)):
+            utterances, refusals = [], {}
+            for number, question in enumerate(batch):
+                try:
+                    utterances.append(self.linker.link(question, self.parser.knows))
+                except LimitError as problem:
+                    utterances.append(Utterance(question, ()))
+                    refusals[number] = str(problem)
+            for number, interpretation in enumerate(self.parser.interpret(utterances, limit)):
+                yield interpretation, refusals.get(number) or _refusal(interpretation)
+
+    def _answer(self, interpretation: Interpretation, refusal: str | None) -> Answer:
+        utterance = interpretation.utterance
+        if refusal:
+            unplaced = list(interpretation.unplaced)
+            return Answer(question=utterance.question, status="not_understood", message=refusal, unplaced=unplaced)
+        best, *others = interpretation.candidates
+        try:
+            result, form, rivals, renamed = self._execute(best.form, utterance)
+            sparql = self.kb.translate(form, "sparql")
+        except ScannerError as problem:
+            return Answer(question=utterance.question, status="error", funql=str(best.form), message=str(problem))
+        confidences = dict.fromkeys(rivals, 0.0) | {other.form: other.confidence for other in others}
+        alternatives = [
+            Alternative(str(other), self._reading(other), confidence)
+            for other, confidence in islice(confidences.items(), MAX_ALTERNATIVES)
+        ]
+        guesses = [(utterance.typed(word), word.text) for word in utterance.words if word.guessed]
+        notes = [f'took "{typed}" for "{meant}"' for typed, meant in (*interpretation.corrected, *guesses)]
+        return Answer(
+            **asdict(result) | {"message": "; ".join(filter(None, [*notes, result.message])) or None},
+            question=utterance.question,
+            ungrounded=best.ungrounded and str(best.ungrounded),
+            links=[replace(link, symbol=renamed.get(link.symbol, link.symbol)) for link in best.links],
+            sparql=sparql,
+            reading=self._reading(form),
+            confidence=best.confidence,
+            alternatives=alternatives,
+        )
+
+    def _execute(self, form: Form, utterance: Utterance) -> tuple[QueryResult, Form, list[Form], dict[str, str]]:
+        """The result, the form that gave it, its readings with other bearers of a name, and the name changed.
+
+        A shared name means its most prominent bearer, unless only another makes the question hold of anything.
+        """
+        result = self.kb.query(form)
+        rivals: list[Form] = []
+        for constant, namesakes, other_kinds in _shared_names(form, utterance.words):
+            readings = [substitute(form, constant, namesake) for namesake in namesakes]
+            if _is_vacuous(result) and self.kb.schema.namesakes == "prominent":
+                for namesake, reading in zip(namesakes, readings, strict=True):
+                    if not _is_vacuous(better := self.kb.query(reading)):
+                        rivals = [form, *(other for other in readings if other is not reading)]
+                        return better, reading, rivals, {str(constant): str(namesake)}
+            retyped = (substitute(form, constant, other) for other in other_kinds)
+            rivals += [*filter(self.kb.language.type_of, retyped), *readings]
+        return result, form, rivals, {}
+
+    def _reading(self, form: Form) -> str:
+        return to_english(form, self.kb.language)
+
+
+def _shared_names(form: Form, words: Sequence[Word]) -> Iterator[tuple[Form, Sequence[Form], list[Form]]]:
+    """Each constant whose name is shared, with its namesakes of the same class and of other classes."""
+    for word in words:
+        if len(word.referents) > 1 or (word.referents and word.referents[0].namesakes):
+            parts = set(subforms(form))
+            for referent in word.referents:
+                if referent.form in parts:
+                    yield referent.form, referent.namesakes, [r.form for r in word.referents if r is not referent]
+
+
+def _is_vacuous(result: QueryResult) -> bool:
+    return result.answer in ([], [0])
+
+
+def _refusal(interpretation: Interpretation) -> str | None:
+    if interpretation.candidates:
+        return None
+    if interpretation.unplaced:
+        return "could not place " + ", ".join(f'"{word}"' for word in dict.fromkeys(interpretation.unplaced))
+    if all(word.text in FUNCTION_WORDS and not word.referents for word in interpretation.utterance.words):
+        return "found nothing to ask the knowledge base"
+    return "found no reading that fits the words together; try putting it another way"

@@ -1,0 +1,94 @@
+"""Scores actions for the beam search, with the exported network."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scanner.parsers.runtime import Graph
+from scanner.parsers.two_stage.inputs import Inputs, Question, with_slots
+from scanner.transition.search import Hypothesis
+from scanner.transition.tree_system import State, Subtree
+
+GRAPHS = ("symbols", "compose", "encode", "step")
+ENCODING = ("keys", "values", "pointers", "padding", "grounding")
+
+Vector = NDArray[np.float32]
+
+
+class Network:
+    """The graphs, and what they give that does not depend on the question."""
+
+    def __init__(self, graphs: Mapping[str, Graph], inputs: Inputs) -> None:
+        self.graphs, self.inputs = graphs, inputs
+        self.vectors, self._outputs = graphs["symbols"](inputs.symbols())
+        self.item = lru_cache(maxsize=1 << 14)(self._item)
+        self.stage_one = lru_cache(maxsize=64)(self._stage_one)
+
+    def _item(self, subtree: Subtree) -> Vector:
+        symbol, children = subtree
+        if not children:
+            return self.vectors[symbol]
+        mean = sum(map(self.item, children)) / len(children)
+        return self.graphs["compose"]({"parent": self.vectors[symbol], "children": mean})[0]
+
+    def _stage_one(self, actions: int) -> dict[str, Vector]:
+        outputs = np.pad(self._outputs, ((0, 0), (0, actions - len(self.vectors))))
+        return {"general": self.inputs.general(actions), "outputs": outputs}
+
+
+class Decoder:
+    """The scorer of one batch of questions."""
+
+    def __init__(self, network: Network, questions: Sequence[Question]) -> None:
+        self.network, self.questions = network, questions
+        self._symbols = len(network.vectors)
+        batch = network.inputs.batch(questions)
+        self._bottoms, *encoded = network.graphs["encode"](batch | {"vectors": network.vectors})
+        self._encoding = dict(zip(ENCODING, encoded, strict=True))
+        self._all_actions = self._actions = batch["actions"]
+        self._feed: dict[str, Any] = self._encoding | network.stage_one(self._actions.shape[1])
+
+    def score(self, inputs: Sequence[int], beams: Sequence[Sequence[Hypothesis[State]]]) -> NDArray[np.float32]:
+        feed, item = self._feed, self.network.item
+        if len(inputs) < len(self._actions):
+            live = np.array(inputs)
+            self._actions = self._all_actions[live]
+            feed |= {name: array[live] for name, array in self._encoding.items()}
+        width = max(map(len, beams))
+        below, items, legal = [], [], []
+        for source, beam in zip(inputs, beams, strict=True):
+            for hypothesis in beam:
+                state, under = hypothesis.state, hypothesis.parent
+                while under is not None and under.state.nodes > state.beneath:
+                    under = under.parent
+                below.append(self._bottoms[source] if under is None else under.memory[0][under.memory[2]])
+                items.append(item(state.pushed))
+                legal.append(state.legal)
+            if spare := width - len(beam):
+                for rows in (below, items, legal):
+                    rows += rows[-1:] * spare
+        shape = (len(inputs), width, -1)
+        feed["below"], feed["item"] = np.array(below).reshape(shape), np.array(items).reshape(shape)
+        feed["legal"] = with_slots(np.array(legal).reshape(shape), self._actions)
+        pushed, scores, weights = self.network.graphs["step"](feed)
+        for row, beam in enumerate(beams):
+            for column, hypothesis in enumerate(beam):
+                hypothesis.memory = (pushed, weights, (row, column))
+        return scores
+
+    def advance(self, source: int, state: State, action: int) -> State | None:
+        if action < self._symbols:
+            return state.after(action)
+        slots = self.questions[source].slots[action - self._symbols :]
+        return state.after(slots[0].symbol) if slots else None
+
+    def word(self, source: int, step: Hypothesis[State]) -> int:
+        """The position of the likeliest word behind the action that led to `step`; 0 for no word."""
+        assert step.parent is not None
+        _, weights, place = step.parent.memory
+        return int((weights[place] * self._encoding["grounding"][source, :, step.action]).argmax())

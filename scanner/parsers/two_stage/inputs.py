@@ -1,0 +1,131 @@
+"""Questions and symbols as the arrays that the network reads, the same in training and in answering."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scanner.funql.tree import Form
+from scanner.grounding.utterance import Utterance, Word
+from scanner.text.english import stem
+from scanner.text.tokens import name_key
+from scanner.transition.symbols import Name, Symbol
+from scanner.transition.tree_system import ANSWER, TreeSystem
+
+SPECIAL_FEATURES = ("<padding>", "<unknown>", "<no word>", "<mention>")
+UNKNOWN, NO_WORD, MENTION = 1, 2, 3
+_ENDINGS = ("est", "er", "ing", "ed", "s")
+
+Arrays = dict[str, NDArray[np.generic]]
+
+
+class Slot(NamedTuple):
+    """One referent of one mention. `position` counts the question's words from 1."""
+
+    position: int
+    symbol: int
+    form: Form
+
+
+class Question(NamedTuple):
+    features: list[tuple[int, ...]]
+    slots: list[Slot]
+
+
+def word_features(word: Word) -> tuple[str, ...]:
+    """A word's vector is the sum of its features'. A mention is known only by what it may refer to."""
+    if not word.referents:
+        return (stem(word.text), *[f"-{ending}" for ending in _ENDINGS if word.text.endswith(ending)][:1])
+    kinds = [name for referent in word.referents for name in (referent.symbol, *referent.subjects)]
+    return (SPECIAL_FEATURES[MENTION], *(f"@{name}" for name in dict.fromkeys(kinds)))
+
+
+def label_stems(symbol: Symbol) -> list[str]:
+    return list(dict.fromkeys(map(stem, name_key(symbol.label).split())))
+
+
+def symbol_features(symbol: Symbol) -> list[str]:
+    return [*label_stems(symbol), f"#{symbol.shape or symbol.role}"]
+
+
+class Inputs:
+    def __init__(self, system: TreeSystem, features: Sequence[str], trained: Sequence[Name]) -> None:
+        """`trained` lists the symbols that have a learned vector; any other has only its label's."""
+        self.system, self.trained = system, trained
+        self.features = {feature: number for number, feature in enumerate(features)}
+        self._predicates = np.array([symbol.role == "predicate" for symbol in system.symbols], np.float32)
+        self._plain = lru_cache(maxsize=1 << 14)(lambda text: self._numbers(word_features(Word(text, 0, 0))))
+
+    def symbols(self) -> Arrays:
+        """The arguments of the network's `symbols`."""
+        learned = {name: number for number, name in enumerate(self.trained, start=1)}
+        rows = [
+            [self.features[name] for name in symbol_features(symbol) if name in self.features]
+            for symbol in self.system.symbols
+        ]
+        labels = padded(rows)
+        return {
+            "learned": np.array([learned.get((s.name, s.arity), 0) for s in self.system.symbols]),
+            "labels": labels,
+            "shares": ((labels > 0) / np.sqrt((labels > 0).sum(1, keepdims=True).clip(1))).astype(np.float32),
+        }
+
+    def general(self, actions: int) -> NDArray[np.float32]:
+        """The `general` argument of the network's `choose`."""
+        marks = np.zeros(actions, np.float32)
+        marks[: len(self.system.symbols)] = [symbol.role == "general" for symbol in self.system.symbols]
+        marks[ANSWER] = 2
+        return marks
+
+    def question(self, utterance: Utterance) -> Question:
+        features: list[tuple[int, ...]] = [(NO_WORD,)]
+        slots = []
+        for position, word in enumerate(utterance.words, start=1):
+            features.append(self._numbers(word_features(word)) if word.referents else self._plain(word.text))
+            for referent in word.referents:
+                slots.append(Slot(position, self.system.numbers[referent.symbol, 0], referent.form))
+        return Question(features, slots)
+
+    def batch(self, questions: Sequence[Question]) -> Arrays:
+        """The arguments of the network's `encode`, but for the symbols' vectors."""
+        count, symbols = len(questions), len(self.system.symbols)
+        words = max([len(question.features) for question in questions])
+        slots = max([1, *[len(question.slots) for question in questions]])
+        rows = [row for question in questions for row in question.features + [()] * (words - len(question.features))]
+        features = padded(rows).reshape(count, words, -1)
+        mirror = [
+            row * words + position
+            for row, question in enumerate(questions)
+            for position in (*range(len(question.features) - 1, -1, -1), *range(len(question.features), words))
+        ]
+        actions = np.zeros((count, symbols + slots), np.int64)
+        actions[:, :symbols] = np.arange(symbols)
+        allowed = np.zeros((count, words, symbols + slots), np.float32)
+        first = features[:, :, :1]
+        allowed[:, :, :symbols] = ((first != 0) & (first != MENTION)) * self._predicates
+        for row, question in enumerate(questions):
+            for action, slot in enumerate(question.slots, start=symbols):
+                actions[row, action] = slot.symbol
+                allowed[row, slot.position, action] = 1
+        mirrors = np.array(mirror).reshape(count, words)
+        return {"features": features, "mirror": mirrors, "actions": actions, "allowed": allowed}
+
+    def _numbers(self, names: Sequence[str]) -> tuple[int, ...]:
+        known = self.features
+        return (known.get(names[0], UNKNOWN), *[known[name] for name in names[1:] if name in known])
+
+
+def padded(rows: Sequence[Sequence[int]]) -> NDArray[np.int64]:
+    width = max(1, *map(len, rows))
+    padding = (0,) * width
+    return np.array([(*row, *padding[len(row) :]) for row in rows], np.int64)
+
+
+def with_slots(legal: NDArray[np.float32], actions: NDArray[np.generic]) -> NDArray[np.float32]:
+    """From the legal symbols [questions, rows, symbols] to the legal actions: a slot follows its symbol."""
+    slots = legal[np.arange(len(legal))[:, None], :, actions[:, legal.shape[2] :]]  # type: ignore[index]
+    return np.concatenate([legal, slots.transpose(0, 2, 1)], 2)

@@ -1,0 +1,126 @@
+"""From linked questions to grounded forms, each with the ungrounded tree behind it."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import msgspec
+from msgspec import Struct
+
+from scanner.config import SearchConfig
+from scanner.funql.language import Language
+from scanner.funql.tree import Call, Form
+from scanner.grounding.coverage import Coverage, Usage
+from scanner.grounding.utterance import Utterance
+from scanner.parsers.parser import Candidate, Interpretation, Link
+from scanner.parsers.runtime import open_graph
+from scanner.parsers.two_stage.decoder import GRAPHS, Decoder, Network
+from scanner.parsers.two_stage.inputs import Inputs, label_stems
+from scanner.transition.search import Hypothesis, beam_search
+from scanner.transition.symbols import Name, inventory
+from scanner.transition.tree_system import State, TreeSystem, build
+
+NO_WORD = "_"
+_BATCH = 64
+
+
+class Trained(Struct, frozen=True):
+    """What training found, beside the weights."""
+
+    features: list[str]
+    symbols: list[Name]
+    usage: Usage
+    search: SearchConfig
+
+
+class TwoStageParser:
+    name = "scanner"
+
+    def __init__(self, files: Mapping[str, bytes], language: Language) -> None:
+        self._files = files
+        trained = msgspec.json.decode(files["parser.json"], type=Trained)
+        self.search = trained.search
+        self.system = TreeSystem(language, inventory(language, trained.symbols))
+        self.inputs = Inputs(self.system, trained.features, trained.symbols)
+        self.network = Network({name: open_graph(files[f"{name}.onnx"]) for name in GRAPHS}, self.inputs)
+        self.coverage = Coverage(trained.usage, {symbol.name: label_stems(symbol) for symbol in self.system.symbols})
+        self.knows = self.coverage.knows
+
+    def files(self) -> Mapping[str, bytes]:
+        return self._files
+
+    def interpret(self, utterances: Sequence[Utterance], limit: int) -> list[Interpretation]:
+        results: list[Interpretation] = []
+        readable: dict[int, Utterance] = {}
+        for number, utterance in enumerate(utterances):
+            known, unknown, corrected = self.coverage.in_known_words(utterance)
+            results.append(Interpretation(utterance, (), unknown, corrected))
+            if known.words and not unknown:
+                readable[number] = known
+        # Questions of like length pad each other least, and finish at about the same step.
+        order = sorted(readable, key=lambda number: len(readable[number].words))
+        search = self.search
+        for start in range(0, len(order), _BATCH):
+            numbers = order[start : start + _BATCH]
+            decoder = Decoder(self.network, [self.inputs.question(readable[number]) for number in numbers])
+            floor = math.log(search.min_confidence or 1e-9) - search.margin
+            found = beam_search([self.system.start()] * len(numbers), decoder, search.beam, search.margin, floor)
+            for source, (number, hypotheses) in enumerate(zip(numbers, found, strict=True)):
+                candidates, unplaced = self._covering(readable[number], decoder, source, hypotheses, limit)
+                results[number] = Interpretation(utterances[number], candidates, unplaced, results[number].corrected)
+        return results
+
+    def _covering(
+        self, utterance: Utterance, decoder: Decoder, source: int, hypotheses: list[Hypothesis[State]], limit: int
+    ) -> tuple[list[Candidate], list[str]]:
+        """The hypotheses that account for every word; failing that, the words that the best one drops."""
+        symbols, slots = self.system.symbols, decoder.questions[source].slots
+        candidates: list[Candidate] = []
+        unplaced: list[str] = []
+        for hypothesis in hypotheses:
+            steps = hypothesis.history()
+            nodes: list[Name | Form] = [("answer", 1)]
+            names, constants = [], []
+            for step in steps:
+                if step.action < len(symbols):
+                    symbol = symbols[step.action]
+                    nodes.append((symbol.name, symbol.arity))
+                else:
+                    slot = slots[step.action - len(symbols)]
+                    symbol = symbols[slot.symbol]
+                    nodes.append(slot.form)
+                    constants.append(slot.form)
+                names.append(symbol.name)
+            dropped = self.coverage.unplaced(utterance, Counter(names), constants)
+            confidence = min(math.exp(hypothesis.score), 1.0)
+            if dropped != [] or (not candidates and confidence < self.search.min_confidence):
+                unplaced = unplaced or dropped or []
+                continue
+            form = build(nodes)
+            if not candidates:
+                words = [decoder.word(source, step) for step in steps]
+                candidates.append(self._explained(form, confidence, utterance, nodes, words))
+            elif all(form != other.form for other in candidates):
+                candidates.append(Candidate(form, confidence))
+            if len(candidates) == limit:
+                break
+        return candidates, [] if candidates else unplaced
+
+    def _explained(
+        self, form: Form, confidence: float, utterance: Utterance, nodes: list[Name | Form], words: list[int]
+    ) -> Candidate:
+        """The ungrounded tree keeps the domain-general symbols, and has words in place of the others."""
+        ungrounded, links = nodes[:1], []
+        for place, (node, position) in enumerate(zip(nodes[1:], words, strict=True), start=1):
+            name, arity = node if isinstance(node, tuple) else (str(node), 0)
+            if isinstance(node, tuple) and self.system.symbols[self.system.numbers[node]].role == "general":
+                ungrounded.append(node)
+                continue
+            word = utterance.words[position - 1] if position else None
+            typed = utterance.typed(word) if word else NO_WORD
+            text = "_".join(word.text.split()) if word else NO_WORD
+            ungrounded.append((text, arity) if arity else Call(text))
+            links.append(Link(typed, name, place, word and (word.start, word.end)))
+        return Candidate(form, confidence, build(ungrounded), tuple(links))

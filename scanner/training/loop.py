@@ -1,0 +1,97 @@
+"""The training loop of every neural parser."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from tqdm import tqdm
+
+from scanner.config import TrainingConfig
+from scanner.errors import DataError
+
+Batch = dict[str, Tensor]
+"""A network maps a batch to its mean loss and, for each example, whether it gets it right."""
+
+_WARM_UP = 0.05
+_MAX_GRADIENT_NORM = 5.0
+_CHECKS = 20
+
+
+class Check(NamedTuple):
+    """How a network does on the held-out examples. The greater is the better."""
+
+    accuracy: float
+    negated_loss: float
+
+
+def device_of(config: TrainingConfig) -> torch.device:
+    if config.device == "cuda" and not torch.cuda.is_available():
+        raise DataError("the config asks for CUDA, which is not available")
+    return torch.device("cuda" if config.device != "cpu" and torch.cuda.is_available() else "cpu")
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """Seed PyTorch for a while, and then give the caller's random state back."""
+    with torch.random.fork_rng(devices=range(torch.cuda.device_count())):
+        torch.manual_seed(seed)
+        yield
+
+
+def fit(
+    network: nn.Module,
+    epoch: Callable[[], Iterator[Batch]],
+    steps: int,
+    held_out: Sequence[Batch],
+    config: TrainingConfig,
+    bar: tqdm,  # type: ignore[type-arg]
+) -> Check | None:
+    """Train for `steps` batches, and leave in `network` the weights that did best on `held_out`.
+
+    Those are a moving average of the weights that the optimiser visits. With nothing held out, it is the last.
+    """
+    device = device_of(config)
+    network.to(device).train()
+    average = copy.deepcopy(network).to(device).eval()
+    weights, averaged = list(network.parameters()), list(average.parameters())
+    optimiser = torch.optim.AdamW(
+        weights, config.learning_rate, config.betas, weight_decay=config.weight_decay, fused=True
+    )
+    best: tuple[Check, dict[str, Tensor]] | None = None
+    batches = (batch for _ in range(steps) for batch in epoch())
+    for step, batch in zip(range(1, steps + 1), batches, strict=False):
+        if config.decay:
+            rate = min(step / (_WARM_UP * steps), (steps - step + 1) / ((1 - _WARM_UP) * steps), 1)
+            optimiser.param_groups[0]["lr"] = config.learning_rate * rate
+        loss, _ = network(_moved(batch, device))
+        optimiser.zero_grad()
+        loss.backward()
+        nn.utils.clip_grad_norm_(weights, _MAX_GRADIENT_NORM, foreach=True)
+        optimiser.step()
+        with torch.no_grad():
+            torch._foreach_lerp_(averaged, weights, 1 - min(config.averaging, step / (step + 10)))
+        bar.update()
+        if held_out and step * _CHECKS // steps > (step - 1) * _CHECKS // steps:
+            check = _check(average, held_out, device)
+            bar.set_postfix_str(f"held out: {check.accuracy:.1%}", refresh=False)
+            if best is None or check >= best[0]:
+                best = (check, copy.deepcopy(average.state_dict()))
+    network.load_state_dict(best[1] if best else average.state_dict())
+    network.cpu().eval()
+    return best[0] if best else None
+
+
+@torch.no_grad()
+def _check(network: nn.Module, batches: Sequence[Batch], device: torch.device) -> Check:
+    results = [network(_moved(batch, device)) for batch in batches]
+    right = torch.cat([right for _, right in results])
+    return Check(right.float().mean().item(), -sum(loss.item() * len(r) for loss, r in results) / len(right))
+
+
+def _moved(batch: Batch, device: torch.device) -> Batch:
+    return batch if device.type == "cpu" else {name: tensor.to(device) for name, tensor in batch.items()}

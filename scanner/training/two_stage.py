@@ -1,0 +1,105 @@
+"""Trains the two-stage parser from questions and their forms."""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import msgspec
+import torch
+from msgspec.structs import replace
+
+from scanner.config import Config
+from scanner.grounding.coverage import Usage
+from scanner.neural.export import export
+from scanner.neural.two_stage import TwoStageNetwork
+from scanner.parsers.two_stage.decoder import ENCODING
+from scanner.parsers.two_stage.inputs import SPECIAL_FEATURES, Arrays, Inputs, symbol_features, word_features
+from scanner.parsers.two_stage.parser import Trained
+from scanner.text.vectors import read_vectors
+from scanner.training.derivations import Derivation, collate
+from scanner.training.loop import Batch
+from scanner.transition.tree_system import TreeSystem
+
+_BUCKET = 16
+"""This many batches at a time are sorted by length, so that little of a batch is padding."""
+
+
+class Trainee:
+    """A network, with the vocabulary that it reads."""
+
+    def __init__(self, system: TreeSystem, derivations: Sequence[Derivation], config: Config, seed: int) -> None:
+        self.system, self.config, self.random = system, config, random.Random(seed)
+        words = [name for d in derivations for word in d.utterance.words for name in word_features(word)]
+        labels = [name for symbol in system.symbols for name in symbol_features(symbol)]
+        self.features = list(dict.fromkeys([*SPECIAL_FEATURES, *words, *labels]))
+        self.inputs = Inputs(system, self.features, list(system.numbers))
+        self.symbols = _tensors(self.inputs.symbols())
+        vectors = read_vectors(Path(config.network.glove), self.inputs.features) if config.network.glove else {}
+        sizes = replace(config.network, word_size=len(next(iter(vectors.values())))) if vectors else config.network
+        self.network = TwoStageNetwork(len(self.features), len(system.symbols), sizes)
+        with torch.no_grad():
+            for word, vector in vectors.items():
+                self.network.features.weight[self.inputs.features[word]] = torch.from_numpy(vector) * 0.5
+
+    def steps(self, examples: int) -> int:
+        return math.ceil(examples / self.config.training.batch_size)
+
+    def batches(self, derivations: Sequence[Derivation]) -> Iterator[Batch]:
+        """One pass over the derivations, in random order."""
+        size = self.config.training.batch_size
+        shuffled = self.random.sample(derivations, len(derivations))
+        for start in range(0, len(shuffled), size * _BUCKET):
+            bucket = sorted(shuffled[start : start + size * _BUCKET], key=lambda d: len(d.utterance.words))
+            for first in self.random.sample(range(0, len(bucket), size), self.steps(len(bucket))):
+                yield self.batch(bucket[first : first + size])
+
+    def batch(self, derivations: Sequence[Derivation]) -> Batch:
+        pairs = [(self.inputs.question(derivation.utterance), derivation) for derivation in derivations]
+        return _tensors(collate(pairs, self.inputs)) | self.symbols
+
+    def files(self, derivations: Sequence[Derivation]) -> dict[str, bytes]:
+        """The parser's part of a model folder. `derivations` show how words are used."""
+        usage = Usage.learn([(d.utterance, d.bag(self.system), d.constants) for d in derivations])
+        trained = Trained(self.features, list(self.system.numbers), usage, self.config.search)
+        return {"parser.json": msgspec.json.encode(trained)} | self._graphs(self.batch(derivations[:1] * 2))  # type: ignore[operator]
+
+    @torch.no_grad()
+    def _graphs(self, batch: Batch) -> dict[str, bytes]:
+        network = self.network.eval()
+        vectors, outputs = network.symbols(**self.symbols)
+        question = {
+            "features": (batch["features"], "questions words features"),
+            "mirror": (batch["mirror"], "questions words"),
+            "actions": (batch["actions"], "questions actions"),
+            "allowed": (batch["allowed"], "questions words actions"),
+            "vectors": (vectors, "symbols ."),
+        }
+
+        def encode(*args: torch.Tensor) -> tuple[torch.Tensor, ...]:
+            bottom, encoding, _ = network.encode(*args)
+            return bottom, *encoding
+
+        bottom, *encoded = encode(*(tensor for tensor, _ in question.values()))
+        axes = ("questions . words", "questions words .", "questions . words", "questions . words")
+        step = {
+            "below": (bottom[:, None], "questions rows ."),
+            "item": (vectors[:2, None], "questions rows ."),
+            "legal": (batch["legal"][:, :1], "questions rows actions"),
+            "general": (batch["general"], "actions"),
+            "outputs": (outputs.new_zeros(len(outputs), len(batch["general"])), ". actions"),
+        } | dict(zip(ENCODING, zip(encoded, (*axes, "questions words actions"), strict=True), strict=True))
+        symbols = {name: (array, "symbols label" if array.ndim > 1 else "symbols") for name, array in self.symbols.items()}
+        pair = {"parent": (vectors[0], "."), "children": (vectors[1], ".")}
+        return {
+            "symbols.onnx": export(network, network.symbols, symbols, ["vectors", "outputs"]),
+            "compose.onnx": export(network, network.stack.compose, pair, ["item"]),
+            "encode.onnx": export(network, encode, question, ["bottom", *ENCODING]),
+            "step.onnx": export(network, network.step, step, ["pushed", "scores", "weights"]),
+        }
+
+
+def _tensors(arrays: Arrays) -> Batch:
+    return {name: torch.from_numpy(array) for name, array in arrays.items()}
