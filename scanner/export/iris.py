@@ -1,30 +1,29 @@
 """The IRIs of a knowledge base's entities, classes and properties: their own, or else made from names."""
 
 import re
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
+from scanner.schema.rdf import BASE, RDFS, RdfClass, RdfProperty
 from scanner.schema.schema import LABEL, Schema
 
-XSD = "http://www.w3.org/2001/XMLSchema#"
-_SAFE = "(),'"
-_IRI = re.compile(r'[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>"{}|^`\\]*')
+_ENTITY = f"{BASE}entity:"
+_IRI = re.compile(r'[a-z][a-z0-9+.-]*://[^\x00-\x20<>"{}|^`\\]*|[a-z][a-z0-9+.-]*:[^\x00-\x20<>"{}|^`\\\[\]]*')
 
 
-def entity_iri(schema: Schema, identifier: str) -> str:
-    return (
-        identifier
-        if _IRI.fullmatch(identifier)
-        else f"{schema.rdf.base}entity:{quote(identifier, safe=_SAFE)}"
-    )
+def entity_iri(identifier: str) -> str:
+    own = _IRI.fullmatch(identifier) and not identifier.startswith(_ENTITY)
+    return identifier if own else _ENTITY + quote(identifier, safe="(),'")
 
 
-def class_iris(schema: Schema, name: str) -> tuple[str, ...]:
-    rdf = schema.classes[name].rdf
-    return rdf.iris if rdf else (f"{schema.rdf.base}class:{quote(name)}",)
+def identifier_of(iri: str) -> str:
+    return unquote(iri.removeprefix(_ENTITY)) if iri.startswith(_ENTITY) else iri
 
 
-def property_iri(schema: Schema, name: str) -> str:
+def rdf_class(schema: Schema, name: str) -> RdfClass:
+    return schema.classes[name].rdf or RdfClass((f"{BASE}class:{quote(name)}",))
+
+
+def rdf_property(schema: Schema, name: str) -> RdfProperty:
     if name == LABEL:
-        return schema.rdf.label
-    rdf = schema.properties[name].rdf
-    return rdf.iri if rdf else f"{schema.rdf.base}property:{quote(name)}"
+        return RdfProperty(f"{RDFS}label")
+    return schema.properties[name].rdf or RdfProperty(f"{BASE}property:{quote(name)}")

@@ -10,20 +10,17 @@ from __future__ import annotations
 from itertools import count
 from typing import assert_never
 
-from scanner.errors import KBError, LimitError
-from scanner.export.iris import XSD, class_iris, entity_iri, property_iri
+from scanner.errors import LimitError
+from scanner.export.sparql_patterns import Patterns, braced, constant, select
 from scanner.funql import core
 from scanner.funql.rows import KEY, VALUE
-from scanner.schema.schema import Kind, Schema
-from scanner.text.numbers import write_date
+from scanner.schema.rdf import XSD
+from scanner.schema.schema import Schema
 
 MAX_PATTERNS = 20_000
 """A superlative repeats its argument, so nesting them doubles the query each time."""
 
-_CASTS = {"number": "xsd:double", "date": "xsd:dateTime", "text": "STR", "boolean": "xsd:boolean"}
 _TEXT_TESTS = {"contains": "CONTAINS", "starts_with": "STRSTARTS", "ends_with": "STRENDS"}
-_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r"})
-_NOT_IN_IRI = frozenset('<>"{}|^`\\ \n\r\t')
 
 Names = dict[str, str]
 """The variable of each column."""
@@ -35,27 +32,13 @@ def to_sparql(query: core.Query, schema: Schema) -> str:
     body = writer.group(query.plan, names)
     outputs = " ".join(names[column] for column in query.outputs)
     if query.order is None:
-        lines = _select(f"DISTINCT {outputs}", body)
+        lines = select(f"DISTINCT {outputs}", body)
     else:
         first, direction = ("MAX", "DESC") if query.descending else ("MIN", "ASC")
         order = f"GROUP BY {outputs} ORDER BY {direction}({first}({names[query.order]}))"
-        lines = _select(outputs, body, order)
+        lines = select(outputs, body, order)
     text = "\n".join(lines)
     return f"PREFIX xsd: <{XSD}>\n{text}" if "xsd:" in text else text
-
-
-def _braced(opening: str, lines: list[str], closing: str = "") -> list[str]:
-    return [f"{opening} {{".lstrip(), *[f"  {line}" for line in lines], f"}} {closing}".rstrip()]
-
-
-def _select(head: str, body: list[str], modifiers: str = "") -> list[str]:
-    return _braced(f"SELECT {head} WHERE", body, modifiers)
-
-
-def _iri(iri: str) -> str:
-    if not _NOT_IN_IRI.isdisjoint(iri):
-        raise KBError(f"{iri!r} is not an IRI")
-    return f"<{iri}>"
 
 
 class _Group:
@@ -74,11 +57,8 @@ class _Group:
 
 class _Writer:
     def __init__(self, schema: Schema) -> None:
-        self.schema = schema
-        self.numbers, self.patterns = count(1), count(1)
-
-    def fresh(self) -> str:
-        return f"?x{next(self.numbers)}"
+        self.patterns, self.written = Patterns(schema), count(1)
+        self.fresh = self.patterns.fresh
 
     def group(self, plan: core.Plan, names: Names) -> list[str]:
         group = _Group()
@@ -87,14 +67,14 @@ class _Writer:
 
     def distinct(self, plan: core.Plan, names: Names) -> list[str]:
         """A sub-select that matches each row of the plan once."""
-        return _braced("", _select(f"DISTINCT {' '.join(names.values())}", self.group(plan, names)))
+        return braced("", select(f"DISTINCT {' '.join(names.values())}", self.group(plan, names)))
 
     def names(self, plan: core.Plan, given: Names) -> Names:
         return {column: given.get(column) or self.fresh() for column in core.columns(plan)}
 
     def write(self, plan: core.Plan, names: Names, group: _Group) -> None:
         """Add a pattern for `plan` to `group`. `names` may have more than the plan's columns."""
-        if next(self.patterns) > MAX_PATTERNS:
+        if next(self.written) > MAX_PATTERNS:
             raise LimitError(f"the form is too large for SPARQL: more than {MAX_PATTERNS:,} patterns")
         lines = group.lines
         match plan:
@@ -106,10 +86,9 @@ class _Writer:
                 self.project(plan, names, group)
                 return
             case core.Values():
-                items = " ".join(self.constant(plan.kind, item) for item in plan.items)
-                lines.append(f"VALUES {names[plan.column]} {{ {items} }}")
+                lines += self.patterns.values(plan.kind, plan.items, names[plan.column])
             case core.Members():
-                lines += self.members(plan, names[plan.column])
+                lines += self.patterns.members(plan.classes, names[plan.column])
             case core.Facts():
                 self.facts(plan, names[plan.subject], names[plan.object], group)
             case core.Filter():
@@ -120,11 +99,11 @@ class _Writer:
                 self.bind(plan, names, group)
             case core.OptionalJoin() | core.Minus():
                 keyword = "OPTIONAL" if isinstance(plan, core.OptionalJoin) else "MINUS"
-                right = _braced(keyword, self.distinct(plan.right, self.names(plan.right, names)))
-                lines += _braced("", self.group(plan.left, names) + right)
+                right = braced(keyword, self.distinct(plan.right, self.names(plan.right, names)))
+                lines += braced("", self.group(plan.left, names) + right)
             case core.Union():
-                lines += _braced("", self.group(plan.left, names), "UNION")
-                lines += _braced("", self.group(plan.right, names))
+                lines += braced("", self.group(plan.left, names), "UNION")
+                lines += braced("", self.group(plan.right, names))
             case core.Group():
                 lines += self.aggregate(plan, names)
             case core.Top():
@@ -141,24 +120,14 @@ class _Writer:
                 group.assign(names[new], inner[old])
                 group.bound.add(names[new])
 
-    def members(self, plan: core.Members, variable: str) -> list[str]:
-        iris = [_iri(iri) for name in plan.classes for iri in class_iris(self.schema, name)]
-        if len(iris) == 1:
-            return [f"{variable} a {iris[0]} ."]
-        class_variable = self.fresh()
-        return [
-            f"VALUES {class_variable} {{ {' '.join(dict.fromkeys(iris))} }}",
-            f"{variable} a {class_variable} .",
-        ]
-
     def facts(self, plan: core.Facts, subject: str, value: str, group: _Group) -> None:
         if plan.view is not None:
             self.write(plan.view, {KEY: subject, VALUE: value}, group)
             return
-        stored = value if plan.kind == "entity" else self.fresh()
-        group.lines.append(f"{subject} {_iri(property_iri(self.schema, plan.property))} {stored} .")
-        if plan.kind != "entity":
-            group.assign(value, f"{_CASTS[plan.kind]}({stored})")
+        lines, expression = self.patterns.facts(plan.property, plan.kind, subject, value)
+        group.lines += lines
+        if expression:
+            group.assign(value, expression)
 
     def bind(self, plan: core.Bind, names: Names, group: _Group) -> None:
         expression = self.expression(plan.expression, names)
@@ -178,8 +147,8 @@ class _Writer:
             modifiers = "" if plan.function in ("count", "sum") else "HAVING (COUNT(*) > 0)"
         repeats_matter = plan.function not in ("min", "max")
         body = (self.distinct if repeats_matter else self.group)(plan.source, inner)
-        return _braced(
-            "", _select(f"{variables} ({result} AS {names[plan.column]})".lstrip(), body, modifiers)
+        return braced(
+            "", select(f"{variables} ({result} AS {names[plan.column]})".lstrip(), body, modifiers)
         )
 
     def top(self, plan: core.Top, names: Names, group: _Group) -> None:
@@ -195,20 +164,20 @@ class _Writer:
             value, variables = ours[plan.by], " ".join(keys.values())
             if keys:
                 # A value is allowed if fewer than `limit` rows beat it.
-                values = _braced("", _select(f"DISTINCT {variables} {value}", self.group(plan.source, ours)))
+                values = braced("", select(f"DISTINCT {variables} {value}", self.group(plan.source, ours)))
                 beaten = f"SUM(IF({rivals[plan.by]} {beats} {value}, 1, 0))"
                 body = values + self.distinct(plan.source, rivals)
-                allowed = _select(
+                allowed = select(
                     f"{variables} {value}",
                     body,
                     f"GROUP BY {variables} {value} HAVING ({beaten} < {plan.limit})",
                 )
             else:
                 order = f"ORDER BY {'DESC' if plan.descending else 'ASC'}({value}) LIMIT {plan.limit}"
-                allowed = _select(value, self.distinct(plan.source, ours), order)
+                allowed = select(value, self.distinct(plan.source, ours), order)
             head = f"{variables} ({worst}({value}) AS {limit})".lstrip()
-            group.lines += _braced(
-                "", _select(head, _braced("", allowed), f"GROUP BY {variables}" if keys else "")
+            group.lines += braced(
+                "", select(head, braced("", allowed), f"GROUP BY {variables}" if keys else "")
             )
         group.bound.update(names[key] for key in plan.keys)
         self.write(plan.source, names, group)
@@ -218,30 +187,10 @@ class _Writer:
         if isinstance(expression, str):
             return names[expression]
         if isinstance(expression, core.Constant):
-            return self.constant(expression.kind, expression.value)
+            return constant(expression.kind, expression.value)
         function, args = expression.function, [self.expression(arg, names) for arg in expression.args]
         if function in _TEXT_TESTS:
             return f"{_TEXT_TESTS[function]}(LCASE({args[0]}), LCASE({args[1]}))"
         if function == "year":
             return f"xsd:double(YEAR({args[0]}))"
         return f"COALESCE({', '.join(args)})" if function == "coalesce" else f"{args[0]} {function} {args[1]}"
-
-    def constant(self, kind: Kind, value: core.Value) -> str:
-        if isinstance(value, str):
-            return _iri(entity_iri(self.schema, value)) if kind == "entity" else _text(value)
-        if kind == "date":
-            return f'"{date_time(value)}"^^xsd:dateTime'
-        if kind == "boolean":
-            return str(bool(value)).lower()
-        digits = repr(float(value)).removesuffix(".0")
-        return digits if "e" in digits else f"{digits}e0"
-
-
-def _text(text: str) -> str:
-    return f'"{text.translate(_ESCAPES)}"'
-
-
-def date_time(seconds: float) -> str:
-    """A date as the text of an `xsd:dateTime`."""
-    text = write_date(seconds)
-    return text if "T" in text else f"{text}T00:00:00"

@@ -3,6 +3,7 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -121,6 +122,7 @@ class Builder:
 
     def build(self, schema: Schema) -> tuple[Schema, Store]:
         """The store, and `schema` completed with the classes that each property links."""
+        schema = self._with_rdf_as_found(schema)
         if len(self._labels) < len(self._ids):
             unnamed = [identifier for identifier, entity in self._ids.items() if entity not in self._labels]
             self.labels(self.entities(unnamed), unnamed)
@@ -148,6 +150,16 @@ class Builder:
         store = Store(ids, texts, names, members, indexes)
         return _with_links(schema, store), store
 
+    def _with_rdf_as_found(self, schema: Schema) -> Schema:
+        """What a domain file says of RDF guided the reader, whose account of it is the whole one."""
+        classes, properties = dict(schema.classes), dict(schema.properties)
+        for name in classes.keys() & self.classes.keys():
+            classes[name] = replace(classes[name], rdf=self.classes[name].rdf or classes[name].rdf)
+        for name in properties.keys() & self.properties.keys():
+            properties[name] = replace(properties[name], rdf=self.properties[name].rdf or properties[name].rdf)
+        rdf = self.rdf if self.rdf.labels else schema.rdf
+        return replace(schema, classes=classes, properties=properties, rdf=rdf)
+
 
 def _renumbered(cells: Iterable[float], places: Cells | None) -> Cells:
     values = np.asarray(cells, np.float64)
@@ -159,7 +171,7 @@ def _with_links(schema: Schema, store: Store) -> Schema:
     for name in schema.classes:
         if unknown := set(schema.classes[name].parents) - schema.classes.keys():
             raise KBError(f"the class {name} has a parent that is not a class: {min(unknown)}")
-    # An entity's profile is the set of its most general classes; there are few distinct ones.
+    # An entity's profile is the set of its classes; there are few distinct ones.
     profile_of = np.zeros(len(store.ids), np.intp)
     profiles: list[tuple[str, ...]] = [()]
     for name, members in store.members.items():
@@ -167,7 +179,9 @@ def _with_links(schema: Schema, store: Store) -> Schema:
         before, which = np.unique(profile_of[positions], return_inverse=True)
         profile_of[positions] = len(profiles) + which
         profiles += [(*profiles[old], name) for old in before]
-    profiles = [tuple(c for c in p if not set(schema.lineage(c)[1:]) & set(p)) or p for p in profiles]
+    above = {name: set(schema.lineage(name)[1:]) for name in schema.classes}
+    general = [tuple(c for c in p if above[c].isdisjoint(p)) or p for p in profiles]
+    specific = [tuple(c for c in p if not any(c in above[other] for other in p)) or p for p in profiles]
 
     properties = dict(schema.properties)
     for name, entry in schema.properties.items():
@@ -177,11 +191,20 @@ def _with_links(schema: Schema, store: Store) -> Schema:
         pairs = profile_of[subjects.astype(np.intp)] * len(profiles)
         if entry.kind == "entity":
             pairs += profile_of[objects.astype(np.intp)]
+        # An ontology's upper classes are abstract: a weight belongs to hardware, not to any product.
+        classes = specific if entry.rdf else general
         links = {
             (subject, target)
-            for pair in np.unique(pairs)
-            for subject in profiles[pair // len(profiles)]
-            for target in profiles[pair % len(profiles)] or ("",)
+            for pair in np.unique(pairs).tolist()
+            for subject in classes[pair // len(profiles)]
+            for target in classes[pair % len(profiles)] or ("",)
         }
+        if entry.rdf:
+            links = {link for link in links if not _is_implied(link, links, above)}
         properties[name] = replace(entry, links=tuple(sorted(links)))
     return replace(schema, properties=properties)
+
+
+def _is_implied(link: tuple[str, str], links: set[tuple[str, str]], above: dict[str, set[str]]) -> bool:
+    wider = product(*[{name, *above.get(name, ())} for name in link])
+    return any(other != link and other in links for other in wider)

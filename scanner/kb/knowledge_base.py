@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
+from msgspec.structs import replace
 
+from scanner.errors import KBError
 from scanner.export.english import column_titles
 from scanner.export.formats import translate
 from scanner.funql.language import Language
@@ -17,15 +21,27 @@ from scanner.funql.tree import ALL, Call, Form, Literal, call, subforms
 from scanner.kb.backend import Backend, LocalBackend, Named
 from scanner.kb.denotation import QueryResult, present
 from scanner.kb.store import Store, lookup_key
+from scanner.schema.domain import Domain
 from scanner.schema.schema import Schema
 from scanner.text.tokens import name_key
+
+if TYPE_CHECKING:
+    import rdflib
+
+
+class _Saved(msgspec.Struct):
+    schema: Schema
+    domain: Domain
+    notes: tuple[str, ...]
 
 
 class KnowledgeBase:
     """A schema and its facts. It is only ever read, and threads can share it."""
 
-    def __init__(self, schema: Schema, backend: Backend, notes: Sequence[str] = ()) -> None:
+    def __init__(self, schema: Schema, backend: Backend, notes: Sequence[str] = (), domain: Domain | None = None) -> None:
         self.schema, self.backend = schema, backend
+        self.domain = domain or Domain()
+        """What its domain file says, if it was read with one."""
         self.notes = tuple(notes)
         """What the user should know about how it was read, such as lines that were skipped."""
         self.language = Language(schema, lru_cache(maxsize=1 << 14)(self._find))
@@ -62,15 +78,35 @@ class KnowledgeBase:
         alone = find_entities(form, self.language) == (entity.id,)
         return form if alone else call(constructor, label, Literal(entity.id))
 
+    def to_rdflib(self) -> rdflib.Graph:
+        """The facts as RDF, on which the SPARQL of `translate` gives the same answers."""
+        from scanner.kb.triples import to_rdflib
+
+        return to_rdflib(self.schema, self._store())
+
+    def write_ntriples(self, path: str | os.PathLike[str]) -> None:
+        """The triples of `to_rdflib`, in a file."""
+        from pyoxigraph import RdfFormat, serialize
+
+        from scanner.kb.triples import triples
+
+        serialize(triples(self.schema, self._store()), os.fspath(path), RdfFormat.N_TRIPLES)
+
     def save(self, folder: Path) -> None:
         self.backend.save(folder)
-        (folder / "schema.json").write_bytes(msgspec.json.encode(self.schema))
+        saved = _Saved(self.schema, replace(self.domain, sources=()), self.notes)
+        (folder / "schema.json").write_bytes(msgspec.json.encode(saved))
 
     @classmethod
     def load(cls, folder: Path) -> KnowledgeBase:
         """Open what `save` wrote."""
-        schema = msgspec.json.decode((folder / "schema.json").read_bytes(), type=Schema)
-        return cls(schema, LocalBackend(schema, Store.load(folder)))
+        saved = msgspec.json.decode((folder / "schema.json").read_bytes(), type=_Saved)
+        return cls(saved.schema, LocalBackend(saved.schema, Store.load(folder)), saved.notes, saved.domain)
+
+    def _store(self) -> Store:
+        if not isinstance(self.backend, LocalBackend):
+            raise KBError("the facts of an endpoint stay on its server, and cannot be exported")
+        return self.backend.store
 
     def _find(self, classes: tuple[str, ...], label: str, qualifier: str | None) -> tuple[str, ...]:
         """The entities with exactly this label; if there are none, with this name however spelled."""

@@ -1,0 +1,1 @@
+"""From triples to a schema: what is ontology and what is data, then labels, properties and classes."""
