@@ -7,7 +7,9 @@ from scanner.schema.rdf import BASE, RDFS, RdfClass, RdfProperty
 from scanner.schema.schema import LABEL, Schema
 
 _ENTITY = f"{BASE}entity:"
-_IRI = re.compile(r'[a-z][a-z0-9+.-]*://[^\x00-\x20<>"{}|^`\\]*|[a-z][a-z0-9+.-]*:[^\x00-\x20<>"{}|^`\\\[\]]*')
+_IRI = re.compile(
+    r'[a-z][a-z0-9+.-]*://[^\x00-\x20<>"{}|^`\\]*|[a-z][a-z0-9+.-]*:[^\x00-\x20<>"{}|^`\\\[\]]*'
+)
 
 
 def entity_iri(identifier: str) -> str:

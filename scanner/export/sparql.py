@@ -147,9 +147,7 @@ class _Writer:
             modifiers = "" if plan.function in ("count", "sum") else "HAVING (COUNT(*) > 0)"
         repeats_matter = plan.function not in ("min", "max")
         body = (self.distinct if repeats_matter else self.group)(plan.source, inner)
-        return braced(
-            "", select(f"{variables} ({result} AS {names[plan.column]})".lstrip(), body, modifiers)
-        )
+        return braced("", select(f"{variables} ({result} AS {names[plan.column]})".lstrip(), body, modifiers))
 
     def top(self, plan: core.Top, names: Names, group: _Group) -> None:
         """The source's rows that are no worse than the worst value allowed."""

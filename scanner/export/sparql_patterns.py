@@ -124,7 +124,9 @@ class Patterns:
             branches.append([*lines, f"{variable} {predicate} {self.fresh()} ."])
         if entry.objects_of:
             lines, predicate = self._one_of(entry.objects_of)
-            branches.append([*lines, f"{self.fresh()} {predicate} {variable} .", f"FILTER(!isLiteral({variable}))"])
+            branches.append(
+                [*lines, f"{self.fresh()} {predicate} {variable} .", f"FILTER(!isLiteral({variable}))"]
+            )
         lines = union(branches)
         if rdf.typeless is not None:
             kind = self.fresh()
@@ -162,7 +164,10 @@ class Patterns:
             for parts in rdf.labels:
                 names, whole = [self.fresh() for _ in parts], self.fresh()
                 found = [f"{subject} {iri(part)} {name} ." for part, name in zip(parts, names, strict=True)]
-                found += [f'FILTER({negation}{in_language(name, rdf.language)} && STR({name}) != "")' for name in names]
+                found += [
+                    f'FILTER({negation}{in_language(name, rdf.language)} && STR({name}) != "")'
+                    for name in names
+                ]
                 joined = ', " ", '.join(f"STR({name})" for name in names)
                 least = select(f"{subject} (MIN(CONCAT({joined})) AS {whole})", found, f"GROUP BY {subject}")
                 lines += braced("OPTIONAL", least)
@@ -179,4 +184,6 @@ def _fits(rdf: RdfProperty, kind: Kind, stored: str) -> str:
     if shape is None or (rdf.rewrites is None and not rdf.besides):
         return f"isLiteral({stored})"
     negation = "!" if rdf.besides else ""
-    return f"isLiteral({stored}) && {negation}REGEX({_rewritten(stored, rdf.rewrites or ())}, {string(shape)})"
+    return (
+        f"isLiteral({stored}) && {negation}REGEX({_rewritten(stored, rdf.rewrites or ())}, {string(shape)})"
+    )

@@ -156,7 +156,9 @@ class Builder:
         for name in classes.keys() & self.classes.keys():
             classes[name] = replace(classes[name], rdf=self.classes[name].rdf or classes[name].rdf)
         for name in properties.keys() & self.properties.keys():
-            properties[name] = replace(properties[name], rdf=self.properties[name].rdf or properties[name].rdf)
+            properties[name] = replace(
+                properties[name], rdf=self.properties[name].rdf or properties[name].rdf
+            )
         rdf = self.rdf if self.rdf.labels else schema.rdf
         return replace(schema, classes=classes, properties=properties, rdf=rdf)
 

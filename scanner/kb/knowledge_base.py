@@ -38,7 +38,9 @@ class _Saved(msgspec.Struct):
 class KnowledgeBase:
     """A schema and its facts. It is only ever read, and threads can share it."""
 
-    def __init__(self, schema: Schema, backend: Backend, notes: Sequence[str] = (), domain: Domain | None = None) -> None:
+    def __init__(
+        self, schema: Schema, backend: Backend, notes: Sequence[str] = (), domain: Domain | None = None
+    ) -> None:
         self.schema, self.backend = schema, backend
         self.domain = domain or Domain()
         """What its domain file says, if it was read with one."""

@@ -32,7 +32,9 @@ def triples(schema: Schema, store: Store) -> Iterator[Quad]:
         if kind == "number" and rdf.rewrites:
             digits = np.format_float_positional(cell, trim="-")
             return Literal(digits.replace(".", ",") if "decimal_comma" in rdf.rewrites else digits)
-        return Literal(store.texts[int(cell)] if kind == "text" else bool(cell) if kind == "boolean" else cell)
+        return Literal(
+            store.texts[int(cell)] if kind == "text" else bool(cell) if kind == "boolean" else cell
+        )
 
     # Members of a class that has no IRI are known by having no type.
     types = {name: rdf_class(schema, name).iris for name in store.members}

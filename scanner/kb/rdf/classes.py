@@ -11,11 +11,11 @@ from msgspec.structs import replace
 from scanner.kb.builder import UNCLASSIFIED, Numbers
 from scanner.kb.rdf.graph import NO_TERMS, Mask, Pairs, distinct
 from scanner.kb.rdf.labels import Labels, labels_of
-from scanner.kb.rdf.ontology import Ontology, closure, edges
+from scanner.kb.rdf.ontology import META, Ontology, closure, edges
 from scanner.kb.rdf.properties import Found
 from scanner.kb.rdf.wording import noun_for_objects, wording
 from scanner.schema.naming import Names
-from scanner.schema.rdf import ANY, RdfClass
+from scanner.schema.rdf import ANY, XSD, RdfClass
 from scanner.schema.schema import Class
 from scanner.text.english import words_of
 
@@ -34,7 +34,12 @@ class Role(NamedTuple):
 
 class ClassFinder:
     def __init__(
-        self, ontology: Ontology, labels: Labels, properties: Sequence[Found], names: Names, stated: Mapping[str, Class]
+        self,
+        ontology: Ontology,
+        labels: Labels,
+        properties: Sequence[Found],
+        names: Names,
+        stated: Mapping[str, Class],
     ) -> None:
         self.ontology, self.graph, self.labels, self.names = ontology, ontology.graph, labels, names
         self.classes: dict[str, Class] = {}
@@ -67,7 +72,9 @@ class ClassFinder:
         ontology, graph = self.ontology, self.graph
         types = Pairs.distinct([Pairs(ontology.types.objects, ontology.types.subjects)])
         starts = np.flatnonzero(np.diff(types.subjects, prepend=-1))
-        direct = dict(zip(graph.texts(types.subjects[starts]), np.split(types.objects, starts[1:]), strict=False))
+        direct = dict(
+            zip(graph.texts(types.subjects[starts]), np.split(types.objects, starts[1:]), strict=False)
+        )
         upward = edges(ontology.subclasses)
         inhabited = {above for iri in direct for above in closure(iri, upward)}
         implied = defaultdict(list)
@@ -75,7 +82,7 @@ class ClassFinder:
             for iri in (ontology.ranges if role.is_object else ontology.domains).get(role.iri, ())[:1]:
                 # A few links that lead nowhere do not add members to a class that has its own.
                 dangling = role.is_object and role.share < 0.5 and iri in inhabited
-                if not (dangling or iri.startswith("http://www.w3.org/") and not iri.endswith("Concept")):
+                if not (dangling or iri.startswith((*META, XSD))):
                     implied[iri].append(role)
 
         above = {iri: closure(iri, upward) for iri in {*direct, *implied}}
@@ -83,7 +90,8 @@ class ClassFinder:
         below = edges((upper, iri) for iri in sorted(above) for upper in above[iri])
         # Classes that are kinds of each other are one class, named after the most used.
         head = {
-            iri: min(set(above[iri]) & set(below[iri]), key=lambda c: (-len(direct.get(c, ())), c)) for iri in above
+            iri: min(set(above[iri]) & set(below[iri]), key=lambda c: (-len(direct.get(c, ())), c))
+            for iri in above
         }
         heads = sorted(set(head.values()), key=lambda iri: (-len(direct.get(iri, ())), iri))
         words = {iri: wording(iri, ontology.words(iri)) for iri in heads}
@@ -102,7 +110,7 @@ class ClassFinder:
         order = sorted(self.members, key=lambda name: -len(self.members[name]))
         firsts = self.graph.mask(*[self.members[name][:1] for name in order])
         parents = {name: entry.parents for name, entry in self.classes.items()}
-        holders = defaultdict(list)
+        holders: defaultdict[int, list[str]] = defaultdict(list)
         for name in order:
             members = self.members[name]
             for other in reversed(holders[members[0]]):
@@ -157,14 +165,22 @@ class ClassFinder:
     def _add_catch_all(self, roles: Sequence[Role], related: set[str]) -> None:
         """One class for all that is untyped, and within it the nodes that have facts and no name."""
         graph, thing = self.graph, self.names.of_class(UNCLASSIFIED)
-        all_related = all(iri in related or graph.is_literal[p.objects].all() for iri, p in self.ontology.data.items())
+        all_related = all(
+            iri in related or graph.is_literal[p.objects].all() for iri, p in self.ontology.data.items()
+        )
         if all_related and not self.classes:
-            subjects, objects = (distinct(r.terms for r in roles if r.is_object == side) for side in (False, True))
+            subjects, objects = (
+                distinct(r.terms for r in roles if r.is_object == side) for side in (False, True)
+            )
             roles = [Role(ANY, False, subjects, 1.0), Role(ANY, True, objects, 1.0)]
         self._add(thing, Class(), roles)
-        nameless = [r._replace(terms=r.terms[~self.labels.labelled[r.terms]]) for r in roles if not r.is_object]
+        nameless = [
+            r._replace(terms=r.terms[~self.labels.labelled[r.terms]]) for r in roles if not r.is_object
+        ]
         if self.labels.chosen and (nameless := [role for role in nameless if len(role.terms)]):
-            self._add(self.names.of_class("compound"), Class(parents=(thing,), mediator=True), nameless, bare=True)
+            self._add(
+                self.names.of_class("compound"), Class(parents=(thing,), mediator=True), nameless, bare=True
+            )
 
     def _add(
         self,
@@ -211,7 +227,9 @@ class ClassFinder:
                 derived = labels_of(self.graph.texts(sample), self.labels.rdf)
                 nameless = [
                     not renamed[term] and not _is_name(self.labels.chosen.get(term, "" if blank else label))
-                    for term, label, blank in zip(sample.tolist(), derived, self.graph.is_blank[sample], strict=True)
+                    for term, label, blank in zip(
+                        sample.tolist(), derived, self.graph.is_blank[sample], strict=True
+                    )
                 ]
                 if np.mean(nameless) >= 0.9:
                     self.classes[name] = replace(self.classes[name], mediator=True)

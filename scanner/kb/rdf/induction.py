@@ -24,7 +24,9 @@ def induce(graph: Graph, builder: Builder, domain: Domain) -> None:
     classes = ClassFinder(ontology, labels, properties, names, domain.classes)
 
     terms = distinct(classes.members.values())
-    builder.rdf = replace(labels.with_style(terms), typeless=ontology.typeless if TYPE in graph.pairs else None)
+    builder.rdf = replace(
+        labels.with_style(terms), typeless=ontology.typeless if TYPE in graph.pairs else None
+    )
     entities = labels.add_entities(terms, builder)
     for name, entry in classes.classes.items():
         builder.classes[name] = entry

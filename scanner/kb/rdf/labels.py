@@ -39,7 +39,9 @@ def find_labels(ontology: Ontology, stated: RdfSchema) -> RdfSchema:
     labels += [(iri,) for words in _NAMES for iri in by_use if textual[iri] == words]
     labels += [(iri,) for iri in by_use if _names_its_class(iri, textual[iri], ontology)]
     firsts, lasts = ([iri for iri in by_use if part.fullmatch(textual[iri])] for part in (_FIRST, _LAST))
-    labels += [(a, b) for a in firsts for b in lasts if np.isin(ontology.data[a][0], ontology.data[b][0]).any()]
+    labels += [
+        (a, b) for a in firsts for b in lasts if np.isin(ontology.data[a][0], ontology.data[b][0]).any()
+    ]
     for iri in by_use:
         objects = ontology.data[iri].objects
         if textual[iri] in _TITLES and 2 * len(distinct([objects])) > len(objects):
@@ -79,7 +81,10 @@ class Labels:
                 partial = len(parts) == 1 and any(parts[0] in other for other in rdf.labels if len(other) > 1)
                 self._add(self._names(parts, preferred), keep_others=not partial)
         self.others += [
-            name for iri in rdf.synonyms for preferred in (True, False) for name in self._names((iri,), preferred)
+            name
+            for iri in rdf.synonyms
+            for preferred in (True, False)
+            for name in self._names((iri,), preferred)
         ]
         self.labelled: Mask = graph.mask(np.fromiter(self.chosen, np.intp))
 
@@ -99,7 +104,9 @@ class Labels:
         graph, pairs = self.graph, self.data.get(parts[0], NO_PAIRS)
         pairs = pairs.where(graph.is_literal[pairs.objects])
         pairs = pairs.where(graph.in_language(pairs.objects, self.rdf.language) == preferred)
-        names = filter(lambda pair: pair[1], zip(pairs.subjects.tolist(), graph.texts(pairs.objects), strict=True))
+        names = filter(
+            lambda pair: pair[1], zip(pairs.subjects.tolist(), graph.texts(pairs.objects), strict=True)
+        )
         if len(parts) == 1:
             return names
         rest: dict[int, list[str]] = {}
@@ -120,7 +127,9 @@ class Labels:
         others = [(entity, name) for term, name in self.others if (entity := entities[term]) >= 0]
         builder.synonyms([entity for entity, _ in others], [name for _, name in others])
         bare = np.flatnonzero(~self.labelled[terms])
-        builder.labels(entities[terms[bare]], labels_of([identifiers[place] for place in bare.tolist()], self.rdf))
+        builder.labels(
+            entities[terms[bare]], labels_of([identifiers[place] for place in bare.tolist()], self.rdf)
+        )
         return entities
 
     def with_style(self, terms: Numbers) -> RdfSchema:

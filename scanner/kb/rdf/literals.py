@@ -27,7 +27,18 @@ _DATATYPES: dict[Kind, set[str]] = {
     "number": _CASTABLE - {f"{XSD}boolean"} | {f"{XSD}float", f"{XSD}gYear"},
     "boolean": {f"{XSD}boolean"},
 }
-_ISO = ("slashes", "short_month", "short_day", "zone_of_day", "year", "month", "day", "space", "minute", "utc")
+_ISO = (
+    "slashes",
+    "short_month",
+    "short_day",
+    "zone_of_day",
+    "year",
+    "month",
+    "day",
+    "space",
+    "minute",
+    "utc",
+)
 _USUAL = {"number": ("padding",), "boolean": ("padding", "yes", "no"), "date": ("padding", *_ISO)}
 _SAMPLE = 300
 
@@ -49,7 +60,8 @@ def read_literals(
         raise KBError(f"there is no rewrite {min(unknown)!r}: choose from {', '.join(REWRITES)}")
     if kind == "text":
         return Reading("text")
-    declared = kind or next((kind for kind, iris in _DATATYPES.items() if iris & datatypes), None)
+    declared: Kind | None = next((each for each, iris in _DATATYPES.items() if iris & datatypes), None)
+    declared = kind or declared
     if declared and datatypes <= _DATATYPES[declared] & _CASTABLE:
         reading = _read(texts, declared, () if declared == "number" else _USUAL[declared])
         if not np.isnan(reading.values).any():
@@ -61,7 +73,9 @@ def read_literals(
     try:
         spelling = guess_spelling(stripped)
     except AmbiguousError as problem:
-        advice = 'to compare it as a date, give it rewrites = ["day_first"] or ["month_first"] in a domain file'
+        advice = (
+            'to compare it as a date, give it rewrites = ["day_first"] or ["month_first"] in a domain file'
+        )
         return Reading("text", note=f"is kept as text, because {problem}: {advice}")
     if spelling.kind != "text" and declared in (None, spelling.kind):
         return _spelled(texts, stripped, spelling)
@@ -87,7 +101,9 @@ def _spelled(texts: Sequence[str], stripped: Sequence[str], spelling: Spelling) 
         reading = _read(texts, spelling.kind, ("padding", *extra, *_USUAL[spelling.kind][1:]))
         if np.array_equal(reading.values, expected, equal_nan=True):
             return reading._replace(unit=spelling.unit)
-    return Reading("text", note=f"is kept as text, because SPARQL cannot read its spelling of a {spelling.kind}")
+    return Reading(
+        "text", note=f"is kept as text, because SPARQL cannot read its spelling of a {spelling.kind}"
+    )
 
 
 def _read(texts: Sequence[str], kind: Kind, rewrites: Sequence[str]) -> Reading:

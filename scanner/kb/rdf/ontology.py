@@ -15,7 +15,7 @@ SKOS = "http://www.w3.org/2004/02/skos/core#"
 _OF_INDIVIDUALS = {f"{OWL}{name}" for name in ("NamedIndividual", "Thing")} | {f"{RDFS}Resource"}
 _OF_INDIVIDUALS |= {f"{RDF}{name}" for name in ("Statement", "List", "Bag", "Seq", "Alt")}
 _HEADERS = {f"{OWL}Ontology", "http://rdfs.org/ns/void#Dataset"}
-_META = (RDF, RDFS, OWL, "http://www.w3.org/ns/shacl#", "http://www.w3.org/2003/11/swrl#")
+META = (RDF, RDFS, OWL, "http://www.w3.org/ns/shacl#", "http://www.w3.org/2003/11/swrl#")
 _DATA_PREDICATES = {f"{RDFS}{name}" for name in ("label", "comment", "seeAlso", "member")}
 _DATA_PREDICATES |= {f"{OWL}sameAs"}
 _ABOUT_TERMS = [f"{RDFS}{name}" for name in ("subClassOf", "subPropertyOf", "domain", "range")]
@@ -23,7 +23,7 @@ _ABOUT_TERMS += [f"{OWL}{name}" for name in ("equivalentClass", "equivalentPrope
 
 
 def is_data_predicate(iri: str) -> bool:
-    return iri != TYPE and (iri.startswith(RDF) or iri in _DATA_PREDICATES or not iri.startswith(_META))
+    return iri != TYPE and (iri.startswith(RDF) or iri in _DATA_PREDICATES or not iri.startswith(META))
 
 
 def closure(start: str, edges: Mapping[str, Sequence[str]]) -> list[str]:
@@ -49,7 +49,9 @@ class Ontology:
         self.graph, self.language = graph, language
         types = graph[TYPE]
         classes = distinct([types.objects])
-        ordinary = graph.mask(classes[[self._is_class(term) for term in classes.tolist()]] if len(classes) else NO_TERMS)
+        ordinary = graph.mask(
+            classes[[self._is_class(term) for term in classes.tolist()]] if len(classes) else NO_TERMS
+        )
         typed = types.where(ordinary[types.objects])
         self.vocabulary = self._vocabulary(types.where(~ordinary[types.objects]), typed)
         """Which terms are the ontology's, and so not entities."""
@@ -81,20 +83,24 @@ class Ontology:
         """The predicates whose facts are this one's as they stand, and those whose facts are if reversed."""
         forward = closure(iri, self._subproperties)
         inverses = [inverse for each in forward for inverse in self._inverses.get(each, ())]
-        backward = dict.fromkeys(each for inverse in inverses for each in closure(inverse, self._subproperties))
-        return [each for each in forward if each in self.data], [each for each in backward if each in self.data]
+        backward = dict.fromkeys(
+            each for inverse in inverses for each in closure(inverse, self._subproperties)
+        )
+        return [each for each in forward if each in self.data], [
+            each for each in backward if each in self.data
+        ]
 
     def words(self, iri: str) -> list[str]:
         """The ontology's labels for a class or property."""
         return self._words.get(iri, [])
 
     def _is_class(self, term: int) -> bool:
-        return self.graph.tags[term] == 0 and not self.graph.values[term].startswith(_META)
+        return self.graph.tags[term] == 0 and not self.graph.values[term].startswith(META)
 
     def _hierarchy(self, below: str, same: str) -> list[tuple[str, str]]:
         equal = self.graph.links(f"{OWL}{same}")
         pairs = [*self.graph.links(f"{RDFS}{below}"), *equal, *[(b, a) for a, b in equal]]
-        return [(a, b) for a, b in pairs if a != b and not a.startswith(_META) and is_data_predicate(b)]
+        return [(a, b) for a, b in pairs if a != b and not a.startswith(META) and is_data_predicate(b)]
 
     def _meta_types(self) -> list[tuple[str, str]]:
         types = self.graph[TYPE]
@@ -102,13 +108,16 @@ class Ontology:
         return list(zip(self.graph.texts(types.subjects), self.graph.texts(types.objects), strict=True))
 
     def _labels(self, used: Mask) -> dict[str, list[str]]:
-        graph, found = self.graph, []
+        graph = self.graph
+        found: list[tuple[bool, bool, str, str]] = []
         for iri in (f"{RDFS}label", f"{SKOS}prefLabel", f"{SKOS}altLabel"):
             pairs = graph[iri]
             pairs = pairs.where((used | self.vocabulary)[pairs.subjects] & graph.is_literal[pairs.objects])
             foreign = (~graph.in_language(pairs.objects, self.language)).tolist()
             alternative = [iri.endswith("altLabel")] * len(foreign)
-            found += zip(foreign, alternative, graph.texts(pairs.objects), graph.texts(pairs.subjects), strict=True)
+            found += zip(
+                foreign, alternative, graph.texts(pairs.objects), graph.texts(pairs.subjects), strict=True
+            )
         return edges((iri, label) for _, _, label, iri in sorted(found))
 
     def _vocabulary(self, meta: Pairs, typed: Pairs) -> Mask:

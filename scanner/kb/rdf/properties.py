@@ -35,7 +35,9 @@ class Found(NamedTuple):
 
 
 class PropertyFinder:
-    def __init__(self, ontology: Ontology, names: Names, stated: Mapping[str, Property], notes: list[str]) -> None:
+    def __init__(
+        self, ontology: Ontology, names: Names, stated: Mapping[str, Property], notes: list[str]
+    ) -> None:
         self.ontology, self.graph, self.names = ontology, ontology.graph, names
         self.stated, self.notes = stated, notes
         self._renamed = {entry.rdf.iri: name for name, entry in reversed(dict(stated).items()) if entry.rdf}
@@ -68,7 +70,9 @@ class PropertyFinder:
             if len(merged.subjects) > len(pairs.subjects):
                 used.append(other)
                 pairs = merged
-        shared = any(len(graph[each][0]) > len(data.get(each, NO_PAIRS)[0]) for each in (iri, *also, *inverses))
+        shared = any(
+            len(graph[each][0]) > len(data.get(each, NO_PAIRS)[0]) for each in (iri, *also, *inverses)
+        )
         return RdfProperty(iri, tuple(also), tuple(inverses), shared=shared), pairs
 
     def _properties(self, rdf: RdfProperty, pairs: Pairs) -> Iterator[Found]:
@@ -81,7 +85,9 @@ class PropertyFinder:
             yield self._found(name, Property(kind="text", rdf=rdf), pairs)
             return
         parts = [(pairs.where(~literal), "link"), (pairs.where(literal), "value")]
-        parts = sorted((part for part in parts if len(part[0].subjects)), key=lambda part: -len(part[0].subjects))
+        parts = sorted(
+            (part for part in parts if len(part[0].subjects)), key=lambda part: -len(part[0].subjects)
+        )
         rdf = replace(rdf, mixed=len(parts) > 1)
         for number, (part, suffix) in enumerate(parts):
             own = self._split_off(name, suffix) if number else name
@@ -103,7 +109,9 @@ class PropertyFinder:
         texts, stated = self.graph.texts(terms), self.stated.get(name, Property())
         try:
             kind = None if stated.kind == "entity" else stated.kind
-            reading = read_literals(texts, self.graph.tags_of(terms), kind, stated.rdf and stated.rdf.rewrites)
+            reading = read_literals(
+                texts, self.graph.tags_of(terms), kind, stated.rdf.rewrites if stated.rdf else None
+            )
         except KBError as problem:
             raise KBError(f"in the property {name}: {problem}") from None
         if reading.note:
@@ -115,7 +123,9 @@ class PropertyFinder:
         fits = np.isfinite(values)
         rdf = replace(rdf, rewrites=reading.rewrites, mixed=rdf.mixed or not fits.all())
         units = (reading.unit,) if reading.unit else ()
-        yield self._found(name, Property(kind=reading.kind, units=units, rdf=rdf), pairs.where(fits), values[fits])
+        yield self._found(
+            name, Property(kind=reading.kind, units=units, rdf=rdf), pairs.where(fits), values[fits]
+        )
         rest = pairs.where(~fits)
         if any(text.strip() not in PLACEHOLDERS for text in self.graph.texts(rest.objects)):
             entry = Property(kind="text", rdf=replace(rdf, besides=reading.kind))

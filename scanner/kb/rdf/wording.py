@@ -23,7 +23,9 @@ class Wording(NamedTuple):
 
 def wording(iri: str, labels: Sequence[str], numeric: bool = False) -> Wording:
     """ "Weight (g)" is a noun and a unit, "Bill of Material (BOM)" two nouns, "hasPart" the noun "part"."""
-    identifier, phrases, units = local_name(iri), [], []
+    identifier = local_name(iri)
+    phrases: list[str] = []
+    units: list[str] = []
     for label in labels:
         if match := _BRACKETS.fullmatch(label.strip()):
             phrases.append(match[1])

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from typing import Literal
 from urllib.parse import quote
 
 from scanner.errors import KBError
@@ -17,7 +18,9 @@ from scanner.kb.rdf.ontology import TYPE
 from scanner.schema.rdf import BASE, RDFS
 from scanner.text.english import words_of
 
-_HEADER = re.compile("(s|subj|subject|head|source) (p|pred|predicate|rel|relation|property) (o|obj|object|tail|target)")
+_HEADER = re.compile(
+    "(s|subj|subject|head|source) (p|pred|predicate|rel|relation|property) (o|obj|object|tail|target)"
+)
 _STANDARD = dict.fromkeys(("type", "rdf type", "a", "is a", "isa", "instance of"), TYPE)
 _STANDARD |= dict.fromkeys(("label", "rdfs label"), f"{RDFS}label")
 _STANDARD |= dict.fromkeys(("subclass of", "sub class of", "rdfs sub class of"), f"{RDFS}subClassOf")
@@ -38,7 +41,9 @@ def is_triples(path: Path) -> bool:
         return False
     subjects, relations, objects = (Counter(column) for column in zip(*whole, strict=True))
     first = whole[0]
-    no_header = (subjects + objects)[first[0]] > 1 or relations[first[1]] > 1 or (subjects + objects)[first[2]] > 1
+    no_header = (
+        (subjects + objects)[first[0]] > 1 or relations[first[1]] > 1 or (subjects + objects)[first[2]] > 1
+    )
     connected = len(subjects) < len(whole) or not subjects.keys().isdisjoint(objects)
     worded = all(re.search(r"[^\W\d]", relation) for relation in relations)
     return no_header and connected and worded and len(relations) < len(whole)
@@ -80,8 +85,11 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
     text = read_text(path, KBError)
     head = text[: 1 << 14].split("\n")
     delimiter = max("\t|;,", key=lambda mark: sum(line.strip().count(mark) == 2 for line in head))
-    quoting = csv.QUOTE_MINIMAL if delimiter in ",;" or text.startswith('"') else csv.QUOTE_NONE
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True)  # type: ignore[arg-type]
+    quoted = delimiter in ",;" or text.startswith('"')
+    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    reader = csv.reader(
+        io.StringIO(text), delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True
+    )
     try:
         for row in reader:
             cells = [cell.strip() for cell in row]

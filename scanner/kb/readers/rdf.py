@@ -66,7 +66,9 @@ def _from_rdflib(graph: rdflib.Graph) -> list[tuple[Term, ...]]:
         return Term(str(node), f"@{node.language.lower()}" if node.language else str(node.datatype or STRING))
 
     everything = (None, None, None)
-    rows = graph.quads(everything) if isinstance(graph, rdflib.ConjunctiveGraph) else graph.triples(everything)
+    rows = (
+        graph.quads(everything) if isinstance(graph, rdflib.ConjunctiveGraph) else graph.triples(everything)
+    )
     return sorted(tuple(map(term, row[:3])) for row in rows)
 
 
@@ -122,7 +124,9 @@ def _from_file(path: Path, notes: list[str]) -> Iterator[Iterable[Any]]:
                 yield from map(_PARTS, _parse(file, extension, path))
     except SyntaxError as problem:
         if "LoadDocumentCallback" in problem.msg:
-            raise KBError(f"{path} has a remote @context, which is never fetched: put it in the file") from None
+            raise KBError(
+                f"{path} has a remote @context, which is never fetched: put it in the file"
+            ) from None
         line = problem.lineno or (_line_of_error(path) if extension == "rdf" else None)
         cause = " ".join(re.sub(r"^Parser error (at|between) .*?\d: ", "", problem.msg).split())[:200]
         raise KBError(f"{path}{f', line {line}' if line else ''}: {cause}") from None
@@ -146,7 +150,9 @@ def _json_ld(content: bytes, path: Path, notes: list[str]) -> Iterator[Iterable[
                 raise KBError(f"{path}, line {line}: {node.value!r} is not an IRI: {problem}") from None
         yield triple
     if undefined:
-        notes.append(f"{path}: skipped keys that its @context does not define: {', '.join(sorted(undefined))}")
+        notes.append(
+            f"{path}: skipped keys that its @context does not define: {', '.join(sorted(undefined))}"
+        )
 
 
 def _check_xml(path: Path) -> None:
