@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from scanner.data import registry
+from scanner.errors import KBError
 from scanner.kb.knowledge_base import KnowledgeBase
-from scanner.kb.sources import open_path, read_kb
-from scanner.schema.domain import read_domain
+from scanner.kb.locations import Source, is_url, resolve
+from scanner.kb.sources import read_kb
+from scanner.schema.domain import Domain, read_domain
 
 if TYPE_CHECKING:
     import rdflib
@@ -21,18 +23,40 @@ KBSource: TypeAlias = "Location | Sequence[Location] | rdflib.Graph | KnowledgeB
 WORLD = registry.HERE / "world" / "world.toml"
 
 
-def open_kb(kb: KBSource = None) -> KnowledgeBase:
-    """A file, a folder, a domain file or a data set's name; by default, the bundled world KB."""
+def open_kb(kb: KBSource = None, domain: Domain | None = None) -> KnowledgeBase:
+    """Open a knowledge base; by default, the bundled one about the world.
+
+    `kb` is a file, a folder, a domain file, a list of those, a SPARQL endpoint's URL, an rdflib graph or
+    the name of a data set. `domain` is applied if it has no domain file of its own.
+    """
     if isinstance(kb, KnowledgeBase):
         return kb
-    if kb is None or (kb == "world" and not Path("world").exists()):
-        return open_path(WORLD)
-    if isinstance(kb, str) and not Path(kb).exists() and kb in registry.listings():
-        return data_set_kb(kb)
-    return open_path(Path(kb))  # type: ignore[arg-type]
+    sources, own = locate(kb)
+    return read_kb(sources, own or domain or Domain())
 
 
 def data_set_kb(name: str) -> KnowledgeBase:
     """A data set's facts under the domain file that Scanner has for them."""
-    domain = read_domain(registry.HERE / f"{name}.toml")
-    return read_kb([registry.folder_of(name) / source for source in domain.sources], domain)
+    return read_kb(*_data_set(name))
+
+
+def locate(kb: Location | Sequence[Location] | rdflib.Graph | None) -> tuple[list[Source], Domain | None]:
+    """The files, folders, URL or graph that `kb` stands for, and its domain file if it has one."""
+    if kb is None or (kb == "world" and not Path("world").exists()):
+        kb = WORLD
+    if isinstance(kb, str) and not is_url(kb) and not Path(kb).exists() and kb in registry.listings():
+        return _data_set(kb)
+    given = list(kb) if isinstance(kb, Sequence) and not isinstance(kb, str) else [kb]
+    if not given or "" in given:
+        raise KBError("the name of the knowledge base is empty")
+    paths = [Path(part) for part in given if isinstance(part, str | os.PathLike) and not is_url(part)]
+    others = [part for part in given if not isinstance(part, str | os.PathLike) or is_url(part)]
+    return resolve(paths, others)
+
+
+def _data_set(name: str) -> tuple[list[Source], Domain]:
+    file = registry.HERE / f"{name}.toml"
+    if not file.is_file():
+        raise KBError(f"the data set {name} has no knowledge base")
+    domain = read_domain(file)
+    return [registry.folder_of(name) / source for source in domain.sources], domain

@@ -1,61 +1,88 @@
-"""Opens the files that a user names as a knowledge base."""
+"""Reads the files of a knowledge base into one store. Each reader is imported when it is needed."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from scanner.errors import FunQLError, KBError
-from scanner.funql.lowering import find_entities
-from scanner.funql.reader import parse
-from scanner.funql.tree import Call
+import msgspec
+
+from scanner.errors import KBError
 from scanner.kb.backend import LocalBackend
 from scanner.kb.builder import Builder
 from scanner.kb.knowledge_base import KnowledgeBase
-from scanner.kb.readers.prolog import read_facts
-from scanner.kb.templates import Templates
-from scanner.schema.domain import Domain, read_domain
+from scanner.kb.locations import Format, Source, data_files, plain_name
+from scanner.kb.synonyms import with_synonyms
+from scanner.schema.domain import Domain, expect_among
+from scanner.schema.tables import Table
+
+if TYPE_CHECKING:
+    from scanner.kb.readers.sheet import Sheet
 
 
-def open_path(path: Path) -> KnowledgeBase:
-    """A domain file, with the sources that it names, or a file of facts."""
-    if path.suffix.lower() != ".toml":
-        return read_kb([path], Domain())
-    domain = read_domain(path)
-    return read_kb([path.parent / source for source in domain.sources], domain)
-
-
-def read_kb(sources: Sequence[Path], domain: Domain) -> KnowledgeBase:
+def read_kb(sources: Sequence[Source], domain: Domain, strict: bool = True) -> KnowledgeBase:
+    """Unless `strict`, a column that can be read in two ways stays text, and is no error."""
     builder = Builder()
-    tables = {name: Templates(name, table, builder) for name, table in domain.tables.items()}
-    for path in sources:
-        for fact in read_facts(path, builder.notes):
-            try:
-                if fact.predicate not in tables:
-                    raise KBError(f"the domain file has no table for {fact.predicate}")
-                tables[fact.predicate].add(fact.args)
-            except KBError as problem:
-                raise KBError(f"{path}, line {fact.line}: {problem}") from None
-    kb = _build(builder, domain)
+    files = data_files([source for source in sources if isinstance(source, Path)], builder.notes)
+    return _build(files, builder, domain, strict)
+
+
+def _build(files: Mapping[Path, Format], builder: Builder, domain: Domain, strict: bool) -> KnowledgeBase:
+    tables: dict[str, Table] = {}
+    if programs := [path for path, kind in files.items() if kind == "prolog"]:
+        from scanner.kb.predicates import read_prolog
+
+        tables |= read_prolog(programs, builder, domain.tables)
+    if sheets := read_sheets(files, domain, builder.notes):
+        from scanner.kb.tabular.facts import read_tables
+
+        tables |= read_tables(sheets, builder, domain, strict)
+    for name, table in domain.tables.items():
+        if not (table.facts or table.columns):
+            expect_among(name, tables, "the domain file has the table")
+
+    schema, store = builder.build(domain.applied_to(msgspec.structs.replace(builder.schema(), tables=tables)))
+    if not schema.classes:
+        raise KBError(f"there are no facts in {', '.join(map(str, files))}")
     if domain.synonyms:
-        for constant, names in domain.synonyms.items():
-            for identifier in _entities(kb, constant):
-                for name in names:
-                    builder.synonym(builder.entity(identifier), name)
-        kb = _build(builder, domain)
+        store = with_synonyms(store, KnowledgeBase(schema, LocalBackend(schema, store)).language, domain.synonyms)
+    kb = KnowledgeBase(schema, LocalBackend(schema, store), builder.notes)
     kb.language.validate()
     return kb
 
 
-def _build(builder: Builder, domain: Domain) -> KnowledgeBase:
-    schema, store = builder.build(domain.applied_to(builder.schema()))
-    return KnowledgeBase(schema, LocalBackend(schema, store), builder.notes)
+def read_sheets(files: Mapping[Path, Format], domain: Domain, notes: list[str]) -> list[Sheet]:
+    """The tables among `files`. One whose name is taken gets that of its file or folder in front."""
+    sheets: dict[str, Sheet] = {}
+    for path, kind in files.items():
+        prefix = f"{path.resolve().parent.name if kind == 'delimited' else path.stem}."
+        stated = domain.tables | {
+            name: domain.tables.get(prefix + name, Table()) for name in sheets
+        }
+        found = _sheets_of(path, kind, stated, notes)
+        names = {s.name: prefix * (s.name.lower() in map(str.lower, sheets)) + s.name for s in found}
+        for sheet in found:
+            if names[sheet.name] in sheets:
+                raise KBError(f"{path} has a table {sheet.name}, as other files do: rename one of them")
+            links = tuple(msgspec.structs.replace(link, to=names[link.to]) for link in sheet.links)
+            sheets[names[sheet.name]] = replace(sheet, name=names[sheet.name], links=links)
+    return list(sheets.values())
 
 
-def _entities(kb: KnowledgeBase, constant: str) -> Sequence[str]:
-    try:
-        form = parse(constant)
-        found = find_entities(form, kb.language) if isinstance(form, Call) else ()
-    except FunQLError as problem:
-        raise KBError(f"in the synonyms of {constant}: {problem}") from None
-    if not found:
-        raise KBError(f"synonyms are given for {constant}, which the knowledge base does not have")
-    return found
+def _sheets_of(path: Path, kind: Format, stated: Mapping[str, Table], notes: list[str]) -> list[Sheet]:
+    if kind == "delimited":
+        from scanner.kb.readers.delimited import read_delimited
+
+        name = plain_name(path).stem
+        return [read_delimited(path, name, stated.get(name, Table()), notes)]
+    if kind == "workbook":
+        from scanner.kb.readers.workbook import read_workbook
+
+        return read_workbook(path, stated, notes)
+    if kind == "sqlite":
+        from scanner.kb.readers.sqlite import read_sqlite
+
+        return read_sqlite(path, stated, notes)
+    return []

@@ -1,10 +1,11 @@
-"""Turns rows into facts by the templates of a domain file's `[tables]`.
+"""Turns Prolog facts into classes and properties by the templates of a domain file's `[tables]`.
 
     columns = ["name", "states"]
     facts = ["river(riverid(name))", "traverse(riverid(name), stateid(states))"]
 
 A template of one argument puts an entity in a class, and one of two states a property; `synonym` is
 the property that gives another name. A cell that is a list gives a fact for each of its items.
+A value in `number()`, `date()`, `boolean()` or `text()` is read as that kind, and a bare one as it is.
 """
 
 from collections.abc import Iterator, Sequence
@@ -15,8 +16,12 @@ from scanner.funql.reader import parse
 from scanner.funql.tree import Call, Form, Literal
 from scanner.kb.builder import Builder
 from scanner.kb.readers.prolog import Term
-from scanner.schema.domain import Table
-from scanner.text.numbers import plain_number, read_date
+from scanner.kb.readers.values import PLACEHOLDERS, Spelling, value_reader
+from scanner.schema.schema import Kind
+from scanner.schema.tables import Table
+from scanner.text.numbers import plain_number
+
+_KINDS: dict[str, Kind] = {"number": "number", "date": "date", "boolean": "boolean", "text": "text"}
 
 
 class Templates:
@@ -39,18 +44,17 @@ class Templates:
                     self._state(template.name, entity, objects[0], row)
 
     def _state(self, name: str, subject: int, part: Form, row: dict[str, Term]) -> None:
-        if isinstance(part, Call) and part.args and part.name != "date":
+        if isinstance(part, Call) and part.args and part.name not in _KINDS:
             for entity in self._entities(part, row):
                 self.builder.fact(name, subject, "entity", entity)
         elif isinstance(part, Call) and part.args:
             for value in _values(part.args[0], row):
-                if (seconds := read_date(_text(value))) is None:
-                    raise KBError(f"{value!r} is not a date such as 2010-03-28")
-                self.builder.fact(name, subject, "date", seconds)
+                if (cell := _as_kind(_KINDS[part.name], value)) is not None:
+                    self.builder.fact(name, subject, _KINDS[part.name], cell)
         else:
             for value in _values(part, row):
                 if name == "synonym":
-                    self.builder.synonym(subject, _text(value))
+                    self.builder.synonym(subject, text_of(value))
                 else:
                     self.builder.fact(name, subject, "text" if isinstance(value, str) else "number", value)
 
@@ -58,7 +62,7 @@ class Templates:
         """An entity's identifier is its constant; its label and qualifier are the constant's arguments."""
         assert isinstance(part, Call)
         for values in product(*(_values(argument, row) for argument in part.args)):
-            names = [_text(value) for value in values]
+            names = [text_of(value) for value in values]
             entity = self.builder.entity(str(Call(part.name, tuple(map(Literal, names)))))
             self.builder.label(entity, *names[:2])
             yield entity
@@ -79,17 +83,29 @@ class Templates:
         return template
 
 
+def _as_kind(kind: Kind, value: str | float) -> str | float | None:
+    """None for a placeholder such as `null`."""
+    if kind == "text":
+        return text_of(value)
+    if kind == "number" and not isinstance(value, str):
+        return value
+    cell = value_reader(Spelling(kind))(text_of(value))
+    if cell is None and value not in PLACEHOLDERS:
+        raise KBError(f"{value!r} is not a {kind}")
+    return cell
+
+
 def _is_applied(form: Form) -> bool:
     return isinstance(form, Call) and bool(form.args)
 
 
 def _values(leaf: Form, row: dict[str, Term]) -> list[str | float]:
-    return [leaf.value] if isinstance(leaf, Literal) else _flattened(row[leaf.name])
+    return [leaf.value] if isinstance(leaf, Literal) else flattened(row[leaf.name])
 
 
-def _flattened(term: Term) -> list[str | float]:
-    return [value for item in term for value in _flattened(item)] if isinstance(term, list) else [term]
+def flattened(term: Term) -> list[str | float]:
+    return [value for item in term for value in flattened(item)] if isinstance(term, list) else [term]
 
 
-def _text(value: str | float) -> str:
+def text_of(value: str | float) -> str:
     return value if isinstance(value, str) else str(plain_number(value))

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from scanner.schema.rdf import RdfClass, RdfProperty, RdfSchema
-from scanner.schema.tables import TableClass, TableProperty
+from scanner.schema.tables import Table
 from scanner.text.english import words_of
 
 Kind = Literal["entity", "number", "date", "text", "boolean"]
@@ -18,6 +18,8 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknow
     """Something that a schema names. `words` are the nouns for it; the first is used in readings."""
 
     words: tuple[str, ...] = ()
+    ignore: bool = False
+    """In a domain file: leave this out of the schema."""
 
     def nouns(self, name: str) -> tuple[str, ...]:
         return self.words or (words_of(name),)
@@ -34,8 +36,9 @@ class Class(Entry, frozen=True, kw_only=True):
     """The numeric property meant by "largest", which also ranks members that share a name."""
     mediator: bool = False
     """Whether the members only tie other things together, as a link table's rows or CVT nodes do."""
+    nameless: bool = False
+    """Whether the members' labels are mere keys or row numbers, which questions do not use as names."""
     rdf: RdfClass | None = None
-    table: TableClass | None = None
 
 
 class Property(Entry, frozen=True, kw_only=True):
@@ -58,8 +61,9 @@ class Property(Entry, frozen=True, kw_only=True):
     """What a number counts or is measured in: "people"."""
     categorical: bool = False
     """Whether it is text with few values, which questions use as names: "Asia", "diesel"."""
+    role: Literal["value", "key", "label"] = "value"
+    """A "key" identifies or refers to something, and measures nothing. A "label" is (part of) a name."""
     rdf: RdfProperty | None = None
-    table: TableProperty | None = None
 
 
 class Definition(Entry, frozen=True, kw_only=True):
@@ -79,6 +83,8 @@ class Schema(Struct, frozen=True, omit_defaults=True):
     unchecked_constants: bool = False
     """Whether a constant that names nothing denotes itself, as in GeoQuery, and not the empty set."""
     rdf: RdfSchema = RdfSchema()
+    tables: dict[str, Table] = {}
+    """How the tables and Prolog predicates, if there are any, were read."""
 
     def constructor(self, name: str) -> str:
         return self.classes[name].constructor or f"{name}id"

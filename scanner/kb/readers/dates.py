@@ -2,15 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal
 
+from scanner.schema.tables import DateOrder
 from scanner.text.numbers import read_date
-
-DateOrder = Literal["ymd", "dmy", "mdy"]
 
 _NAMES = "january february march april may june july august september october november december"
 _MONTHS = {name[:end]: n for n, name in enumerate(_NAMES.split(), 1) for end in (3, None)} | {"sept": 9}
-_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:\d\d)?)?", re.ASCII)
+ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:\d\d)?)?", re.ASCII)
 _YEAR = re.compile(r"(\d{4})(?:-(\d\d))?(?:Z|[-+]\d\d:\d\d)?", re.ASCII)
 _DATE = re.compile(
     r"""(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\ )?
@@ -28,7 +26,7 @@ def parse_date(text: str, order: DateOrder = "ymd") -> float | None:
 
     `order` is only consulted for all-digit dates that do not start with their year.
     """
-    if _ISO.fullmatch(text):
+    if ISO.fullmatch(text) or (len(text) == 8 and text.isdigit()):
         return read_date(text)
     if match := _YEAR.fullmatch(text):
         return read_date(f"{match[1]}-{match[2] or '01'}-01")

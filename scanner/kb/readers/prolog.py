@@ -1,7 +1,7 @@
 """Reads the ground facts of a Prolog file. Nothing in it is ever run."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,6 +26,7 @@ _TOKEN = re.compile(
 _ESCAPE = re.compile(
     r"""\\(?:x([0-9a-fA-F]+)\\|u([0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|(.))|''|\"\"""", re.DOTALL
 )
+_HEADING = re.compile(r"^%+!? *(\w+)\(((?: *[-+?]?[A-Z]\w*+ *,?)++)\)", re.MULTILINE)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "\n": "", "\\": "\\", "'": "'", '"': '"', "`": "`"}
 
 
@@ -51,6 +52,17 @@ def read_facts(path: Path, notes: list[str]) -> Iterator[Fact]:
         notes.append(
             f"{path}: skipped {len(skipped)} directives or rules, which are never run (line {lines})"
         )
+
+
+def argument_names(paths: Iterable[Path]) -> dict[tuple[str, int], list[str]]:
+    """The names that comments such as `% city(Name, Population)` give to each predicate's arguments."""
+    found = {}
+    for path in paths:
+        for predicate, arguments in _HEADING.findall(read_text(path, KBError)):
+            names = re.findall(r"\w+", arguments)
+            if len(set(map(str.lower, names))) == len(names):
+                found[predicate, len(names)] = names
+    return found
 
 
 def _clauses(path: Path) -> Iterator[tuple[int, list[re.Match[str]]]]:
@@ -94,18 +106,21 @@ class _Clause:
         return terms
 
     def term(self, depth: int) -> Term:
-        """A compound term, such as `date(2010, 3, 28)`, is read as its text."""
+        """A compound term is read as its text, and `date(2010, 3, 28)` as "2010-03-28"."""
         if self.accept("["):
             return [] if self.accept("]") else self.terms("]", depth + 1)
         token = self.tokens.pop()
         if token.lastgroup == "number":
-            return float(token["number"])
+            digits = token["number"]
+            # A float would round a long identifier.
+            return digits if len(digits) > 15 and digits.isdigit() else float(digits)
         name = self.atom(token)
         if not self.accept("("):
             return name
-        closing = self.tokens.copy()
-        self.terms(")", depth + 1)
-        return token.string[token.start(token.lastgroup or 0) : closing[len(self.tokens)].end()]
+        args = self.terms(")", depth + 1)
+        if name == "date" and len(args) == 3 and all(isinstance(arg, float) for arg in args):
+            return "{:04.0f}-{:02.0f}-{:02.0f}".format(*args)
+        return token.string[token.start(token.lastgroup or 0) : self.tokens[-1].start()]
 
     def atom(self, token: re.Match[str]) -> str:
         if token.lastgroup == "quoted":

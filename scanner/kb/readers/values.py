@@ -6,22 +6,21 @@ A column is read as a whole, because one value cannot tell "1,234" or "01/02/202
 
 import re
 from collections.abc import Callable, Collection, Sequence
-from typing import Literal
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
 from scanner.errors import KBError
-from scanner.kb.readers.dates import DateOrder, date_orders, parse_date
+from scanner.kb.readers.dates import date_orders, parse_date
 from scanner.schema.schema import Kind
-
-Mark = Literal[".", ","]
+from scanner.schema.tables import DateOrder, Mark
 
 NULLS = frozenset(["", "NULL", "null", "\\N", "N/A", "n/a", "#N/A"])
 """What is missing in any column."""
 PLACEHOLDERS = NULLS | {"NA", "na", "Null", "NaN", "nan", "NAN", "None", "none", "nil", "-", "--", "–", "—"}
 PLACEHOLDERS |= {"?", ".", "..", "n.a.", "unknown", "Unknown", "TBD", "#DIV/0!", "#VALUE!", "#REF!", "NaT"}
+PLACEHOLDERS |= {"#NUM!", "#NAME?", "#NULL!"}
 """What is missing among numbers, dates or truth values. In text, "NA" may be Namibia."""
 TRUTHS = {"true": 1.0, "t": 1.0, "yes": 1.0, "y": 1.0, "1": 1.0}
 TRUTHS |= {"false": 0.0, "f": 0.0, "no": 0.0, "n": 0.0, "0": 0.0}
@@ -116,12 +115,12 @@ def is_categorical(distinct: int, total: int) -> bool:
 
 def _as_numbers(values: list[str], decimal: Mark | None) -> Spelling | None:
     unusual = [value for value in values if not _PLAIN.fullmatch(value)]
-    if not unusual and decimal == ".":
+    if not unusual and (decimal == "." or "." not in "".join(values)):
         return Spelling("number")
     marks: list[Mark] = [".", ","]
     doubtful = None
     for value in values:
-        if value.isdigit() and _PLAIN.fullmatch(value):
+        if (value.isdigit() or marks == ["."]) and _PLAIN.fullmatch(value):
             continue
         readings = {mark: found for mark in marks if (found := _number(value, mark)) is not None}
         marks = list(readings)

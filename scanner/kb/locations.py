@@ -1,0 +1,107 @@
+"""Which files make up a knowledge base, in which formats, and where its domain file is."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+from scanner.errors import KBError, LimitError
+from scanner.schema.domain import Domain, read_domain
+
+if TYPE_CHECKING:
+    import rdflib
+
+Source: TypeAlias = "Path | str | rdflib.Graph"
+"""A file or folder, the URL of an endpoint, or a graph."""
+Format = Literal["delimited", "workbook", "sqlite", "prolog", "rdf"]
+
+MAX_FILES = 10_000
+DOMAIN_FILE = "domain.toml"
+_SUFFIXES: dict[str, Format] = {".csv": "delimited", ".tsv": "delimited", ".tab": "delimited"}
+_SUFFIXES |= {".xlsx": "workbook", ".xlsm": "workbook", ".pl": "prolog", ".pro": "prolog", ".prolog": "prolog"}
+_SUFFIXES |= {".sqlite": "sqlite", ".sqlite3": "sqlite"}
+_UNREAD = frozenset([".xls", ".ods", ".parquet", ".mdb", ".accdb", ".duckdb", ".numbers"])
+_FORMATS = "CSV, TSV, xlsx, SQLite, Prolog facts, RDF and delimited triples"
+
+
+def is_url(location: object) -> bool:
+    return isinstance(location, str) and location.lower().startswith(("http://", "https://"))
+
+
+def plain_name(path: Path) -> Path:
+    """The name of a file without ".gz"."""
+    return Path(path.stem if path.suffix.lower() == ".gz" else path.name)
+
+
+def domain_path(path: Path) -> Path:
+    """Where `--kb` looks for the domain file of a file or folder, and `scanner inspect` writes it."""
+    if path.is_dir():
+        return path / DOMAIN_FILE
+    return path if path.suffix.lower() == ".toml" else path.with_name(f"{plain_name(path).stem}.{DOMAIN_FILE}")
+
+
+def resolve(paths: Sequence[Path], others: Sequence[Source] = ()) -> tuple[list[Source], Domain | None]:
+    """The sources that `paths` stand for, and their domain files as one. Those named outright hold."""
+    sources = list(others)
+    domains: list[Domain] = []
+    named = [path for path in paths if domain_path(path) == path]
+    for path in [*(path for path in paths if path not in named), *named]:
+        file = domain_path(path)
+        domain = read_domain(file) if path in named or file.is_file() else None
+        domains += [domain] if domain else []
+        listed = [s if is_url(s) else file.parent / s for s in (domain.sources if domain else ())]
+        if path not in named:
+            sources += listed if path.is_dir() and listed else [path]
+        elif listed or sources:
+            sources += listed
+        elif file.name == DOMAIN_FILE:
+            sources.append(file.parent)
+        else:
+            raise KBError(f'{file} names no facts: add sources = ["..."], or give them with another --kb')
+    while len(domains) > 1:
+        domains[:2] = [domains[0].joined(domains[1])]
+    return sources, domains[0] if domains else None
+
+
+def data_files(sources: Iterable[Path], notes: list[str]) -> dict[Path, Format]:
+    """Each file once. Of a folder, the files directly in it that hold data."""
+    files: dict[Path, tuple[Path, Format]] = {}
+    for source in sources:
+        if not source.exists():
+            raise KBError(f"cannot read {source}: there is no such file or folder")
+        found = _in_folder(source, notes) if source.is_dir() else {source: _named_format(source)}
+        for path, kind in found.items():
+            files.setdefault(path.resolve(), (path, kind))
+    return dict(files.values())
+
+
+def _in_folder(folder: Path, notes: list[str]) -> dict[Path, Format]:
+    paths = sorted(p for p in folder.iterdir() if not p.name.startswith((".", "~$")) and p.is_file())
+    if len(paths) > MAX_FILES:
+        raise LimitError(f"{folder} has more than {MAX_FILES:,} files")
+    found = {path: kind for path in paths if (kind := _format(path))}
+    if unread := [path.name for path in paths if path.suffix.lower() in _UNREAD]:
+        notes.append(f"{folder}: skipped {', '.join(unread)}; save as CSV what should be read")
+    if not found:
+        raise KBError(f"{folder} has no data files directly in it: Scanner reads {_FORMATS}")
+    return found
+
+
+def _named_format(path: Path) -> Format:
+    """A file that the user names is data, so plain text is taken for a table."""
+    if not path.is_file():
+        raise KBError(f"cannot read {path}: it is not a regular file")
+    if kind := _format(path):
+        return kind
+    if plain_name(path).suffix.lower() in (".txt", ".dat", ".psv", ""):
+        return "delimited"
+    raise KBError(f"cannot tell the format of {path}: Scanner reads {_FORMATS}")
+
+
+def _format(path: Path) -> Format | None:
+    suffix = plain_name(path).suffix.lower()
+    if suffix in (".db", ".db3", ".s3db", ""):
+        with path.open("rb") as file:
+            return "sqlite" if file.read(16) == b"SQLite format 3\0" else None
+    return _SUFFIXES.get(suffix)

@@ -1,0 +1,161 @@
+"""Finds the table among the rows of a file or worksheet: under titles, above totals and footnotes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+import numpy as np
+
+from scanner.errors import KBError
+from scanner.kb.readers.sheet import Row, Sheet, TextColumn, clean, to_columns
+from scanner.kb.readers.values import PLACEHOLDERS, Spelling, value_reader
+from scanner.schema.tables import Table
+
+SAMPLE = 100
+"""How many rows decide the layout of a file."""
+_MAX_ABOVE = 30
+_TOTAL = re.compile(r"(grand |sub-? ?)?(totals?|sum|summe|gesamt|合计|总计):?", re.IGNORECASE)
+_YEAR = re.compile(r"(1[89]|20)\d\d")
+_READERS = [value_reader(s) for s in (Spelling("number"), Spelling("number", ","), Spelling("date"))]
+
+
+def find_table(name: str, origin: str, rows: Iterable[Row], stated: Table, notes: list[str]) -> Sheet | None:
+    """The table in `rows`, or None if they are all blank. `notes` is told of each row that is left out."""
+    filled = (row for row in rows if any(row[1]))
+    sample = [(line, [clean(cell) for cell in cells]) for line, cells in islice(filled, SAMPLE)]
+    sample = [row for row in sample if any(row[1])]
+    if not sample:
+        return None
+    if stated.columns and stated.header is None:
+        header, start = list(stated.columns), 0
+    else:
+        position = _header_position(name, origin, sample, stated)
+        header, start = list(stated.columns or sample[position][1]), position + 1
+        if position:
+            notes.append(f"{origin} {sample[position][0]}: took this as the header, and skipped what is above")
+        if stated.header is None and _is_units(sample[start:]):
+            notes.append(f"{origin} {sample[start][0]}: skipped this row of units")
+            start += 1
+    short: list[int] = []
+    body = _fitted(chain(sample[start:], filled), len(header), origin, short)
+    lines, columns = to_columns(body, len(header), origin)
+    kept = _data_rows(origin, header, lines.tolist(), columns, notes)
+    if not kept.all():
+        lines, columns = lines[kept], [column.take(kept.nonzero()[0]) for column in columns]
+    if len(padded := np.intersect1d(short, lines)):
+        notes.append(f"{origin} {padded[0]}: {len(padded):,} rows end early; their last values are missing")
+    return Sheet(name, origin, _named(header, columns), lines)
+
+
+def _is_value(text: str) -> bool:
+    return any(read(text) is not None for read in _READERS)
+
+
+def _filled(cells: Sequence[str]) -> int:
+    return sum(map(bool, cells))
+
+
+def _header_position(name: str, origin: str, sample: list[Row], stated: Table) -> int:
+    """The first row that has a name for nearly every column with values. Titles and groups have fewer."""
+    if stated.header is not None:
+        if (position := next((n for n, row in enumerate(sample) if row[0] == stated.header), None)) is None:
+            raise KBError(f"{origin} {stated.header}: this is to be the header, but it is blank or too far down")
+        return position
+    counts = [_filled(cells) for _, cells in sample]
+    usual = Counter(reversed(counts)).most_common(1)[0][0]
+    top = range(min(len(sample), _MAX_ABOVE))
+    position = next((n for n in top if counts[n] > usual / 2 and counts[n] >= min(usual, 2)), 0)
+    for n in range(position + 1, len(top) - 1):
+        cells = sample[n][1]
+        above = sample[position][1]
+        fuller = counts[n] > len(set(above) - {""}) + (counts[n] > 2 and not above[0] and counts[position] > 1)
+        apart = sample[position][0] + 1 < sample[n][0] or counts[position] < usual * 0.75
+        grouped = len(set(above)) < len(above) and _tops_values(cells, sample[n + 1 :])
+        if fuller and (apart or grouped) and not any(map(_is_value, cells)):
+            position = n
+        elif counts[n] >= usual:
+            break
+    line, header = sample[position]
+    for number, cell in enumerate(header):
+        below = [cells[number] for _, cells in sample[position + 1 :] if number < len(cells)]
+        numbered = all(text.isdigit() for text in header[1:]) and len(set(header)) == len(header) > 3
+        if _is_value(cell) and not _YEAR.match(cell) and not numbered and any(map(_is_value, below)):
+            raise KBError(
+                f"{origin} {line}: {cell!r} is a value, so the header seems to be missing; add one, or "
+                f'in the domain file set columns = [...] or header = {line} under [tables."{name}"]'
+            )
+    return position
+
+
+def _tops_values(cells: Sequence[str], below: list[Row]) -> bool:
+    """Whether `cells` has words over each column of numbers or dates in `below`, and there is one."""
+    tops = []
+    for number, cell in enumerate(cells):
+        texts = {row[number] for _, row in below if number < len(row)} - PLACEHOLDERS
+        if texts and all(map(_is_value, texts)):
+            tops.append(cell)
+    return not any(map(_is_value, tops)) and not PLACEHOLDERS.issuperset(tops)
+
+
+def _is_units(rows: list[Row]) -> bool:
+    if len(rows) < 3 or not _tops_values(rows[0][1], rows[1:]):
+        return False
+    # A row of data with a word among its numbers has a name too.
+    pairs = zip(rows[0][1], rows[1][1], strict=False)
+    return all(cell in PLACEHOLDERS or cell[0] in "([" or _is_value(under) for cell, under in pairs)
+
+
+def _fitted(rows: Iterable[Row], width: int, origin: str, short: list[int]) -> Iterator[Row]:
+    for row in rows:
+        line, cells = row
+        if len(cells) == width:
+            yield row
+        elif len(cells) < width:
+            short.append(line)
+            yield line, [*cells, *[""] * (width - len(cells))]
+        elif any(map(clean, cells[width:])):
+            raise KBError(f"{origin} {line}: the row has {len(cells)} cells, and the header {width}")
+        else:
+            yield line, cells[:width]
+
+
+def _data_rows(
+    origin: str, header: list[str], lines: list[int], columns: list[TextColumn], notes: list[str]
+) -> np.ndarray[tuple[int], np.dtype[np.bool_]]:
+    """Marks the rows that are not blank, the header again, a total, or a footnote set apart at the end."""
+    counts = sum((~column.holds("") for column in columns), np.zeros(len(lines), int))
+    kept = counts > 0
+    if len(columns) > 1:
+        kept &= ~np.logical_and.reduce([c.holds(title) for c, title in zip(columns, header, strict=True)])
+    rows = kept.nonzero()[0]
+    wide = rows[counts[rows] > 1]
+    if len(wide) and wide[-1] != rows[-1]:
+        after = rows[rows > wide[-1]]
+        first = next(text for c in columns if (text := c.texts[c.codes[after[0]]]))
+        remark = lines[after[0]] > lines[wide[-1]] + 1 or re.match(r"[#*(]|\w+: ", first)
+        if remark and len(after) <= 10 and np.median(counts[rows]) > 1:
+            notes.append(f"{origin} {lines[after[0]]}: skipped the notes from here to the end")
+            kept[after], rows = False, rows[: -len(after)]
+    for row in rows[:0:-1][:2].tolist():
+        cells = [text for c in columns if (text := c.texts[c.codes[row]])]
+        words = [cell for cell in cells if not _is_value(cell) and cell not in PLACEHOLDERS]
+        if not (len(words) == 1 < len(cells) and _TOTAL.fullmatch(words[0])):
+            break
+        notes.append(f"{origin} {lines[row]}: skipped this row of totals")
+        kept[row] = False
+    return kept
+
+
+def _named(header: list[str], columns: list[TextColumn]) -> dict[str, TextColumn]:
+    """A column with no name and no values is dropped. Names differ in more than case, as SQL needs."""
+    named: dict[str, TextColumn] = {}
+    taken: set[str] = set()
+    for number, (title, column) in enumerate(zip(header, columns, strict=True), 1):
+        if title or any(column.texts):
+            title = " ".join(title.split()) or f"column {number}"
+            while title.lower() in taken:
+                title = f"{title} {number}"
+            named[title] = column
+            taken.add(title.lower())
+    return named

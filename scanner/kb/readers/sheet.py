@@ -1,0 +1,105 @@
+"""A table as it was read, before anything is known of its meaning: named columns of text."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import Literal
+
+import numpy as np
+
+from scanner.errors import LimitError
+from scanner.kb.builder import Numbering, Numbers
+from scanner.schema.tables import Link, Mark
+
+MAX_COLUMNS = 2_000
+_CHUNK = 512
+_PADDING = " \t\r\n\0\u00a0\u200b\u202f\u3000\ufeff"
+
+Row = tuple[int, Sequence[str]]
+"""The number of a line, and its cells."""
+
+
+@dataclass(frozen=True)
+class TextColumn:
+    """Each text is held once, so that it is examined once; `codes` has its position for each row."""
+
+    texts: list[str]
+    codes: Numbers
+    padding: str = ""
+    """The white space that was stripped."""
+    form: Literal["text", "loose", "blob"] = "text"
+    declared: str = ""
+    """The type that a database gives it, in upper case."""
+
+    def take(self, rows: Numbers) -> TextColumn:
+        used, codes = np.unique(self.codes[rows], return_inverse=True)
+        return replace(self, texts=[self.texts[code] for code in used.tolist()], codes=codes)
+
+    def cells(self) -> list[str]:
+        return list(map(self.texts.__getitem__, self.codes.tolist()))
+
+    def holds(self, text: str) -> np.ndarray[tuple[int], np.dtype[np.bool_]]:
+        return self.codes == (self.texts.index(text) if text in self.texts else -1)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    origin: str
+    """What messages put before the number of a row: "cities.csv, line"."""
+    columns: dict[str, TextColumn]
+    lines: Numbers
+    """The number that messages give each row."""
+    rowids: Numbers | None = None
+    """The number that SQL gives each row, if it is not its position counted from 1."""
+    key: tuple[str, ...] = ()
+    links: tuple[Link, ...] = ()
+    """The key and the foreign keys that a database declares."""
+    decimal: dict[Mark, Mark] = field(default_factory=dict)
+    """The decimal mark to assume for a number such as "1,234", by the mark that it has."""
+
+    @classmethod
+    def empty(cls, name: str) -> Sheet:
+        """Stands for a table that is ignored, and so is not read."""
+        return cls(name, "", {}, np.empty(0, np.intp))
+
+    def row_numbers(self) -> Numbers:
+        return np.arange(1, len(self.lines) + 1) if self.rowids is None else self.rowids
+
+    def where(self, column: str, text: str) -> str:
+        """The first place at which a column has this text."""
+        return f"{self.origin} {self.lines[self.columns[column].holds(text).argmax()]}, column {column!r}"
+
+
+def clean(text: str) -> str:
+    return unicodedata.normalize("NFC", text.strip(_PADDING))
+
+
+def to_columns(rows: Iterable[Row], width: int, origin: str) -> tuple[Numbers, list[TextColumn]]:
+    """The line numbers and the columns of rows that all have `width` cells."""
+    if width > MAX_COLUMNS:
+        raise LimitError(f"{origin} 1: a table may have at most {MAX_COLUMNS:,} columns")
+    numberings = [Numbering() for _ in range(width)]
+    codes: list[list[Numbers]] = [[np.empty(0, np.intp)] for _ in range(width)]
+    lines = [np.empty(0, np.intp)]
+    remaining = iter(rows)
+    while chunk := list(islice(remaining, _CHUNK)):
+        numbers, cells = zip(*chunk, strict=True)
+        lines.append(np.array(numbers))
+        for numbering, parts, column in zip(numberings, codes, zip(*cells, strict=True), strict=True):
+            parts.append(numbering.many(column))
+    columns = [_cleaned(list(texts), np.concatenate(parts)) for texts, parts in zip(numberings, codes, strict=True)]
+    return np.concatenate(lines), columns
+
+
+def _cleaned(texts: list[str], codes: Numbers) -> TextColumn:
+    stripped = [text.strip(_PADDING) for text in texts]
+    if stripped == texts and unicodedata.is_normalized("NFC", "\n".join(texts)):
+        return TextColumn(texts, codes)
+    padding = {c for text, core in zip(texts, stripped, strict=True) for c in text.replace(core, "", 1)}
+    merged = Numbering()
+    places = merged.many(map(clean, stripped))
+    return TextColumn(list(merged), places[codes], "".join(sorted(padding)))

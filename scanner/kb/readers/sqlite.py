@@ -1,0 +1,106 @@
+"""The tables of a SQLite file, with the keys that it declares. The file is only read."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from scanner.errors import KBError
+from scanner.export.sql_text import identifier, rowid_name
+from scanner.kb.readers.sheet import Sheet, TextColumn, to_columns
+from scanner.schema.tables import Link, Table
+
+_MAX_BLOB = 16
+"""Blobs up to this many bytes are identifiers, and are read as hexadecimal text."""
+
+
+def read_sqlite(path: Path, stated: Mapping[str, Table], notes: list[str]) -> list[Sheet]:
+    try:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
+            database.execute("PRAGMA trusted_schema = OFF")
+            database.execute("BEGIN")
+            listed = database.execute(
+                "SELECT name, type, wr, sql FROM pragma_table_list JOIN"
+                " (SELECT name, sql, rowid AS position FROM sqlite_schema) USING (name)"
+                " WHERE name NOT LIKE 'sqlite!_%' ESCAPE '!' AND type != 'shadow' ORDER BY position"
+            ).fetchall()
+            if others := [name for name, kind, *_ in listed if kind != "table"]:
+                notes.append(f"{path}: skipped the views and virtual tables {', '.join(others)}")
+            sheets = [
+                Sheet.empty(name)
+                if stated.get(name, Table()).ignore
+                else _sheet(database, path, name, not without_rowid, "COLLATE" in sql.upper(), notes)
+                for name, kind, without_rowid, sql in listed
+                if kind == "table"
+            ]
+    except sqlite3.Error as problem:
+        raise KBError(f"cannot read {path} as a SQLite database: {str(problem)[:200]}") from None
+    if not sheets:
+        raise KBError(f"{path} has no tables")
+    by_name = {sheet.name.lower(): sheet for sheet in sheets}
+    return [replace(sheet, links=tuple(_resolved(sheet, by_name))) for sheet in sheets]
+
+
+def write_sqlite(sheets: Iterable[Sheet], database: sqlite3.Connection) -> None:
+    """Copy tables as they were read, every cell as text, for exported SQL to run on."""
+    for sheet in sheets:
+        names = [identifier(name) for name in sheet.columns]
+        database.execute(f"CREATE TABLE {identifier(sheet.name)} ({', '.join(f'{n} TEXT' for n in names)})")
+        database.executemany(
+            f"INSERT INTO {identifier(sheet.name)} ({rowid_name(sheet.columns)}, {', '.join(names)})"
+            f" VALUES (?{', ?' * len(names)})",
+            zip(sheet.row_numbers().tolist(), *(c.cells() for c in sheet.columns.values()), strict=True),
+        )
+    database.commit()
+
+
+def _sheet(
+    database: sqlite3.Connection, path: Path, name: str, has_rowid: bool, collated: bool, notes: list[str]
+) -> Sheet:
+    described = database.execute("SELECT name, type, pk FROM pragma_table_xinfo(?)", [name]).fetchall()
+    rowid = rowid_name(column for column, *_ in described) if has_rowid else "row_number() OVER ()"
+    table, forms = identifier(name), {}
+    for column, *_ in described:
+        cell = identifier(column)
+        blob, loose = database.execute(
+            f"SELECT max(CASE typeof({cell}) WHEN 'blob' THEN length({cell}) END),"
+            f" max(typeof({cell}) IN ('integer', 'real')) FROM {table}"
+        ).fetchone()
+        if (blob or 0) > _MAX_BLOB:
+            notes.append(f"{path}: skipped the binary column {column!r} of {name!r}")
+        else:
+            forms[column] = "blob" if blob else "loose" if loose or collated else "text"
+    cells = [f"hex({identifier(c)})" if form == "blob" else identifier(c) for c, form in forms.items()]
+    selected = ", ".join([rowid, *(f"ifnull({cell}, '')" for cell in cells)])
+    found = database.execute(f"SELECT {selected} FROM {table}")
+    origin = f"{path}, table {name!r}, row"
+    lines, read = to_columns(((row[0], tuple(map(str, row[1:]))) for row in found), len(cells), origin)
+    declared = {column: kind.upper() for column, kind, _ in described}
+    columns: dict[str, TextColumn] = {
+        column: replace(texts, form=form, declared=declared[column])  # type: ignore[arg-type]
+        for (column, form), texts in zip(forms.items(), read, strict=True)
+    }
+    key = tuple(column for column, _, place in sorted(described, key=lambda entry: entry[2]) if place)
+    references: defaultdict[int, list[Any]] = defaultdict(list)
+    for number, *parts in database.execute(
+        'SELECT id, "table", "from", "to" FROM pragma_foreign_key_list(?) ORDER BY id, seq', [name]
+    ):
+        references[number].append(parts)
+    links = tuple(
+        Link(tuple(part[1] for part in parts), parts[0][0], tuple(part[2] for part in parts if part[2]))
+        for parts in references.values()
+    )
+    return Sheet(name, origin, columns, lines, lines, key, links, {".": "."})
+
+
+def _resolved(sheet: Sheet, sheets: Mapping[str, Sheet]) -> Iterable[Link]:
+    """SQLite matches names whatever their case, and allows a reference to what does not exist."""
+    for link in sheet.links:
+        if target := sheets.get(link.to.lower()):
+            theirs = {column.lower(): column for column in target.columns}
+            on = tuple(theirs.get(column.lower(), "") for column in link.on or target.key)
+            if all(on) and len(on) == len(link.columns):
+                yield Link(link.columns, target.name, on)

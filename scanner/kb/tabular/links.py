@@ -1,0 +1,178 @@
+"""Guesses the foreign keys that nobody declared.
+
+Values alone prove little: every small count is among the identifiers 1 to 400. So a link needs its
+values to be found in the target, and a reason why that is no accident: the column's name, values too
+particular to match by chance, or a link back that returns to the same row.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from math import log10
+
+import numpy as np
+
+from scanner.kb.tabular import keys, vocabulary
+from scanner.kb.tabular.draft import Draft
+from scanner.kb.tabular.fields import Field
+from scanner.kb.tabular.vocabulary import AGENTS, ANCESTORS, ROLES, STAFF
+from scanner.schema.naming import singular
+from scanner.schema.tables import Link
+
+_SAMPLE = 500
+_Target = tuple[Draft, Field]
+
+
+def guess_links(drafts: Mapping[str, Draft]) -> None:
+    """Add to the links of each table that does not state its own."""
+    targets = [(d, f) for d in drafts.values() for f in d.fields.values() if _may_be_target(d, f)]
+    open_drafts = [draft for draft in drafts.values() if draft.stated.links is None]
+    for judge in (_by_name, _by_values):
+        for draft in open_drafts:
+            for field in draft.fields.values():
+                if field.name in draft.linked or not field.count or not (field.is_text or field.whole):
+                    continue
+                scored = [
+                    (score, (theirs.name,) == target.key, -target.size, -number)
+                    for number, (target, theirs) in enumerate(targets)
+                    if theirs is not field and not _is_copy(draft, field, target, theirs)
+                    if (score := judge(draft, field, target, theirs))
+                ]
+                if scored:
+                    target, theirs = targets[-max(scored)[-1]]
+                    draft.links.append(Link((field.name,), target.name, (theirs.name,)))
+    for draft in open_drafts:
+        draft.links.sort(key=lambda link: list(draft.fields).index(link.columns[0]))
+
+
+def _may_be_target(draft: Draft, field: Field) -> bool:
+    is_key = (field.name,) == draft.key
+    if vocabulary.is_code(field.words) and not is_key:
+        return False
+    identifies = is_key or field.is_text or keys.owns(draft, field) or vocabulary.is_key(field.words)
+    return identifies and (field.is_text or field.whole) and field.unique
+
+
+def _is_copy(draft: Draft, field: Field, target: Draft, theirs: Field) -> bool:
+    """Whether a column only repeats something of a linked row, as `customer_name` beside `customer_id`."""
+    return field.is_text and any(link.to == target.name and link.on != (theirs.name,) for link in draft.links)
+
+
+def _share(field: Field, theirs: Field) -> float:
+    """The share of a column's values that the other has, judged by an even sample."""
+    sample = [key for key in field.keys[:: len(field.keys) // _SAMPLE + 1] if key]
+    return sum(key in theirs.distinct for key in sample) / len(sample) if sample else 0.0
+
+
+def _is_own(draft: Draft, field: Field) -> bool:
+    return field.name in draft.label or ((field.name,) == draft.key and keys.owns(draft, field))
+
+
+def _by_name(draft: Draft, field: Field, target: Draft, theirs: Field) -> float:
+    """`country_code`, `home_team`, `dept_no`; or the very name of the target's key."""
+    words, stem = field.words, vocabulary.stem_of(field.words)
+    is_key, their_key = vocabulary.is_key(words), (theirs.name,) == target.key
+    named = vocabulary.names_things(stem, target.things)
+    if theirs.name in target.linked or (named <= 2 and _is_own(draft, field) and field.unique):
+        return 0
+    if target is draft:
+        named = 0 if keys.owns(draft, field) else named if is_key else 0
+    elif keys.owns(draft, field) and field.unique and keys.owns(target, theirs) and target.size < draft.size:
+        return 0
+    if stem and words == theirs.words and (their_key or keys.owns(target, theirs)):
+        named = max(named, 3 if keys.owns(target, theirs) else 0 if field.unique else 2)
+    if field.whole and not is_key:
+        plural = singular(words[-1]) != words[-1]
+        named = 0 if plural or vocabulary.is_count(words) or named < 2 else named
+    if not named or vocabulary.is_count(words) or not (their_key or field.is_text or keys.owns(target, theirs)):
+        return 0
+    share = _share(field, theirs)
+    return named + 2 * share if share >= (0.5 if named > 1 and (is_key or field.is_text) else 0.9) else 0
+
+
+def _by_values(draft: Draft, field: Field, target: Draft, theirs: Field) -> float:
+    if _is_own(draft, field) or field.is_text != theirs.is_text or theirs.name in target.linked:
+        return 0
+    if field.is_text:
+        return _by_text(draft, field, target, theirs)
+    if (theirs.name,) != target.key or (field.name,) == draft.key or _share(field, theirs) < 0.98:
+        return 0
+    words, is_key = set(field.words), vocabulary.is_key(field.words)
+    if vocabulary.is_count(field.words):
+        return 0
+    if _returns(draft, field, target, theirs):
+        return 5
+    stem = vocabulary.stem_of(field.words)
+    role = {stem[-1], stem[0] if stem[0] == "reports" else ""} if stem else set()
+    if role & ANCESTORS and target is draft and (_is_people(draft) or not role & AGENTS or "parent" in role):
+        return 4
+    if role & AGENTS and _is_people(target):
+        return 2 + bool(STAFF & set(target.things)) + len(field.distinct) / target.size / 2
+    if target is not draft and _is_improbable(field, theirs, is_key):
+        return 2
+    paired = sum(bool(ROLES & set(other.words)) for other in draft.fields.values()) > 1
+    if paired and target is not draft and words <= ROLES | vocabulary.KEYS and words & ROLES:
+        coverage = len(field.distinct) / target.size
+        return coverage if coverage >= 0.3 else 0
+    return 0
+
+
+def _by_text(draft: Draft, field: Field, target: Draft, theirs: Field) -> float:
+    identifies = (theirs.name,) in (target.key, target.label) or keys.owns(target, theirs)
+    if field.unique and (target is draft and field.count == draft.size or not identifies):
+        return 0
+    if (field.name,) == draft.key and (target.size <= draft.size or not draft.links):
+        return 0  # Two lists of the same things are joined as one-to-one tables, if at all.
+    if not (identifies or vocabulary.is_key(theirs.words)) or (share := _share(field, theirs)) < 0.9:
+        return 0
+    letters = sum(len(key) for key in field.keys[:20] if key)
+    return share + identifies if letters >= 6 and (len(field.distinct) > 1 or identifies) else 0
+
+
+def _is_people(draft: Draft) -> bool:
+    return len(draft.label) == 2 or bool((STAFF | AGENTS) & set(draft.things))
+
+
+def _returns(draft: Draft, field: Field, target: Draft, theirs: Field) -> bool:
+    """Whether the rows that a column leads to link back: the capital of a country lies in it."""
+    backs = [link for link in target.links if link.to == draft.name and target is not draft]
+    if not backs or len(field.distinct) < 3:
+        return False
+    rows, partners = draft.partners(Link((field.name,), target.name, (theirs.name,)), target)
+    for back in backs:
+        home = np.full(target.size, -1)
+        starts, ends = target.partners(back, draft)
+        home[starts] = ends
+        if (home[partners] == rows).mean() >= 0.9:
+            return True
+    return False
+
+
+def _is_improbable(field: Field, theirs: Field, is_key: bool) -> bool:
+    """Whether the target's identifiers are so scattered, or so far from 1, that no count would hit them."""
+    low, high = np.nanmin(field.values), np.nanmax(field.values)
+    density = ((theirs.values >= low) & (theirs.values <= high)).sum() / (high - low + 1)
+    rounded = (field.values[~np.isnan(field.values)] % 5 == 0).all()
+    scattered = density > 0 and len(field.distinct) * log10(density) < -6 and (is_key or not rounded)
+    return bool(scattered or (is_key and np.nanmin(theirs.values) > 100))
+
+
+def twins(drafts: Sequence[Draft]) -> Iterator[tuple[Draft, Link]]:
+    """Tables named for the same things, with the same keys: `cars` and `car_data`. Each with its link."""
+    keyed = [draft for draft in drafts if len(draft.key) == 1 and draft.size]
+    keyed.sort(key=lambda draft: (-draft.size, not keys.guess_label(draft), len(draft.things)))
+    for number, draft in enumerate(keyed):
+        ours = draft.fields[draft.key[0]]
+        for home in keyed[:number]:
+            theirs = home.fields[home.key[0]]
+            alike = home.things and home.things == draft.things[: len(home.things)]
+            same = ours.words == theirs.words or (ours.is_text and theirs.is_text)
+            if not (same or alike) or draft.stated.links is not None or ours.name in draft.linked:
+                continue
+            if home.things == draft.things:
+                fits = ours.distinct <= theirs.distinct and draft.fields.keys() != home.fields.keys()
+            elif ours.is_text or vocabulary.stem_of(ours.words):
+                fits = same and len(ours.distinct) > 2 and ours.distinct <= theirs.distinct
+            else:
+                fits = bool(alike) and ours.distinct == theirs.distinct and not keys.named_label(draft)
+            if fits and (ours.is_text or not keys.owns(draft, ours) or alike) and home.key[0] not in home.linked:
+                yield draft, Link(draft.key, home.name, home.key)
+                break

@@ -1,0 +1,120 @@
+"""What the names of tables and columns say, by the habits of people who make databases."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+
+from scanner.schema.naming import singular
+from scanner.text.english import words_of
+
+Words = tuple[str, ...]
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+KEYS = _set("id code key no nr num number ref fk pk uuid guid sku")
+"""What ends the name of an identifier."""
+NAMES = _set("name title label")
+FIRST_NAMES = _set("firstname fname forename givenname first")
+LAST_NAMES = _set("lastname lname surname familyname last")
+ALIASES = _set("name nickname alias abbreviation abbr abbrev acronym")
+NOT_NAMES = _set("email mail url uri link phone fax address password hash comment note notes path image photo")
+FILLERS = _set("data list names table tbl tb info information details detail master dim fact export ref")
+"""What a table's name may have beside the name of its things."""
+ANCESTORS = _set("parent manager mgr supervisor boss reports mentor superior predecessor successor")
+ANCESTORS |= _set("mother father spouse prerequisite previous next")
+"""Columns that lead to another row of the same table."""
+AGENTS = ANCESTORS - {"previous", "next", "prerequisite"}
+AGENTS |= _set("by rep representative owner author assignee sender recipient receiver buyer seller head lead")
+AGENTS |= _set("leader advisor adviser creator follower followee friend captain chair director agent")
+"""Columns that lead to a person."""
+STAFF = _set("employee staff user person member account faculty")
+ROLES = _set("home away winner loser source target origin destination from to start end src dst")
+"""Columns that lead somewhere, and come in pairs."""
+_COUNTS = _set("num number count total n qty quantity amount avg max min")
+_CODES = _set("zip zipcode postcode postal phone telephone tel fax isbn issn ssn ean upc iban barcode")
+_FLAGS = _set("is has can was flag yn active enabled deleted discontinued")
+_GLUED = KEYS - {"no"} | NAMES | _set("date time first last full type price unit order birth year")
+_UNITS = _set("kg g mg km m cm mm mi ft lb lbs usd eur gbp kw kwh mph kmh ms sec mb gb km2 m2 pct")
+_BRACKETS = re.compile(r"\s*[(\[]([^()\[\]]{1,12})[)\]]$")
+
+
+def lexicon_of(identifiers: Iterable[str]) -> frozenset[str]:
+    """The words that `split` may find run together."""
+    words = {word for identifier in identifiers for word in words_of(identifier).split()}
+    return frozenset(words | set(map(singular, words)) | _GLUED)
+
+
+def split(identifier: str, lexicon: Collection[str]) -> Words:
+    """The words of a name, less a unit in brackets. "orderid" is two if "order" is known."""
+    found: list[str] = []
+    for word in words_of(_BRACKETS.sub("", identifier) or identifier).split():
+        cuts = (n for n in range(len(word) - 2, 2, -1) if word[:n] in lexicon and word[n:] in lexicon)
+        cut = next((n for n in cuts if len(word) - n > 2 or word[n:] == "id"), 0)
+        found += [word[:cut], word[cut:]] if cut else [word]
+    return tuple(found) or ("unnamed",)
+
+
+def unit_of(identifier: str, words: Words) -> str:
+    """The "kg" of "Weight (kg)" or "weight_kg"."""
+    if match := _BRACKETS.search(identifier):
+        return match[1].strip()
+    return words[-1] if len(words) > 1 and words[-1] in _UNITS else ""
+
+
+def things_of(table: Words) -> Words:
+    """What each row of a table is: ("cars", "data") gives ("car",). Empty if the name does not say."""
+    words = [word for word in table if word not in FILLERS]
+    return tuple(singular(" ".join(words)).split())
+
+
+def stem_of(column: Words) -> Words:
+    """A column's name without what marks it as a reference: ("ship", "country", "code") loses the last."""
+    words = [word for word in column if not word.isdigit()]
+    words = [re.sub(r"(?<=[a-z]{2})\d$", "", word) for word in words]
+    while words and words[-1] in KEYS | {"name"}:
+        words.pop()
+    return tuple(words[1:] if words and words[0] in ("id", "fk") else words)
+
+
+def is_key(column: Words) -> bool:
+    words = [word.rstrip("0123456789") for word in column if not word.isdigit()]
+    return bool(words) and (words[-1] in KEYS or words[0] in ("id", "fk")) and "of" not in words
+
+
+def is_count(column: Words) -> bool:
+    return not _COUNTS.isdisjoint(column[:-1]) or column[-1] in _COUNTS - KEYS
+
+
+def is_code(column: Words) -> bool:
+    """Whether digits in this column are no quantity, even with no zero in front."""
+    stem = stem_of(column)
+    return bool(stem) and stem[-1] in _CODES and column[-1] != "id" and not is_count(column)
+
+
+def may_be_code(column: Words) -> bool:
+    return is_key(column) or is_code(column) or column[-1] in NAMES | {"model", "version", "room", "size"}
+
+
+def is_flag(column: Words) -> bool:
+    return column[0] in _FLAGS or column[-1] in _FLAGS
+
+
+def abbreviates(short: str, word: str) -> bool:
+    """Whether `short` is the start of `word`, or its first letter and later consonants: "dept"."""
+    if not 3 <= len(short) < len(word) or short[0] != word[0]:
+        return False
+    letters = iter(word)
+    return word.startswith(short) or (all(c in letters for c in short) and not set(short[2:]) & set("aeiou"))
+
+
+def names_things(stem: Sequence[str], things: Words) -> int:
+    """How surely a column's stem names a table's things: 3 exactly, 2 at its end, 1 loosely, or 0."""
+    if not stem or not things:
+        return 0
+    if "".join(stem) == "".join(things) or singular(" ".join(stem)) == " ".join(things):
+        return 3
+    if tuple(stem[-len(things) :]) == things or tuple(stem) == things[-len(stem) :]:
+        return 2
+    return int(abbreviates(stem[-1], things[-1]) or abbreviates(things[-1], stem[-1]) or stem[0] == things[-1])
