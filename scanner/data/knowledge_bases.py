@@ -50,8 +50,8 @@ def locate(kb: Location | Sequence[Location] | rdflib.Graph | None) -> tuple[lis
     if not given or "" in given:
         raise KBError("the name of the knowledge base is empty")
     paths = [Path(part) for part in given if isinstance(part, str | os.PathLike) and not is_url(part)]
-    others = [part for part in given if not isinstance(part, str | os.PathLike) or is_url(part)]
-    return resolve(paths, others)
+    graphs = [part for part in given if not isinstance(part, str | os.PathLike)]
+    return resolve(paths, [*(str(part) for part in given if is_url(part)), *graphs])
 
 
 def _data_set(name: str) -> tuple[list[Source], Domain]:

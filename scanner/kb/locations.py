@@ -14,15 +14,22 @@ if TYPE_CHECKING:
 
 Source: TypeAlias = "Path | str | rdflib.Graph"
 """A file or folder, the URL of an endpoint, or a graph."""
-Format = Literal["delimited", "workbook", "sqlite", "prolog", "rdf"]
+Format = Literal["delimited", "workbook", "sqlite", "prolog", "rdf", "text"]
+"""A "text" file in a folder is read only if it turns out to hold triples."""
 
 MAX_FILES = 10_000
 DOMAIN_FILE = "domain.toml"
 _SUFFIXES: dict[str, Format] = {".csv": "delimited", ".tsv": "delimited", ".tab": "delimited"}
-_SUFFIXES |= {".xlsx": "workbook", ".xlsm": "workbook", ".pl": "prolog", ".pro": "prolog", ".prolog": "prolog"}
-_SUFFIXES |= {".sqlite": "sqlite", ".sqlite3": "sqlite"}
+_SUFFIXES |= {
+    ".xlsx": "workbook",
+    ".xlsm": "workbook",
+    ".pl": "prolog",
+    ".pro": "prolog",
+    ".prolog": "prolog",
+}
+_SUFFIXES |= {".sqlite": "sqlite", ".sqlite3": "sqlite", ".txt": "text"}
 _UNREAD = frozenset([".xls", ".ods", ".parquet", ".mdb", ".accdb", ".duckdb", ".numbers"])
-_FORMATS = "CSV, TSV, xlsx, SQLite, Prolog facts, RDF and delimited triples"
+FORMATS = "CSV, TSV, xlsx, SQLite, Prolog facts, RDF and delimited triples"
 
 
 def is_url(location: object) -> bool:
@@ -38,7 +45,9 @@ def domain_path(path: Path) -> Path:
     """Where `--kb` looks for the domain file of a file or folder, and `scanner inspect` writes it."""
     if path.is_dir():
         return path / DOMAIN_FILE
-    return path if path.suffix.lower() == ".toml" else path.with_name(f"{plain_name(path).stem}.{DOMAIN_FILE}")
+    return (
+        path if path.suffix.lower() == ".toml" else path.with_name(f"{plain_name(path).stem}.{DOMAIN_FILE}")
+    )
 
 
 def resolve(paths: Sequence[Path], others: Sequence[Source] = ()) -> tuple[list[Source], Domain | None]:
@@ -84,7 +93,7 @@ def _in_folder(folder: Path, notes: list[str]) -> dict[Path, Format]:
     if unread := [path.name for path in paths if path.suffix.lower() in _UNREAD]:
         notes.append(f"{folder}: skipped {', '.join(unread)}; save as CSV what should be read")
     if not found:
-        raise KBError(f"{folder} has no data files directly in it: Scanner reads {_FORMATS}")
+        raise KBError(f"{folder} has no data files directly in it: Scanner reads {FORMATS}")
     return found
 
 
@@ -92,11 +101,11 @@ def _named_format(path: Path) -> Format:
     """A file that the user names is data, so plain text is taken for a table."""
     if not path.is_file():
         raise KBError(f"cannot read {path}: it is not a regular file")
-    if kind := _format(path):
+    if (kind := _format(path)) and kind != "text":
         return kind
     if plain_name(path).suffix.lower() in (".txt", ".dat", ".psv", ""):
         return "delimited"
-    raise KBError(f"cannot tell the format of {path}: Scanner reads {_FORMATS}")
+    raise KBError(f"cannot tell the format of {path}: Scanner reads {FORMATS}")
 
 
 def _format(path: Path) -> Format | None:
@@ -104,4 +113,10 @@ def _format(path: Path) -> Format | None:
     if suffix in (".db", ".db3", ".s3db", ""):
         with path.open("rb") as file:
             return "sqlite" if file.read(16) == b"SQLite format 3\0" else None
-    return _SUFFIXES.get(suffix)
+    if suffix in _SUFFIXES:
+        return _SUFFIXES[suffix]
+    if suffix in (".toml", ".md"):
+        return None
+    from scanner.kb.readers.rdf import is_rdf
+
+    return "rdf" if is_rdf(path) else None

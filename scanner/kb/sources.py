@@ -1,19 +1,20 @@
-"""Reads the files of a knowledge base into one store. Each reader is imported when it is needed."""
+"""Reads the sources of a knowledge base into one store. Each reader is imported when it is needed."""
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import msgspec
+from msgspec.structs import replace
 
 from scanner.errors import KBError
 from scanner.kb.backend import LocalBackend
-from scanner.kb.builder import Builder
+from scanner.kb.builder import UNCLASSIFIED, Builder
+from scanner.kb.cache import cached
 from scanner.kb.knowledge_base import KnowledgeBase
-from scanner.kb.locations import Format, Source, data_files, plain_name
+from scanner.kb.locations import FORMATS, Format, Source, data_files, plain_name
 from scanner.kb.synonyms import with_synonyms
 from scanner.schema.domain import Domain, expect_among
 from scanner.schema.tables import Table
@@ -24,12 +25,34 @@ if TYPE_CHECKING:
 
 def read_kb(sources: Sequence[Source], domain: Domain, strict: bool = True) -> KnowledgeBase:
     """Unless `strict`, a column that can be read in two ways stays text, and is no error."""
+    if any(isinstance(source, str) for source in sources):
+        raise KBError("an endpoint cannot be joined with other sources")
+    notes: list[str] = []
+    files = data_files([source for source in sources if isinstance(source, Path)], notes)
+
+    def build() -> KnowledgeBase:
+        return _build(sources, with_triples_found(files, domain), domain, strict)
+
+    lasting = strict and all(isinstance(source, Path) for source in sources)
+    kb = cached(list(files), domain, build) if lasting else build()
+    return KnowledgeBase(kb.schema, kb.backend, [*notes, *kb.notes], domain) if notes else kb
+
+
+def with_triples_found(files: Mapping[Path, Format], domain: Domain) -> dict[Path, Format]:
+    """`files`, where those that hold delimited triples count as RDF."""
+    found = dict(files)
+    for path, kind in files.items():
+        if kind in ("delimited", "text") and plain_name(path).stem not in domain.tables:
+            from scanner.kb.readers.delimited_triples import is_triples
+
+            found[path] = "rdf" if is_triples(path) else kind
+    return found
+
+
+def _build(
+    sources: Sequence[Source], files: Mapping[Path, Format], domain: Domain, strict: bool
+) -> KnowledgeBase:
     builder = Builder()
-    files = data_files([source for source in sources if isinstance(source, Path)], builder.notes)
-    return _build(files, builder, domain, strict)
-
-
-def _build(files: Mapping[Path, Format], builder: Builder, domain: Domain, strict: bool) -> KnowledgeBase:
     tables: dict[str, Table] = {}
     if programs := [path for path, kind in files.items() if kind == "prolog"]:
         from scanner.kb.predicates import read_prolog
@@ -39,18 +62,26 @@ def _build(files: Mapping[Path, Format], builder: Builder, domain: Domain, stric
         from scanner.kb.tabular.facts import read_tables
 
         tables |= read_tables(sheets, builder, domain, strict)
-    for name, table in domain.tables.items():
-        if not (table.facts or table.columns):
-            expect_among(name, tables, "the domain file has the table")
+    graphs = [source for source in sources if not isinstance(source, Path | str)]
+    if triples := [*(path for path, kind in files.items() if kind == "rdf"), *graphs]:
+        from scanner.kb.readers.rdf import read_rdf
 
-    schema, store = builder.build(domain.applied_to(msgspec.structs.replace(builder.schema(), tables=tables)))
-    if not schema.classes:
-        raise KBError(f"there are no facts in {', '.join(map(str, files))}")
-    if domain.synonyms:
-        store = with_synonyms(store, KnowledgeBase(schema, LocalBackend(schema, store)).language, domain.synonyms)
-    kb = KnowledgeBase(schema, LocalBackend(schema, store), builder.notes)
+        read_rdf(triples, builder, domain)
+    for name, table in domain.tables.items():
+        if not table.facts:
+            expect_among(name, tables, "the domain file has the table")
+    if not (builder.classes or builder.properties):
+        raise KBError(f"found no facts in {', '.join(map(str, sources))}: Scanner reads {FORMATS}")
+    if UNCLASSIFIED in domain.classes:
+        builder.members(UNCLASSIFIED, [])
+
+    schema, store = builder.build(domain.applied_to(replace(builder.schema(), tables=tables)))
+    kb = KnowledgeBase(schema, LocalBackend(schema, store), builder.notes, domain)
     kb.language.validate()
-    return kb
+    if not domain.synonyms:
+        return kb
+    store = with_synonyms(store, kb.language, domain.synonyms)
+    return KnowledgeBase(schema, LocalBackend(schema, store), builder.notes, domain)
 
 
 def read_sheets(files: Mapping[Path, Format], domain: Domain, notes: list[str]) -> list[Sheet]:
@@ -58,16 +89,14 @@ def read_sheets(files: Mapping[Path, Format], domain: Domain, notes: list[str]) 
     sheets: dict[str, Sheet] = {}
     for path, kind in files.items():
         prefix = f"{path.resolve().parent.name if kind == 'delimited' else path.stem}."
-        stated = domain.tables | {
-            name: domain.tables.get(prefix + name, Table()) for name in sheets
-        }
-        found = _sheets_of(path, kind, stated, notes)
-        names = {s.name: prefix * (s.name.lower() in map(str.lower, sheets)) + s.name for s in found}
+        stated = domain.tables | {name: domain.tables.get(prefix + name, Table()) for name in sheets}
+        found, taken = _sheets_of(path, kind, stated, notes), set(map(str.lower, sheets))
+        names = {sheet.name: prefix * (sheet.name.lower() in taken) + sheet.name for sheet in found}
         for sheet in found:
             if names[sheet.name] in sheets:
                 raise KBError(f"{path} has a table {sheet.name}, as other files do: rename one of them")
-            links = tuple(msgspec.structs.replace(link, to=names[link.to]) for link in sheet.links)
-            sheets[names[sheet.name]] = replace(sheet, name=names[sheet.name], links=links)
+            links = tuple(replace(link, to=names[link.to]) for link in sheet.links)
+            sheets[names[sheet.name]] = dataclasses.replace(sheet, name=names[sheet.name], links=links)
     return list(sheets.values())
 
 

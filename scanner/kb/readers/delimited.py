@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from typing import Literal
 
 from scanner.errors import KBError
 from scanner.files import read_text
@@ -48,7 +49,7 @@ def _rows(text: str, separator: str, origin: str) -> Iterator[Row]:
         text = _without_padding(text, separator)
     # Tab-separated files often leave quotes as they are: "Weird Al" Yankovic.
     plain = separator == "\t" and re.search(r'(?m)(?:^|\t)"[^"\t\n]*" ?[^"\t\n]', text)
-    quoting = csv.QUOTE_NONE if plain else csv.QUOTE_MINIMAL
+    quoting: Literal[0, 3] = csv.QUOTE_NONE if plain else csv.QUOTE_MINIMAL
     reader = csv.reader(
         io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True, quoting=quoting
     )
@@ -58,7 +59,9 @@ def _rows(text: str, separator: str, origin: str) -> Iterator[Row]:
             yield line, cells
             line = reader.line_num + 1
     except csv.Error as problem:
-        cause = f"a cell has over {MAX_CELL:,} characters" if "limit" in str(problem) else "a quote is not closed"
+        cause = (
+            f"a cell has over {MAX_CELL:,} characters" if "limit" in str(problem) else "a quote is not closed"
+        )
         raise KBError(f"{origin} {line}: {cause}, or text follows its closing quote") from None
 
 
@@ -83,7 +86,9 @@ def _regularity(head: str, separator: str) -> tuple[bool, float, int]:
 def _requoted(text: str, separator: str) -> str:
     """If cells are in single quotes, the text with them in double quotes."""
     end = rf" *(?:{re.escape(separator)}|$)"
-    cell = re.compile(rf"(?m)(?:^|(?<={re.escape(separator)})) *+'((?:[^'\n]++|''(?!{end})|'(?!{end}))*+)' *+")
+    cell = re.compile(
+        rf"(?m)(?:^|(?<={re.escape(separator)})) *+'((?:[^'\n]++|''(?!{end})|'(?!{end}))*+)' *+"
+    )
     lines = text[:_HEAD].splitlines()[:SAMPLE]
     single = sum(bool(cell.search(line)) for line in lines)
     double = sum(bool(re.search(rf'(?:^|{re.escape(separator)}) *"', line)) for line in lines)

@@ -33,7 +33,9 @@ def find_table(name: str, origin: str, rows: Iterable[Row], stated: Table, notes
         position = _header_position(name, origin, sample, stated)
         header, start = list(stated.columns or sample[position][1]), position + 1
         if position:
-            notes.append(f"{origin} {sample[position][0]}: took this as the header, and skipped what is above")
+            notes.append(
+                f"{origin} {sample[position][0]}: took this as the header, and skipped what is above"
+            )
         if stated.header is None and _is_units(sample[start:]):
             notes.append(f"{origin} {sample[start][0]}: skipped this row of units")
             start += 1
@@ -56,11 +58,13 @@ def _filled(cells: Sequence[str]) -> int:
     return sum(map(bool, cells))
 
 
-def _header_position(name: str, origin: str, sample: list[Row], stated: Table) -> int:
+def _header_position(name: str, origin: str, sample: Sequence[Row], stated: Table) -> int:
     """The first row that has a name for nearly every column with values. Titles and groups have fewer."""
     if stated.header is not None:
         if (position := next((n for n, row in enumerate(sample) if row[0] == stated.header), None)) is None:
-            raise KBError(f"{origin} {stated.header}: this is to be the header, but it is blank or too far down")
+            raise KBError(
+                f"{origin} {stated.header}: this is to be the header, but it is blank or too far down"
+            )
         return position
     counts = [_filled(cells) for _, cells in sample]
     usual = Counter(reversed(counts)).most_common(1)[0][0]
@@ -69,7 +73,9 @@ def _header_position(name: str, origin: str, sample: list[Row], stated: Table) -
     for n in range(position + 1, len(top) - 1):
         cells = sample[n][1]
         above = sample[position][1]
-        fuller = counts[n] > len(set(above) - {""}) + (counts[n] > 2 and not above[0] and counts[position] > 1)
+        fuller = counts[n] > len(set(above) - {""}) + (
+            counts[n] > 2 and not above[0] and counts[position] > 1
+        )
         apart = sample[position][0] + 1 < sample[n][0] or counts[position] < usual * 0.75
         grouped = len(set(above)) < len(above) and _tops_values(cells, sample[n + 1 :])
         if fuller and (apart or grouped) and not any(map(_is_value, cells)):
@@ -88,7 +94,7 @@ def _header_position(name: str, origin: str, sample: list[Row], stated: Table) -
     return position
 
 
-def _tops_values(cells: Sequence[str], below: list[Row]) -> bool:
+def _tops_values(cells: Sequence[str], below: Sequence[Row]) -> bool:
     """Whether `cells` has words over each column of numbers or dates in `below`, and there is one."""
     tops = []
     for number, cell in enumerate(cells):
@@ -98,7 +104,7 @@ def _tops_values(cells: Sequence[str], below: list[Row]) -> bool:
     return not any(map(_is_value, tops)) and not PLACEHOLDERS.issuperset(tops)
 
 
-def _is_units(rows: list[Row]) -> bool:
+def _is_units(rows: Sequence[Row]) -> bool:
     if len(rows) < 3 or not _tops_values(rows[0][1], rows[1:]):
         return False
     # A row of data with a word among its numbers has a name too.

@@ -119,7 +119,7 @@ class _Clause:
             return name
         args = self.terms(")", depth + 1)
         if name == "date" and len(args) == 3 and all(isinstance(arg, float) for arg in args):
-            return "{:04.0f}-{:02.0f}-{:02.0f}".format(*args)
+            return "-".join(f"{arg:0{width}.0f}" for arg, width in zip(args, (4, 2, 2), strict=True))
         return token.string[token.start(token.lastgroup or 0) : self.tokens[-1].start()]
 
     def atom(self, token: re.Match[str]) -> str:

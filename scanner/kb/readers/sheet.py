@@ -91,7 +91,9 @@ def to_columns(rows: Iterable[Row], width: int, origin: str) -> tuple[Numbers, l
         lines.append(np.array(numbers))
         for numbering, parts, column in zip(numberings, codes, zip(*cells, strict=True), strict=True):
             parts.append(numbering.many(column))
-    columns = [_cleaned(list(texts), np.concatenate(parts)) for texts, parts in zip(numberings, codes, strict=True)]
+    columns = [
+        _cleaned(list(texts), np.concatenate(parts)) for texts, parts in zip(numberings, codes, strict=True)
+    ]
     return np.concatenate(lines), columns
 
 

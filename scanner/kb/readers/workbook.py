@@ -20,9 +20,13 @@ from scanner.kb.readers.sheet import Row, Sheet
 from scanner.schema.tables import Table
 
 MAX_UNPACKED = 1 << 30
-_DEFAULT_TITLE = re.compile(r"(sheet|tabelle|feuil|hoja|foglio|blad|planilha|лист|工作表) ?\d*", re.IGNORECASE)
+_DEFAULT_TITLE = re.compile(
+    r"(sheet|tabelle|feuil|hoja|foglio|blad|planilha|лист|工作表) ?\d*", re.IGNORECASE
+)
 _MERGED = re.compile(rb'<mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
-_UNCOMPUTED = re.compile(rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>')
+_UNCOMPUTED = re.compile(
+    rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
+)
 
 
 def read_workbook(path: Path, stated: Mapping[str, Table], notes: list[str]) -> list[Sheet]:

@@ -18,7 +18,9 @@ _ESCAPE = str.maketrans(KEY_ESCAPES)
 def read_tables(sheets: Sequence[Sheet], builder: Builder, domain: Domain, strict: bool) -> dict[str, Table]:
     """Add the classes, properties and facts of `sheets`, and return their layout."""
     skipped = {s.name: domain.tables[s.name] for s in sheets if domain.tables.get(s.name, Table()).ignore}
-    drafts = lay_out([sheet for sheet in sheets if sheet.name not in skipped], domain.tables, builder.notes, strict)
+    drafts = lay_out(
+        [sheet for sheet in sheets if sheet.name not in skipped], domain.tables, builder.notes, strict
+    )
     tables = name_symbols(drafts, builder)
     ignored = {name for name, entry in domain.properties.items() if entry.ignore} | {""}
     things = {name: _things(drafts[name], t, builder) for name, t in tables.items() if t.role == "class"}
@@ -41,7 +43,9 @@ def read_tables(sheets: Sequence[Sheet], builder: Builder, domain: Domain, stric
                 builder.facts(symbol, owners, "text", texts)
             else:
                 rows = (field.present & (subjects >= 0)).nonzero()[0]
-                builder.facts(symbol, subjects[rows], field.spelling.kind, field.values[field.column.codes[rows]])
+                builder.facts(
+                    symbol, subjects[rows], field.spelling.kind, field.values[field.column.codes[rows]]
+                )
         _add_links(draft, table, drafts, things, builder)
     return tables | skipped
 

@@ -80,7 +80,7 @@ class Field:
         if kind == "number":
             marks = set("".join(set(texts).difference(absent) if absent else texts)) - set("0123456789+-")
             return replace(found, marks="".join(sorted(marks - ({"."} & {self.spelling.decimal}))))
-        return replace(found, shape=_date_shape(self.distinct)) if kind == "date" else found  # type: ignore[arg-type]
+        return replace(found, shape=_date_shape(self.distinct)) if kind == "date" else found
 
 
 def read_fields(
@@ -122,7 +122,11 @@ def _choice_of_others(doubt: AmbiguousError, settled: Sequence[Field], sheet: Sh
         choices = {f.spelling.dates for f in settled if f.spelling.kind == "date"} - {"ymd"}
         return choices.pop() if len(choices) == 1 else None
     numbers = [f for f in settled if f.spelling.kind == "number"]
-    marks = {f.spelling.decimal for f in numbers if re.search("[.,]", "".join(f.distinct if not f.whole else f.column.texts))}
+    marks = {
+        f.spelling.decimal
+        for f in numbers
+        if re.search("[.,]", "".join(f.distinct if not f.whole else f.column.texts))
+    }
     return marks.pop() if len(marks) == 1 else sheet.decimal.get("," if "," in doubt.value else ".")
 
 
@@ -174,7 +178,9 @@ def _guessed(texts: list[str], words: tuple[str, ...], declared: str, wish: Colu
     return spelling
 
 
-def _despite_strays(column: TextColumn, missing: frozenset[str], wish: Column) -> tuple[Spelling, frozenset[str]]:
+def _despite_strays(
+    column: TextColumn, missing: frozenset[str], wish: Column
+) -> tuple[Spelling, frozenset[str]]:
     """Numbers or dates with a rare remark among them: as text, their order would be wrong."""
     texts = [text for text in column.texts if text not in PLACEHOLDERS and text not in missing]
     read_number = [values.value_reader(Spelling("number", mark)) for mark in (".", ",")]

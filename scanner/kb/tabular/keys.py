@@ -90,7 +90,9 @@ def _is_about(draft: Draft, words: tuple[str, ...]) -> bool:
 
 def _is_part(draft: Draft, field: Field, spellings: frozenset[str]) -> bool:
     words = field.words
-    prefixed = len(words) > 1 and (words[0] in draft.things or vocabulary.names_things(words[:1], draft.things))
+    prefixed = len(words) > 1 and (
+        words[0] in draft.things or vocabulary.names_things(words[:1], draft.things)
+    )
     return "".join(words[1:] if prefixed else words) in spellings
 
 

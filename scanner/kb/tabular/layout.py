@@ -62,7 +62,9 @@ def _draft(sheet: Sheet, stated: Table, lexicon: frozenset[str], notes: list[str
     return draft
 
 
-def _checked(draft: Draft, link: Link, drafts: Mapping[str, Draft], stated: Mapping[str, Table]) -> Link | None:
+def _checked(
+    draft: Draft, link: Link, drafts: Mapping[str, Draft], stated: Mapping[str, Table]
+) -> Link | None:
     """A declared or stated link, with its target's columns; None if an end of it is left out."""
     if link.to in stated and link.to not in drafts:
         return None

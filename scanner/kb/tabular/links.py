@@ -82,7 +82,11 @@ def _by_name(draft: Draft, field: Field, target: Draft, theirs: Field) -> float:
     if field.whole and not is_key:
         plural = singular(words[-1]) != words[-1]
         named = 0 if plural or vocabulary.is_count(words) or named < 2 else named
-    if not named or vocabulary.is_count(words) or not (their_key or field.is_text or keys.owns(target, theirs)):
+    if (
+        not named
+        or vocabulary.is_count(words)
+        or not (their_key or field.is_text or keys.owns(target, theirs))
+    ):
         return 0
     share = _share(field, theirs)
     return named + 2 * share if share >= (0.5 if named > 1 and (is_key or field.is_text) else 0.9) else 0
@@ -117,7 +121,7 @@ def _by_values(draft: Draft, field: Field, target: Draft, theirs: Field) -> floa
 
 def _by_text(draft: Draft, field: Field, target: Draft, theirs: Field) -> float:
     identifies = (theirs.name,) in (target.key, target.label) or keys.owns(target, theirs)
-    if field.unique and (target is draft and field.count == draft.size or not identifies):
+    if field.unique and ((target is draft and field.count == draft.size) or not identifies):
         return 0
     if (field.name,) == draft.key and (target.size <= draft.size or not draft.links):
         return 0  # Two lists of the same things are joined as one-to-one tables, if at all.
@@ -173,6 +177,10 @@ def twins(drafts: Sequence[Draft]) -> Iterator[tuple[Draft, Link]]:
                 fits = same and len(ours.distinct) > 2 and ours.distinct <= theirs.distinct
             else:
                 fits = bool(alike) and ours.distinct == theirs.distinct and not keys.named_label(draft)
-            if fits and (ours.is_text or not keys.owns(draft, ours) or alike) and home.key[0] not in home.linked:
+            if (
+                fits
+                and (ours.is_text or not keys.owns(draft, ours) or alike)
+                and home.key[0] not in home.linked
+            ):
                 yield draft, Link(draft.key, home.name, home.key)
                 break

@@ -74,7 +74,9 @@ class _Symbols:
         if stated in self.classes.values():
             raise KBError(f"two tables are given the class {stated}: make one the other's extension")
         name = self.classes[draft.name] = stated or self.names.of_class(" ".join(draft.things))
-        words = [" ".join(draft.things)] if not stated or stated.startswith(funql_name(draft.things[0])) else []
+        words = (
+            [" ".join(draft.things)] if not stated or stated.startswith(funql_name(draft.things[0])) else []
+        )
         nameless = home is draft and not draft.label
         ties = len(draft.links) > 1 or (len(draft.key) != 1 and bool(draft.linked & set(draft.key)))
         mediator = nameless and ties and draft.name not in self.referred
@@ -102,7 +104,11 @@ class _Symbols:
         things, stem = self.home(target).things, vocabulary.stem_of(field.words)
         if draft.role == "relation":
             ends = {word for end in draft.links for word in self.drafts[end.to].things}
-            own = [w for w in words_of(draft.name).split() if vocabulary.things_of((w,)) and w not in ("to", "has")]
+            own = [
+                w
+                for w in words_of(draft.name).split()
+                if vocabulary.things_of((w,)) and w not in ("to", "has")
+            ]
             own = [word for word in own if vocabulary.things_of((word,))[0] not in ends]
             if own and not ends.issuperset(draft.things):
                 return [" ".join(own)]
@@ -138,7 +144,10 @@ class _Symbols:
         if field.name in draft.label:
             role, other = "label", f"{noun} name"
         elif field.name in draft.linked or (vocabulary.is_key(words) and (field.name,) == draft.key):
-            role, other = "key", f"{noun} {'name' if field.is_text and not vocabulary.is_key(words) else 'id'}"
+            role, other = (
+                "key",
+                f"{noun} {'name' if field.is_text and not vocabulary.is_key(words) else 'id'}",
+            )
         else:
             role, other = "key" if words[-1] == "id" else "value", " ".join([*things, *words])
         # A column that is named as its class, like `model` in `models`, holds the names of the members.
@@ -146,7 +155,9 @@ class _Symbols:
         unit = vocabulary.unit_of(field.name, words) or field.spelling.unit if kind == "number" else ""
         entry = Property(
             kind=kind,
-            words=() if role == "key" or len(candidates) == 1 else tuple(_readings(words, things, unit, kind)),
+            words=()
+            if role == "key" or len(candidates) == 1
+            else tuple(_readings(words, things, unit, kind)),
             units=(unit,) if unit else (),
             categorical=field.is_text and role == "value" and _is_categorical(field),
             role=role,  # type: ignore[arg-type]
@@ -171,7 +182,9 @@ class _Symbols:
         if (known := properties.get(name)) is not None:
             entry = replace(
                 known,
-                words=tuple(dict.fromkeys(known.nouns(name) + entry.nouns(name))) if entry.words else known.words,
+                words=tuple(dict.fromkeys(known.nouns(name) + entry.nouns(name)))
+                if entry.words
+                else known.words,
                 units=known.units if known.units == entry.units else (),
                 categorical=known.categorical or entry.categorical,
                 role=known.role if known.role == entry.role else "value",

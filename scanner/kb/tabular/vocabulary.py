@@ -19,7 +19,9 @@ NAMES = _set("name title label")
 FIRST_NAMES = _set("firstname fname forename givenname first")
 LAST_NAMES = _set("lastname lname surname familyname last")
 ALIASES = _set("name nickname alias abbreviation abbr abbrev acronym")
-NOT_NAMES = _set("email mail url uri link phone fax address password hash comment note notes path image photo")
+NOT_NAMES = _set(
+    "email mail url uri link phone fax address password hash comment note notes path image photo"
+)
 FILLERS = _set("data list names table tbl tb info information details detail master dim fact export ref")
 """What a table's name may have beside the name of its things."""
 ANCESTORS = _set("parent manager mgr supervisor boss reports mentor superior predecessor successor")
@@ -117,4 +119,6 @@ def names_things(stem: Sequence[str], things: Words) -> int:
         return 3
     if tuple(stem[-len(things) :]) == things or tuple(stem) == things[-len(stem) :]:
         return 2
-    return int(abbreviates(stem[-1], things[-1]) or abbreviates(things[-1], stem[-1]) or stem[0] == things[-1])
+    return int(
+        abbreviates(stem[-1], things[-1]) or abbreviates(things[-1], stem[-1]) or stem[0] == things[-1]
+    )
