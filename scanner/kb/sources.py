@@ -20,6 +20,8 @@ from scanner.schema.domain import Domain, expect_among
 from scanner.schema.tables import Table
 
 if TYPE_CHECKING:
+    import rdflib
+
     from scanner.kb.readers.sheet import Sheet
 
 
@@ -63,7 +65,8 @@ def _build(
 
         tables |= read_tables(sheets, builder, domain, strict)
     graphs = [source for source in sources if not isinstance(source, Path | str)]
-    if triples := [*(path for path, kind in files.items() if kind == "rdf"), *graphs]:
+    triples: list[Path | rdflib.Graph] = [*(path for path, kind in files.items() if kind == "rdf"), *graphs]
+    if triples:
         from scanner.kb.readers.rdf import read_rdf
 
         read_rdf(triples, builder, domain)

@@ -21,8 +21,8 @@ class Storage(Struct, frozen=True, omit_defaults=True):
     """The texts found in place of a missing value."""
     marks: str = ""
     """The characters in numbers that SQL does not read: signs of currency, thousands marks."""
-    shape: Literal["iso", "partial", "-", "/", ".", "other"] = "iso"
-    """Dates are ISO 8601, or that with parts left out, or three numbers with this mark between them."""
+    shape: Literal["iso", "partial", "digits", "-", "/", ".", "other"] = "iso"
+    """Dates are ISO 8601; that with parts left out; 20100328; or three numbers parted by this mark."""
     whole: bool = False
     """Whether it holds whole numbers only, so that "7" and "7.0" are one key."""
     form: Literal["text", "loose", "blob"] = "text"
@@ -53,7 +53,7 @@ class Table(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     """A table, or the facts of a Prolog predicate. What is None or empty is guessed."""
 
     role: Literal["class", "extension", "relation"] | None = None
-    """A row is a thing; or more about the thing that its first link leads to; or a pair of things."""
+    """A row is a thing; or the rest of the thing that its first link leads to; or one of many facts of it."""
     class_name: str = field(default="", name="class")
     key: tuple[str, ...] | None = None
     """The columns that identify a row. With none, its number does."""

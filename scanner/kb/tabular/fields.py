@@ -52,7 +52,7 @@ class Field:
         """Each of the column's texts as keys and labels have it: "7.0" is "7"."""
         texts, absent = self.column.texts, np.isnan(self.values)
         keys: list[str | None] = list(texts)
-        if self.whole and not "".join(texts).isdigit():
+        if self.whole and (not "".join(texts).isdigit() or re.search(r"\n0\d", "\n".join(["", *texts]))):
             keys = list(map(str, np.nan_to_num(self.values).astype(np.int64).tolist()))
         for position in absent.nonzero()[0].tolist():
             keys[position] = None
@@ -79,7 +79,8 @@ class Field:
         found = Storage(self.column.padding, tuple(absent), whole=self.whole, form=self.column.form)
         if kind == "number":
             marks = set("".join(set(texts).difference(absent) if absent else texts)) - set("0123456789+-")
-            return replace(found, marks="".join(sorted(marks - ({"."} & {self.spelling.decimal}))))
+            marks -= {"."} & {self.spelling.decimal} | (set() if self.spelling.unit else {"e", "E"})
+            return replace(found, marks="".join(sorted(marks)))
         return replace(found, shape=_date_shape(self.distinct)) if kind == "date" else found
 
 
@@ -206,6 +207,8 @@ def _date_shape(texts: frozenset[str]) -> str:
         return "iso"
     if all(map(_PARTIAL_DATE.fullmatch, others)):
         return "partial"
+    if all(len(text) == 8 and text.isdigit() for text in texts):
+        return "digits"
     for mark in "-/.":
         for pattern in (rf"\d\d?[{mark}]\d\d?[{mark}]\d{{4}}", rf"\d{{4}}[{mark}]\d\d?[{mark}]\d\d?"):
             if all(re.fullmatch(pattern, text) for text in texts):

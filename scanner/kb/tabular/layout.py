@@ -118,8 +118,8 @@ def _check_role(draft: Draft, drafts: Mapping[str, Draft]) -> None:
     targets = [drafts[link.to] for link in draft.links]
     if any(target.role == "relation" for target in targets):
         raise KBError(f'{draft.name} links to a table of role "relation", whose rows are not things')
-    if draft.role == "relation" and len(targets) != 2:
-        raise KBError(f'{draft.name} has the role "relation", which needs exactly two links')
+    if draft.role == "relation" and not targets:
+        raise KBError(f'{draft.name} has the role "relation", so it needs a link to what its rows tell of')
     if draft.role == "extension":
         if not targets or targets[0].role != "class":
             raise KBError(f'{draft.name} has the role "extension", so its first link must lead to a "class"')
