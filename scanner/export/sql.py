@@ -27,7 +27,9 @@ class _Relation(NamedTuple):
     homes: dict[str, Homes]
 
     def cells(self, alias: str = "") -> dict[str, str]:
-        return {column: f"{alias}{'.' * bool(alias)}{identifier(name)}" for column, name in self.names.items()}
+        return {
+            column: f"{alias}{'.' * bool(alias)}{identifier(name)}" for column, name in self.names.items()
+        }
 
 
 def to_sql(query: core.Query, schema: Schema, ids: bool = False) -> str:
@@ -98,7 +100,9 @@ class _Writer:
                 return self._join(plan)
             case core.Union():
                 left, right = self.relation(plan.left), self.relation(plan.right)
-                other = f"SELECT {', '.join(right.cells()[column] for column in left.names)} FROM {right.step}"
+                other = (
+                    f"SELECT {', '.join(right.cells()[column] for column in left.names)} FROM {right.step}"
+                )
                 both = {c: left.homes[c] | right.homes[c] for c in left.homes.keys() & right.homes.keys()}
                 return self.select(left.cells(), f"FROM {left.step} UNION {other}", both)
             case core.Filter():
@@ -108,14 +112,17 @@ class _Writer:
             case core.Bind():
                 source = self.relation(plan.source)
                 computed = _expression(plan.expression, source.cells())
-                rest = f"FROM {source.step}" + f" WHERE {computed} IS NOT NULL" * (plan.expression.function == "/")
+                rest = f"FROM {source.step}" + f" WHERE {computed} IS NOT NULL" * (
+                    plan.expression.function == "/"
+                )
                 return self.select(source.cells() | {plan.column: computed}, rest, source.homes)
             case core.Group():
                 return self._group(plan)
             case core.Top():
                 source = self.relation(plan.source)
                 cells, keys = source.cells(), ", ".join(source.cells()[key] for key in plan.keys)
-                window = f"{f'PARTITION BY {keys} ' * bool(keys)}ORDER BY {cells[plan.by]}{' DESC' * plan.descending}"
+                order = f"ORDER BY {cells[plan.by]}{' DESC' * plan.descending}"
+                window = f"PARTITION BY {keys} {order}" if keys else order
                 ranked = f"SELECT *, rank() OVER ({window}) AS place FROM {source.step}"
                 return self.select(cells, f"FROM ({ranked}) WHERE place <= {plan.limit}", source.homes)
             case _:
@@ -144,7 +151,9 @@ class _Writer:
     def _group(self, plan: core.Group) -> _Relation:
         source = self.relation(plan.source)
         keys, over = {key: source.cells()[key] for key in plan.keys}, source.cells()[plan.over]
-        result = {"count": "count(*) * 1.0", "sum": f"total({over})"}.get(plan.function, f"{plan.function}({over})")
+        result = {"count": "count(*) * 1.0", "sum": f"total({over})"}.get(
+            plan.function, f"{plan.function}({over})"
+        )
         # Grouping by a constant gives no row where there are none; no grouping gives one.
         groups = ", ".join(keys.values()) or ("" if plan.function in ("count", "sum") else "NULL")
         rest = f"FROM {source.step}" + f" GROUP BY {groups}" * bool(groups)

@@ -1,4 +1,4 @@
-"""SQLite expressions that read a user's cells as the table reader does. Each is NULL where a value is missing."""
+"""SQLite expressions that read a user's cells as the table reader does. A missing value is NULL."""
 
 from collections.abc import Sequence
 
@@ -77,12 +77,15 @@ def _iso(text: str, name: str, column: Column) -> str:
     if shape == "iso":
         return text
     if shape == "partial":
-        return f"CASE WHEN substr({text}, 11, 1) IN ('T', ' ') THEN {text} ELSE substr({text} || '-01-01', 1, 10) END"
+        day = f"substr({text} || '-01-01', 1, 10)"
+        return f"CASE WHEN substr({text}, 11, 1) IN ('T', ' ') THEN {text} ELSE {day} END"
     if shape == "other":
         raise KBError(f"SQLite cannot read the dates in the column {name!r}: write them as 2010-03-28")
     if shape == "digits":
         return f"substr({text}, 1, 4) || '-' || substr({text}, 5, 2) || '-' || substr({text}, 7)"
     # A cast reads the digits that a text starts with, and printf casts.
     rest = f"substr({text}, instr({text}, '{shape}') + 1)"
-    parts = dict(zip(column.dates or "ymd", (text, rest, f"substr({rest}, instr({rest}, '{shape}') + 1)"), strict=True))
+    parts = dict(
+        zip(column.dates or "ymd", (text, rest, f"substr({rest}, instr({rest}, '{shape}') + 1)"), strict=True)
+    )
     return f"printf('%04d-%02d-%02d', {parts['y']}, {parts['m']}, {parts['d']})"

@@ -48,14 +48,19 @@ class Steps:
 
     def homes(self, identifiers: Sequence[object]) -> Homes:
         starts = {name: id_prefix(table) for name, table in self.tables.items() if table.role == "class"}
-        return frozenset(n for n, start in starts.items() if any(str(i).startswith(start) for i in identifiers))
+        return frozenset(
+            n for n, start in starts.items() if any(str(i).startswith(start) for i in identifiers)
+        )
 
     def members(self, classes: Sequence[str]) -> tuple[str, Homes]:
         """A step with the column "thing". The rows of an ignored class are mere things."""
         selects, homes = [], set()
         for name, table in self.tables.items():
             own = table.class_name if table.class_name in self.schema.classes else "thing"
-            adds = table.role == "class" or table.class_name != self.tables[home_of(self.tables, name)].class_name
+            adds = (
+                table.role == "class"
+                or table.class_name != self.tables[home_of(self.tables, name)].class_name
+            )
             if table.class_name and own in classes and adds:
                 selects.append("SELECT {} FROM {}".format(*self._rows(name)))
                 homes.add(home_of(self.tables, name))

@@ -57,6 +57,7 @@ def resolve(paths: Sequence[Path], others: Sequence[Source] = ()) -> tuple[list[
     named = [path for path in paths if domain_path(path) == path]
     for path in [*(path for path in paths if path not in named), *named]:
         file = domain_path(path)
+        domains += map(read_domain, sorted(path.glob(f"[!.]*.{DOMAIN_FILE}")) if path.is_dir() else ())
         domain = read_domain(file) if path in named or file.is_file() else None
         domains += [domain] if domain else []
         listed = [s if is_url(s) else file.parent / s for s in (domain.sources if domain else ())]

@@ -13,7 +13,7 @@ DateOrder = Literal["ymd", "dmy", "mdy"]
 
 
 class Storage(Struct, frozen=True, omit_defaults=True):
-    """What SQL must undo to get at the values of a column. It is measured, never stated."""
+    """What was found in a column, most of it for SQL to undo. It is measured, never stated."""
 
     padding: str = ""
     """The white space found around values."""
@@ -27,6 +27,8 @@ class Storage(Struct, frozen=True, omit_defaults=True):
     """Whether it holds whole numbers only, so that "7" and "7.0" are one key."""
     form: Literal["text", "loose", "blob"] = "text"
     """Cells are "loose" if SQL would not compare them as Python does their text."""
+    doubt: Literal["", "dates", "decimal"] = ""
+    """The setting that must be stated before the column can be read."""
 
 
 class Column(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -22,7 +22,9 @@ class SQLite(Engine):
     def __init__(self, kb: KnowledgeBase, file: Path | None = None) -> None:
         super().__init__(kb)
         if file is None:
-            raise Unavailable("a knowledge base does not keep its tables: use python -m experiments.sql_on_tables")
+            raise Unavailable(
+                "a knowledge base does not keep its tables: use python -m experiments.sql_on_tables"
+            )
         self.database = self.enter_context(closing(sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True)))
 
     @classmethod
@@ -31,7 +33,10 @@ class SQLite(Engine):
         file = Path(folder.name) / "sample.sqlite"
         with closing(sqlite3.connect(file)) as database, database:
             tables = _write_sample(database)
-        engine = cls(open_kb(file, Domain(tables=tables, properties=sample.COMPUTED, definitions=sample.DEFINITIONS)), file)
+        engine = cls(
+            open_kb(file, Domain(tables=tables, properties=sample.COMPUTED, definitions=sample.DEFINITIONS)),
+            file,
+        )
         engine.enter_context(folder)
         return engine
 
@@ -56,8 +61,13 @@ def _write_sample(database: sqlite3.Connection) -> dict[str, Table]:
             values = [(key, value) for key, cell in pairs for value in sample.cell_values(cell)]
             _create(database, f"{name} {heading}", ["owner", heading], values)
             target = sample.REFERENCES.get(heading)
-            links = (Link(("owner",), name), *([Link((heading,), target, property=heading)] if target else []))
-            stated[f"{name} {heading}"] = Table(role="relation", links=links, column={heading: Column(heading)})
+            links = (
+                Link(("owner",), name),
+                *([Link((heading,), target, property=heading)] if target else []),
+            )
+            stated[f"{name} {heading}"] = Table(
+                role="relation", links=links, column={heading: Column(heading)}
+            )
         _create(database, name, list(columns), list(zip(*columns.values(), strict=True)))
     for name, (_, keys) in sample.SUBCLASSES.items():
         _create(database, name, ["id"], [(key,) for key in keys])
@@ -65,8 +75,13 @@ def _write_sample(database: sqlite3.Connection) -> dict[str, Table]:
     return stated
 
 
-def _create(database: sqlite3.Connection, name: str, headings: list[str], rows: list[tuple[Any, ...]]) -> None:
-    types = [f"{heading} {'BOOLEAN' * isinstance(cell, bool)}" for heading, cell in zip(headings, rows[0], strict=True)]
+def _create(
+    database: sqlite3.Connection, name: str, headings: list[str], rows: list[tuple[Any, ...]]
+) -> None:
+    types = [
+        f"{heading} {'BOOLEAN' * isinstance(cell, bool)}"
+        for heading, cell in zip(headings, rows[0], strict=True)
+    ]
     database.execute(f'CREATE TABLE "{name}" ({", ".join(types)})')
     cells = [[cell.isoformat(" ") if isinstance(cell, datetime) else cell for cell in row] for row in rows]
     database.executemany(f'INSERT INTO "{name}" VALUES ({", ".join("?" * len(headings))})', cells)

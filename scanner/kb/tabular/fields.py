@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import dataclasses
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -23,15 +23,17 @@ _STRAY_SHARE = 0.05
 _PARTIAL_DATE = re.compile(r"\d{4}(-\d\d(-\d\d(Z|[-+]\d\d:\d\d))?)?")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclasses.dataclass(frozen=True, eq=False)
 class Field:
     name: str
     words: tuple[str, ...]
     column: TextColumn
     spelling: Spelling
     missing: frozenset[str]
+    """The texts, beside the usual ones, that stand for no value."""
     values: NDArray[np.float64]
     """The value of each of the column's texts: NaN if it is missing, and 0 if the field is text."""
+    doubt: str = ""
 
     @cached_property
     def present(self) -> NDArray[np.bool_]:
@@ -77,6 +79,7 @@ class Field:
         kind, texts = self.spelling.kind, self.column.texts
         absent = sorted(texts[position] for position in np.isnan(self.values).nonzero()[0].tolist())
         found = Storage(self.column.padding, tuple(absent), whole=self.whole, form=self.column.form)
+        found = replace(found, doubt=self.doubt)
         if kind == "number":
             marks = set("".join(set(texts).difference(absent) if absent else texts)) - set("0123456789+-")
             marks -= {"."} & {self.spelling.decimal} | (set() if self.spelling.unit else {"e", "E"})
@@ -113,7 +116,8 @@ def read_fields(
                 raise KBError(problem)
             notes.append(problem)
             wish = replace(wish, kind="text")
-        fields[name] = _field(sheet, name, words[name], wish, notes)
+        field = _field(sheet, name, words[name], wish, notes)
+        fields[name] = field if choice else dataclasses.replace(field, doubt=open_question.setting)
     return {name: fields[name] for name in sheet.columns if name in fields}
 
 
@@ -144,12 +148,12 @@ def _field(sheet: Sheet, name: str, words: tuple[str, ...], wish: Column, notes:
                 f"{sheet.where(name, first)}: {first[:40]!r} is not a {spelling.kind} as the rest are, and"
                 f" counts as missing ({len(strays)} such); the domain file can make the column text"
             )
-    missing |= NULLS if spelling.kind == "text" else PLACEHOLDERS
-    known = np.fromiter((text not in missing for text in column.texts), bool, len(column.texts))
+    absent = missing | (NULLS if spelling.kind == "text" else PLACEHOLDERS)
+    known = np.fromiter((text not in absent for text in column.texts), bool, len(column.texts))
     read = np.where(known, 0.0, np.nan)
     if spelling.kind != "text":
         try:
-            read[known] = values.read_values([t for t in column.texts if t not in missing], spelling)
+            read[known] = values.read_values([t for t in column.texts if t not in absent], spelling)
         except ValueMismatchError as problem:
             advice = "correct it, or list it under missing in the domain file"
             raise KBError(f"{sheet.where(name, problem.value)}: {problem}; {advice}") from None

@@ -133,6 +133,7 @@ class _Symbols:
                     kind=spelling.kind,
                     decimal=spelling.decimal if spelling.decimal != "." else stated.decimal,
                     dates=spelling.dates if spelling.dates != "ymd" else None,
+                    missing=tuple(sorted(field.missing)),
                     stored=field.storage(),
                 )
             columns[name] = stated

@@ -1,0 +1,126 @@
+"""Writes what was guessed about a knowledge base as a domain file, to be corrected."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import msgspec
+
+from scanner.schema.domain import FORMAT, Domain
+from scanner.schema.schema import Class, Property, Schema
+from scanner.schema.tables import Table, home_of
+
+_OPENING = """\
+# What Scanner guessed about this knowledge base. Correct what is wrong; Scanner never changes this file.
+# Whatever you delete is guessed again. A line that starts with # shows a guess: remove the # to change it."""
+_TABLES = """\
+# role     "class": a row is a thing. "extension": a row is the rest of the thing that the first link
+#          leads to. "relation": a row is one of many facts about that thing.
+# key      identifies a row; label names it; each of aliases holds another name for it.
+# links    foreign keys, as { columns = ["..."], to = "table", on = ["..."], property = "name" }.
+# column   kind is "number", "date", "boolean" or "text". You may add decimal = ",", dates = "dmy" or
+#          "mdy", and missing = ["..."]. ignore = true leaves out a column, or a whole table."""
+_PREDICATES = """\
+# A Prolog predicate is read by its templates: class(entity), or property(entity, value)."""
+_CLASSES = """\
+# words are the nouns that questions use. You may add parents = ["..."], size = "property", ignore = true."""
+_PROPERTIES = """\
+# You may add verbs = ["are in"], high = ["heavy"], low = ["light"], units = ["kg"], ignore = true.
+# A computed property: density = { define = "divide(population_1(it), area_1(it))" }"""
+_DEFINITIONS = """\
+# major = { define = "greater(population_1(X), 150000)", reading = "the major ones among X" }"""
+_SYNONYMS = """\
+# "cityid('New York')" = ["NYC"]"""
+_CHOICES = {"dates": ("dmy", "mdy"), "decimal": (".", ",")}
+
+
+def domain_text(schema: Schema, domain: Domain, sources: Sequence[str]) -> str:
+    """The file that states all that `domain` does, and shows the rest of `schema`."""
+    top = _fields(domain, ("namesakes", "unchecked_constants"))
+    blocks = [[_OPENING, *_lines({"format": FORMAT, "sources": list(sources)} | top)]]
+    if any(entry.rdf for entry in schema.classes.values()):
+        stated = {"language": schema.rdf.language} | (msgspec.to_builtins(domain.rdf) or {})
+        guessed = {"labels": schema.rdf.labels, "synonyms": schema.rdf.synonyms}
+        hints = _lines({field: value for field, value in guessed.items() if field not in stated}, "# ")
+        blocks.append(["[rdf]", *_lines(stated), *hints])
+    blocks += [[_TABLES]] * any(table.role for table in schema.tables.values())
+    blocks += [[_PREDICATES]] * any(table.facts for table in schema.tables.values())
+    blocks += [list(_table(name, schema.tables, domain.tables.get(name, Table()))) for name in schema.tables]
+    blocks += [
+        ["[classes]", _CLASSES, *_entries("classes", schema.classes, domain.classes, domain)],
+        ["[properties]", _PROPERTIES, *_entries("properties", schema.properties, domain.properties, domain)],
+        ["[definitions]", _DEFINITIONS, *_lines(msgspec.to_builtins(domain.definitions))],
+        ["[synonyms]", _SYNONYMS, *_lines(domain.synonyms)],
+    ]
+    return "\n\n".join(map("\n".join, blocks)) + "\n"
+
+
+def _table(name: str, tables: dict[str, Table], stated: Table) -> Iterator[str]:
+    table = tables[name]
+    fields = msgspec.to_builtins(table)
+    columns, lists = fields.pop("column", {}), {key: fields.pop(key, None) for key in ("links", "facts")}
+    if table.role in ("extension", "relation"):
+        home = tables[home_of(tables, name)]
+        unsaid = [
+            "key",
+            "label",
+            *(["class"] if table.class_name == home.class_name != stated.class_name else []),
+        ]
+        fields = {field: value for field, value in fields.items() if field not in unsaid}
+    yield f"[tables.{_key(name)}]"
+    yield from _lines(fields)
+    for field, items in lists.items():
+        if items:
+            yield from (f"{field} = [", *(f"    {_value(item)}," for item in items), "]")
+        elif items is not None:
+            yield f"{'# ' * (stated.links is None)}{field} = []"
+    for column, entry in columns.items():
+        if doubt := entry.pop("stored", {}).get("doubt"):
+            yield f"# {_key(column)} can be read in two ways. Choose one, and delete the other:"
+            rest = {field: value for field, value in entry.items() if field not in ("kind", "property")}
+            yield from (f"# column.{_key(column)} = {_value(rest | {doubt: c})}" for c in _CHOICES[doubt])
+        else:
+            yield f"column.{_key(column)} = {_value(entry)}"
+
+
+def _entries(
+    section: str,
+    found: Mapping[str, Class | Property],
+    stated: Mapping[str, Class | Property],
+    domain: Domain,
+) -> Iterator[str]:
+    for name, entry in {**found, **stated}.items():
+        if name in stated:
+            given = domain.stated.get(f"{section}.{name}") or msgspec.to_builtins(entry)
+            yield from _lines({name: {field: msgspec.to_builtins(getattr(entry, field)) for field in given}})
+            continue
+        fields = {"words": entry.nouns(name)}
+        fields |= _fields(entry, ("parents", "mediator", "nameless", "units", "categorical", "role"))
+        if isinstance(entry, Property) and entry.rdf:
+            fields |= {"kind": entry.kind, "rdf": {"iri": entry.rdf.iri}}  # type: ignore[dict-item]
+        elif isinstance(entry, Class) and entry.rdf and entry.rdf.iris:
+            fields |= {"rdf": {"iris": entry.rdf.iris[:1]}}  # type: ignore[dict-item]
+        yield from _lines({name: fields}, "# ")
+
+
+def _fields(struct: msgspec.Struct, wanted: Sequence[str]) -> dict[str, Any]:
+    """Those of the `wanted` fields that do not have their default."""
+    return {field: value for field, value in msgspec.to_builtins(struct).items() if field in wanted}
+
+
+def _lines(fields: Mapping[str, Any], start: str = "") -> list[str]:
+    return [f"{start}{_key(name)} = {_value(value)}" for name, value in fields.items()]
+
+
+def _key(name: str) -> str:
+    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _value(name)
+
+
+def _value(value: Any) -> str:
+    """TOML on one line, so that a # in front takes all of it away. TOML's strings are JSON's, bar DEL."""
+    if isinstance(value, Mapping):
+        return f"{{ {', '.join(_lines(value))} }}" if value else "{}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_value, value))}]"
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
