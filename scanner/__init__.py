@@ -6,13 +6,25 @@ from typing import TYPE_CHECKING, Any
 from scanner.errors import ScannerError
 
 if TYPE_CHECKING:
+    from scanner.api import evaluate, load, train
+    from scanner.config import Config
     from scanner.data.knowledge_bases import open_kb
+    from scanner.kb.knowledge_base import KnowledgeBase
+    from scanner.parsers.answer import Answer
+    from scanner.parsers.model import Model
 
-# Imported when first used, so that `import scanner` is instant and answering never loads PyTorch.
+# Imported when first used, so that `import scanner` is instant.
 _HOMES = {
+    "Answer": "scanner.parsers.answer",
+    "Config": "scanner.config",
+    "KnowledgeBase": "scanner.kb.knowledge_base",
+    "Model": "scanner.parsers.model",
+    "evaluate": "scanner.api",
+    "load": "scanner.api",
     "open_kb": "scanner.data.knowledge_bases",
+    "train": "scanner.api",
 }
-__all__ = ["ScannerError", "open_kb"]
+__all__ = ["Answer", "Config", "KnowledgeBase", "Model", "ScannerError", "evaluate", "load", "open_kb", "train"]
 
 
 def __getattr__(name: str) -> Any:

@@ -25,6 +25,7 @@ class NetworkConfig(Section, frozen=True):
     symbol_size: Size = 64
     dropout: Share = 0.3
     word_dropout: Share = 0.05
+    smoothing: Share = 0.02
     lexical_weight: Amount = 0.5
     glove: str = ""
 
@@ -40,6 +41,7 @@ class TrainingConfig(Section, frozen=True):
     held_out: Share = 0.1
     refit: Amount = 0.25
     nested: Amount = 1.0
+    swapped: Amount = 1.0
     synthesised: Count = 20_000
     device: str = "auto"
 
@@ -47,7 +49,8 @@ class TrainingConfig(Section, frozen=True):
 class SearchConfig(Section, frozen=True):
     beam: Annotated[int, Meta(ge=1, le=100)] = 5
     margin: Amount = 7.0
-    min_confidence: Share = 0.01
+    wide_beam: Annotated[int, Meta(ge=0, le=1000)] = 40
+    min_confidence: Share = 0.001
 
 
 class Config(Section, frozen=True):

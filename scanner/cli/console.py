@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import codecs
+import io
 import json
 import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
+from itertools import chain
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -14,6 +18,7 @@ import typer
 if TYPE_CHECKING:
     from scanner.kb.denotation import QueryResult
     from scanner.kb.knowledge_base import KnowledgeBase
+    from scanner.parsers.model import Model
 
 EXIT_NOT_UNDERSTOOD, EXIT_ERROR = 1, 2
 
@@ -30,6 +35,16 @@ InputOption = Annotated[
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 
+ModelOption = Annotated[Path | None, typer.Option("--model", metavar="DIR", help="A model folder.")]
+DataOption = Annotated[
+    str | None, typer.Option("--data", metavar="NAME[:SPLIT]", help="A data set; `scanner data` lists them.")
+]
+ExamplesOption = Annotated[
+    Path | None,
+    typer.Option("--examples", metavar="FILE", help="JSON Lines, CSV or TSV with question, and funql or answer."),
+]
+
+_CHUNK = 1 << 16
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -53,15 +68,17 @@ def show_json(value: Any) -> None:
 
 
 def show_answer(result: QueryResult) -> None:
+    for line in answer_lines(result):
+        show(line)
+
+
+def answer_lines(result: QueryResult) -> list[str]:
     """An item a line, or a table under its headings."""
-    if not result.columns:
-        for item in result.answer:
-            show(cell_text(item))
-        return
+    if not (result.columns and result.answer):
+        return [cell_text(item) for item in result.answer]
     rows = [result.columns, *([cell_text(cell) for cell in row] for row in result.answer)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        show("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
 def cell_text(cell: object) -> str:
@@ -70,17 +87,36 @@ def cell_text(cell: object) -> str:
     return "" if cell is None else f"{cell:.10g}" if isinstance(cell, float) else str(cell)
 
 
+def input_batches(source: str) -> Iterator[list[str]]:
+    """The lines of a file or of standard input, as many at a time as have arrived.
+
+    So a file is answered in batches, and a program that waits for each answer is not kept waiting.
+    Bytes that are not UTF-8 become U+FFFD.
+    """
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8-sig")("replace"), translate=True)
+    unfinished: list[str] = []
+    with nullcontext(sys.stdin.buffer) if source == "-" else open(source, "rb") as file:
+        while chunk := file.read1(_CHUNK):  # type: ignore[attr-defined]
+            *lines, rest = decoder.decode(chunk).split("\n")
+            if lines:
+                yield ["".join([*unfinished, lines[0]]), *lines[1:]]
+                unfinished.clear()
+            unfinished.append(rest)
+    if last := "".join([*unfinished, decoder.decode(b"", final=True)]):
+        yield [last.removesuffix("\n")]
+
+
 def input_lines(source: str) -> Iterator[str]:
-    """The lines of a file or of standard input. Bytes that are not UTF-8 become U+FFFD."""
-    if source == "-":
-        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace", newline=None)  # type: ignore[union-attr]
-    with (
-        nullcontext(sys.stdin)
-        if source == "-"
-        else open(source, encoding="utf-8-sig", errors="replace") as file
-    ):
-        for line in file:
-            yield line.rstrip("\n")
+    return chain.from_iterable(input_batches(source))
+
+
+def load_model(model: Path | None, kb: Sequence[str] | None) -> Model:
+    from scanner import api
+
+    loaded = api.load(model, kb_source(kb))
+    for note in loaded.kb.notes if kb else ():
+        say(f"note: {note}")
+    return loaded
 
 
 def kb_source(values: Sequence[str] | None) -> str | Sequence[str] | None:

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from scanner.cli import inspect, query
+from scanner.cli import ask, data, evaluate, inspect, query, train
 from scanner.cli.console import EXIT_ERROR, say
 from scanner.errors import ScannerError
 
@@ -16,8 +16,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(query.query)
-app.command()(inspect.inspect)
+for command in (ask.ask, ask.parse, query.query, inspect.inspect, train.train, evaluate.evaluate):
+    app.command()(command)
+app.add_typer(data.app, name="data")
 
 
 def main() -> None:

@@ -41,10 +41,14 @@ class Usage(Struct, frozen=True):
                     mentioned[key] += 1
                     unused[key] += not _is_used(word, constants)
                 else:
-                    spellings.setdefault(stem(word.text), word.text)
+                    spellings.setdefault(_key(word.text), word.text)
         idle = [key for key, count in unused.items() if count >= 2 and count > 0.05 * mentioned[key]]
         questions = [content_words(utterance) for utterance, _, _ in examples]
-        return cls(spellings, Lexicon.learn(questions, [symbols for _, symbols, _ in examples]), idle)
+        others = [
+            [f"@{word.referents[0].symbol}" if word.referents else _key(word.text) for word in utterance.words]
+            for utterance, _, _ in examples
+        ]
+        return cls(spellings, Lexicon.learn(questions, others, [symbols for _, symbols, _ in examples]), idle)
 
 
 def content_words(utterance: Utterance) -> Bag:
@@ -101,13 +105,18 @@ class Coverage:
         return None if not words and self._lexicon.invented(question, symbols) else words
 
     def _find_known(self, word: str) -> str | None:
-        key = stem(word)
+        key = _key(word)
         if key in self._spellings:
             return word
         if word in FUNCTION_WORDS:
             return None
         near = SYNONYMS.get(key) or (_one_edit_from(key, self._spellings) if len(key) >= _MIN_TYPO_LENGTH else ())
         return next((self._spellings[other] for other in near if other in self._spellings), None)
+
+
+def _key(word: str) -> str:
+    """A function word is known only as itself: "name the rivers" teaches nothing about "the names of"."""
+    return f"={word}" if word in FUNCTION_WORDS else stem(word)
 
 
 def _one_edit_from(word: str, known: Iterable[str]) -> list[str]:

@@ -1,8 +1,8 @@
 """Which words call for which symbols, so that a reading that drops or invents a condition is caught.
 
-It is counted from the training pairs. A word *calls for* a few symbols if one of them is in the form
-nearly whenever the word is in the question; a word that predicts no symbol is a filler. The same
-count, the other way round, finds the symbols that never appear unless a word asks for them.
+It is counted from the training pairs. IBM Model 1 finds the symbols that each word accounts for. A
+word *calls for* those if one of them is in the form nearly whenever the word is in the question; any
+other word is a filler. Likewise a symbol *needs* its words if it hardly appears without one of them.
 """
 
 from __future__ import annotations
@@ -10,14 +10,21 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 from msgspec import Struct
+
+from scanner.text.wording import SYNONYMS
 
 Bag = Mapping[str, int]
 
+_NO_WORD = ""
+_WORDLESS = ("all", "it")
+_ROUNDS = 12
+_MIN_TRANSLATION = 0.1
 _MIN_ASSOCIATION = 0.2
-"""How much likelier, in probability, a partner must be in an item's presence than it is in general."""
+"""How much likelier a symbol must be with a word than without it."""
 _TOLERANCE = 0.1
-"""The share of an item's uses that may lack all its partners."""
+"""The share of a word's or symbol's uses that may lack all its partners."""
 
 
 class Lexicon(Struct, frozen=True):
@@ -27,12 +34,28 @@ class Lexicon(Struct, frozen=True):
     """For a symbol, the words of which a question must have one."""
 
     @classmethod
-    def learn(cls, questions: Sequence[Bag], forms: Sequence[Bag]) -> Lexicon:
-        symbols, words = _partners(questions, forms), _partners(forms, questions)
-        for word, called in symbols.items():
-            for symbol in called:
-                if symbol in words and word not in words[symbol]:
-                    words[symbol].append(word)
+    def learn(cls, questions: Sequence[Bag], others: Sequence[Sequence[str]], forms: Sequence[Bag]) -> Lexicon:
+        """`questions` holds the content words; the `others` of each question only compete for symbols."""
+        translations = _translations([[*q, *rest] for q, rest in zip(questions, others, strict=True)], forms)
+        prior = Counter(symbol for form in forms for symbol in form)
+        called = {
+            word: _called_for(uses, translations[word], prior, len(forms))
+            for word, uses in _uses(questions, forms).items()
+        }
+        symbols = {
+            word: list(dict.fromkeys([*found, *(s for w in SYNONYMS.get(word, ()) for s in called.get(w, [])[:2])]))
+            for word, found in called.items()
+            if found
+        }
+        callers = defaultdict(list)
+        for word, found in symbols.items():
+            for symbol in found:
+                callers[symbol].append(word)
+        words = {
+            symbol: callers[symbol]
+            for symbol, uses in _uses(forms, questions).items()
+            if not any(question.keys().isdisjoint(callers[symbol]) for _, question in uses)
+        }
         return cls(symbols, words)
 
     def with_labels(self, labels: Mapping[str, Sequence[str]]) -> Lexicon:
@@ -41,53 +64,70 @@ class Lexicon(Struct, frozen=True):
         words = {symbol: [*callers, *labels.get(symbol, ())] for symbol, callers in self.words.items()}
         for symbol, label in labels.items():
             for word in label:
-                if word in symbols:
+                if word in symbols and symbol not in symbols[word]:
                     symbols[word].append(symbol)
         return Lexicon(symbols, words)
 
     def dropped(self, question: Bag, form: Bag) -> list[str]:
         """The words of the question that nothing in the form answers to."""
-        return _lacking(question, form, self.symbols)
+        symbols = self.symbols
+        return [word for word, count in question.items() if word in symbols and _count(form, symbols[word]) < count]
 
     def invented(self, question: Bag, form: Bag) -> list[str]:
         """The symbols of the form that nothing in the question asks for."""
         return [symbol for symbol in form if symbol in self.words and question.keys().isdisjoint(self.words[symbol])]
 
 
-def _lacking(items: Bag, others: Bag, partners: Mapping[str, list[str]]) -> list[str]:
-    return [
-        item
-        for item, count in items.items()
-        if item in partners and sum([others.get(partner, 0) for partner in partners[item]]) < count
-    ]
+def _count(bag: Bag, items: Sequence[str]) -> int:
+    return sum([bag[item] for item in items if item in bag])
 
 
-def _partners(bags: Sequence[Bag], others: Sequence[Bag]) -> dict[str, list[str]]:
-    """For each item that has them, the partners that cover its uses, chosen greedily."""
-    prior = Counter(partner for other in others for partner in other)
-    uses: dict[str, list[tuple[int, Bag]]] = defaultdict(list)
+def _uses(bags: Sequence[Bag], others: Sequence[Bag]) -> dict[str, list[tuple[int, Bag]]]:
+    """For each item, how often it is in each bag that has it, with that bag's counterpart."""
+    uses = defaultdict(list)
     for bag, other in zip(bags, others, strict=True):
         for item, count in bag.items():
             uses[item].append((count, other))
+    return uses
 
-    found = {}
-    for item, all_uses in uses.items():
-        together = Counter(partner for _, other in all_uses for partner in other)
-        elsewhere = max(len(bags) - len(all_uses), 1)
-        chosen: list[str] = []
-        left = all_uses
-        while left:
-            counts = Counter(partner for _, other in left for partner in other if partner not in chosen)
-            strengths = {
-                partner: count / len(left) - (prior[partner] - together[partner]) / elsewhere
-                for partner, count in counts.items()
-                if together[partner] / len(all_uses) > prior[partner] / len(bags)
-            }
-            best = max(strengths, key=strengths.__getitem__, default=None)
-            if best is None or strengths[best] < _MIN_ASSOCIATION:
-                break
-            chosen.append(best)
-            left = [(count, other) for count, other in left if _lacking({item: count}, other, {item: chosen})]
-        if chosen and len(left) <= _TOLERANCE * len(all_uses):
-            found[item] = chosen
-    return found
+
+def _translations(questions: Sequence[Sequence[str]], forms: Sequence[Bag]) -> dict[str, dict[str, float]]:
+    """p(symbol | word) under IBM Model 1."""
+    pairs: dict[tuple[str, str], int] = {}
+    generated = [(question, symbol) for question, form in zip(questions, forms, strict=True) for symbol in form]
+    links = [
+        (number, pairs.setdefault((word, symbol), len(pairs)))
+        for number, (question, symbol) in enumerate(generated)
+        for word in dict.fromkeys([_NO_WORD, *question])
+    ]
+    event, pair = np.array(links).T
+    source = np.unique([word for word, _ in pairs], return_inverse=True)[1]
+    probability = np.ones(len(pairs))
+    for _ in range(_ROUNDS):
+        weight = probability[pair]
+        counts = np.bincount(pair, weight / np.bincount(event, weight)[event])
+        probability = counts / np.bincount(source, counts)[source]
+    translations: dict[str, dict[str, float]] = defaultdict(dict)
+    for (word, symbol), value in zip(pairs, probability.tolist(), strict=True):
+        translations[word][symbol] = value
+    return translations
+
+
+def _called_for(
+    uses: list[tuple[int, Bag]], translations: Mapping[str, float], prior: Mapping[str, int], total: int
+) -> list[str]:
+    """A word's likely translations, and then whatever best covers its other uses; none for a filler."""
+    together = Counter(symbol for _, form in uses for symbol in form)
+    without = {s: (prior[s] - count) / max(total - len(uses), 1) for s, count in together.items()}
+    related = [symbol for symbol, count in together.items() if count / len(uses) > without[symbol]]
+    related = sorted((s for s in related if s not in _WORDLESS), key=lambda symbol: -translations[symbol])
+    likeliest = translations[related[0]] if related else 0
+    chosen = [symbol for symbol in related if translations[symbol] >= max(_MIN_TRANSLATION, 0.7 * likeliest)]
+    while left := [form for count, form in uses if _count(form, chosen) < count]:
+        counts = Counter(symbol for form in left for symbol in form)
+        strengths = {s: counts[s] / len(left) - without[s] for s in related if counts[s] and s not in chosen}
+        best = max(strengths, key=strengths.__getitem__, default=None)
+        if best is None or strengths[best] < _MIN_ASSOCIATION:
+            break
+        chosen.append(best)
+    return chosen if len(left) <= _TOLERANCE * len(uses) else []

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
-from scanner.funql.tree import ALL, WILDCARD, Form, Literal, call
+from scanner.funql.tree import WILDCARD, Form, Literal, call
 from scanner.grounding.utterance import TEXT, Referent
 from scanner.kb.backend import Named
 from scanner.kb.knowledge_base import KnowledgeBase
@@ -19,6 +19,7 @@ class Names:
 
     def __init__(self, kb: KnowledgeBase) -> None:
         self.kb = kb
+        self._nameless = {name for name, entry in kb.schema.classes.items() if entry.nameless}
         self.referents = lru_cache(maxsize=1 << 14)(self._referents)
 
     def begins(self, words: str) -> bool:
@@ -30,7 +31,8 @@ class Names:
 
         With `everyone`, that is all of the kind that have it, and not just the most prominent.
         """
-        entities = dict.fromkeys(entity for key in keys for entity in self.kb.backend.named(key))
+        found = (entity for key in keys for entity in self.kb.backend.named(key))
+        entities = dict.fromkeys(entity for entity in found if not self._nameless.issuperset(entity.classes))
         everyone = everyone or self.kb.schema.namesakes == "all"
         values = [referent for key in keys for referent in self._values.get(key, ())]
         return (*self._grouped(list(entities), everyone), *values)
@@ -110,7 +112,7 @@ class Names:
         holders: dict[str, list[str]] = defaultdict(list)
         for name, entry in self.kb.schema.properties.items():
             if entry.kind == "text" and entry.categorical:
-                for value in self.kb.query(call(f"{name}_1", ALL)).answer:
+                for value in self.kb.texts(name):
                     holders[value].append(name)
         values: dict[str, tuple[Referent, ...]] = {}
         for value, properties in holders.items():

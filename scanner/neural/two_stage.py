@@ -128,6 +128,9 @@ class TwoStageNetwork(nn.Module):
         probabilities = (choice + word / (reach + _TINY) @ encoding.grounding) * legal
         likelihood = (probabilities * gold).sum(-1)
         loss = -((likelihood + _TINY).log() * real).sum()
+        if self.training and self.config.smoothing:
+            spread = ((probabilities + 1e-8).log() * legal).sum(-1) / legal.sum(-1).clamp(min=1)
+            loss = loss - self.config.smoothing * spread.sum()
         if self.training and self.config.lexical_weight:
             # The chosen word must account for the symbol even out of context, or any word would do.
             lexical = (word * (gold @ alone.transpose(1, 2)) / (legal @ alone.transpose(1, 2) + _TINY)).sum(-1)

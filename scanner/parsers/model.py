@@ -90,10 +90,12 @@ class Model:
             sparql = self.kb.translate(form, "sparql")
         except ScannerError as problem:
             return Answer(question=utterance.question, status="error", funql=str(best.form), message=str(problem))
-        confidences = dict.fromkeys(rivals, 0.0) | {other.form: other.confidence for other in others}
+        # The parser cannot tell namesakes apart, so each is as likely as the one chosen.
+        confidences = {rival: best.confidence * same_class for rival, same_class in rivals.items()}
+        confidences |= {other.form: other.confidence for other in others}
         alternatives = [
             Alternative(str(other), self._reading(other), confidence)
-            for other, confidence in islice(confidences.items(), MAX_ALTERNATIVES)
+            for other, confidence in sorted(islice(confidences.items(), MAX_ALTERNATIVES), key=lambda pair: -pair[1])
         ]
         guesses = [(utterance.typed(word), word.text) for word in utterance.words if word.guessed]
         notes = [f'took "{typed}" for "{meant}"' for typed, meant in (*interpretation.corrected, *guesses)]
@@ -108,22 +110,24 @@ class Model:
             alternatives=alternatives,
         )
 
-    def _execute(self, form: Form, utterance: Utterance) -> tuple[QueryResult, Form, list[Form], dict[str, str]]:
-        """The result, the form that gave it, its readings with other bearers of a name, and the name changed.
+    def _execute(self, form: Form, utterance: Utterance) -> tuple[QueryResult, Form, dict[Form, bool], dict[str, str]]:
+        """The result, the form that gave it, its rivals, and the constant that was replaced, if any.
+
+        A rival has another bearer of a name, and is marked true if that is of the same class.
 
         A shared name means its most prominent bearer, unless only another makes the question hold of anything.
         """
         result = self.kb.query(form)
-        rivals: list[Form] = []
+        rivals: dict[Form, bool] = {}
         for constant, namesakes, other_kinds in _shared_names(form, utterance.words):
             readings = [substitute(form, constant, namesake) for namesake in namesakes]
             if _is_vacuous(result) and self.kb.schema.namesakes == "prominent":
                 for namesake, reading in zip(namesakes, readings, strict=True):
                     if not _is_vacuous(better := self.kb.query(reading)):
-                        rivals = [form, *(other for other in readings if other is not reading)]
+                        rivals = {other: True for other in (form, *readings) if other is not reading}
                         return better, reading, rivals, {str(constant): str(namesake)}
             retyped = (substitute(form, constant, other) for other in other_kinds)
-            rivals += [*filter(self.kb.language.type_of, retyped), *readings]
+            rivals |= dict.fromkeys(filter(self.kb.language.type_of, retyped), False) | dict.fromkeys(readings, True)
         return result, form, rivals, {}
 
     def _reading(self, form: Form) -> str:

@@ -6,7 +6,7 @@ import logging
 import random
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -18,15 +18,18 @@ from scanner.config import Config
 from scanner.data.datasets import hold_out
 from scanner.data.examples import Example
 from scanner.errors import DataError, LimitError, ScannerError
+from scanner.funql.language import Language
 from scanner.funql.lowering import lower
 from scanner.funql.tree import Form
 from scanner.grounding.linker import Linker
+from scanner.grounding.utterance import Utterance
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.model import Model
 from scanner.parsers.two_stage.parser import TwoStageParser
 from scanner.training.derivations import Derivation, derive
 from scanner.training.loop import fit, seeded
 from scanner.training.nesting import nested
+from scanner.training.swapping import swapped
 from scanner.training.two_stage import Trainee
 from scanner.transition.symbols import inventory, name_of
 from scanner.transition.tree_system import TreeSystem, oracle
@@ -36,9 +39,12 @@ log = logging.getLogger("scanner")
 _USUAL_PASSES = 64_000
 """Unless the config sets the epochs, training sees about this many examples, within these bounds on epochs."""
 _EPOCHS = range(3, 201)
-_NESTED_EPOCHS = 8
-"""Nested examples are made for this many epochs, and drawn from afresh for each."""
+_POOLED_EPOCHS = 8
+"""Recombined examples are made for this many epochs, and drawn from afresh for each."""
+_MAX_POOL = 20_000
 _MIN_HELD_OUT, _MAX_HELD_OUT = 10, 500
+
+Recombination = Callable[[Sequence[tuple[Utterance, Form]], Language, random.Random], Iterator[tuple[str, Form]]]
 
 
 class Corpus:
@@ -69,10 +75,11 @@ class Corpus:
                 self.skipped[derivation].append(example.origin)
         return found
 
-    def nested(self, pairs: Sequence[tuple[Derivation, Form]], count: int, rng: random.Random) -> list[Derivation]:
-        made = nested([(d.utterance, form) for d, form in pairs], self.system.language, rng)
-        derived = (self.derive(question, form) for question, form in islice(made, count))
-        return [derivation for derivation in derived if isinstance(derivation, Derivation)]
+    def recombined(
+        self, method: Recombination, pairs: Sequence[tuple[Derivation, Form]], count: int, rng: random.Random
+    ) -> list[tuple[Derivation, Form]]:
+        made = method([(d.utterance, form) for d, form in pairs], self.system.language, rng) if count else ()
+        return self.derivations(Example(question, form) for question, form in islice(made, count))
 
 
 def train_model(
@@ -102,9 +109,10 @@ def train_model(
 
     # A user's examples outweigh synthesised ones: they make at least a fifth of an epoch.
     repeated = real * min(max(len(invented) // (4 * len(real) or 1), 1), 50)
-    extra = round(settings.nested * len(real))
-    pool = corpus.nested(pairs, extra * _NESTED_EPOCHS, rng)
-    extra = min(extra, len(pool))
+    counts = [min(round(share * len(real) * _POOLED_EPOCHS), _MAX_POOL) for share in (settings.swapped, settings.nested)]
+    swaps = corpus.recombined(swapped, pairs, counts[0], rng)
+    pool = [d for d, _ in swaps + corpus.recombined(nested, pairs + swaps[: len(pairs)], counts[1], rng)]
+    extra = len(pool) // _POOLED_EPOCHS
     size = len(repeated) + len(invented) + extra
     epochs = settings.epochs or min(max(round(_USUAL_PASSES / size), _EPOCHS[0]), _EPOCHS[-1])
 

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from scanner.config import SearchConfig
 from scanner.funql.language import Language
@@ -59,17 +60,20 @@ class TwoStageParser:
             results.append(Interpretation(utterance, (), unknown, corrected))
             if known.words and not unknown:
                 readable[number] = known
-        # Questions of like length pad each other least, and finish at about the same step.
-        order = sorted(readable, key=lambda number: len(readable[number].words))
-        search = self.search
-        for start in range(0, len(order), _BATCH):
-            numbers = order[start : start + _BATCH]
-            decoder = Decoder(self.network, [self.inputs.question(readable[number]) for number in numbers])
-            floor = math.log(search.min_confidence or 1e-9) - search.margin
-            found = beam_search([self.system.start()] * len(numbers), decoder, search.beam, search.margin, floor)
-            for source, (number, hypotheses) in enumerate(zip(numbers, found, strict=True)):
-                candidates, unplaced = self._covering(readable[number], decoder, source, hypotheses, limit)
-                results[number] = Interpretation(utterances[number], candidates, unplaced, results[number].corrected)
+        # A wider search is tried only where the usual one found nothing that accounts for every word.
+        search, floor = self.search, math.log(self.search.min_confidence or 1e-12)
+        for width, margin in ((search.beam, search.margin), (search.wide_beam, -floor)):
+            # Questions of like length pad each other least, and finish at about the same step.
+            order = sorted(readable, key=lambda number: len(readable[number].words)) if width else []
+            for start in range(0, len(order), _BATCH):
+                numbers = order[start : start + _BATCH]
+                decoder = Decoder(self.network, [self.inputs.question(readable[n]) for n in numbers])
+                found = beam_search([self.system.start()] * len(numbers), decoder, width, margin, floor)
+                for source, (number, hypotheses) in enumerate(zip(numbers, found, strict=True)):
+                    candidates, unplaced = self._covering(readable[number], decoder, source, hypotheses, limit)
+                    results[number] = replace(results[number], candidates=candidates, unplaced=unplaced)
+                    if candidates:
+                        del readable[number]
         return results
 
     def _covering(
@@ -95,7 +99,7 @@ class TwoStageParser:
                 names.append(symbol.name)
             dropped = self.coverage.unplaced(utterance, Counter(names), constants)
             confidence = min(math.exp(hypothesis.score), 1.0)
-            if dropped != [] or (not candidates and confidence < self.search.min_confidence):
+            if dropped != []:
                 unplaced = unplaced or dropped or []
                 continue
             form = build(nodes)

@@ -1,0 +1,139 @@
+"""The functions that users call. Each imports what it needs when it runs: answering never loads PyTorch."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from scanner.errors import DataError, ModelError
+from scanner.parsers import folder
+from scanner.parsers.model import Model
+from scanner.parsers.two_stage.parser import TwoStageParser
+
+if TYPE_CHECKING:
+    from scanner.config import Config
+    from scanner.data.examples import Example
+    from scanner.data.knowledge_bases import KBSource
+    from scanner.evaluation.report import Report
+
+Location = str | os.PathLike[str]
+Examples = Location | Iterable[Mapping[str, Any]]
+
+_PARSERS = {TwoStageParser.name: TwoStageParser}
+
+
+def load(model: Location | None = None, kb: KBSource = None) -> Model:
+    """The model in a folder, on the KB that it was saved with or on an updated `kb`.
+
+    With neither, it is the parser of the bundled world KB, which is trained on first use.
+    """
+    if model is None:
+        if kb is not None:
+            raise ModelError("this knowledge base has no model yet: run `scanner train --kb KB --out DIR`")
+        return _world_model()
+    manifest, files, saved = folder.read(Path(model))
+    if manifest.parser not in _PARSERS:
+        raise ModelError(f"the model in {model} has a {manifest.parser} parser, which this Scanner lacks")
+    if kb is not None:
+        from scanner.data.knowledge_bases import open_kb
+
+        saved = open_kb(kb, saved.domain)
+    return Model(_PARSERS[manifest.parser](files, saved.language), saved, manifest.training)
+
+
+def train(
+    out: Location | None = None,
+    *,
+    data: str | None = None,
+    kb: KBSource = None,
+    examples: Examples | None = None,
+    parser: str = "scanner",
+    encoder: str = "bilstm",
+    supervision: str = "forms",
+    config: Config | Location | None = None,
+    seed: int = 0,
+    progress: bool = True,
+) -> Model:
+    """Train a parser, and save it in the folder `out`.
+
+    It learns from a data set such as "geoquery", from `examples` (a file, or mappings with `question`
+    and `funql`), and, unless it is given a data set, from questions synthesised from the KB's schema.
+    """
+    from scanner.config import Config, read_config
+    from scanner.data.datasets import read_data_set
+    from scanner.data.knowledge_bases import data_set_kb, open_kb
+
+    for option, value, known in (("parser", parser, "scanner"), ("encoder", encoder, "bilstm"), ("supervision", supervision, "forms")):
+        if value != known:
+            raise DataError(f"there is no {option} {value!r}: this version has only {known!r}")
+    if not 0 <= seed < 2**63:
+        raise DataError("the seed must be a whole number from 0 to 2^63 - 1")
+    settings = config if isinstance(config, Config) else read_config(Path(config)) if config else Config()
+    data_set = read_data_set(data) if data else None
+    given = [*(data_set.train if data_set else ()), *(_read_examples(examples) if examples is not None else ())]
+    opened = data_set_kb(data_set.name) if data_set and kb is None else open_kb(kb)
+    if out is not None:
+        folder.prepare(Path(out))
+
+    from scanner.training.synthesis import synthesise
+    from scanner.training.train import train_model
+
+    count = 0 if data_set else settings.training.synthesised
+    model = train_model(opened, given, synthesise(opened, count, seed) if count else [], settings, seed, progress)
+    model.training["data"] = data
+    if out is not None:
+        model.save(out)
+    return model
+
+
+def evaluate(
+    model: Model | Location, *, data: str | None = None, examples: Examples | None = None, part: str = "test"
+) -> Report:
+    """Score a model on `examples`, or on the "test" or "dev" part of a data set."""
+    from scanner.config import TrainingConfig
+    from scanner.data.datasets import hold_out, read_data_set
+    from scanner.evaluation.report import score
+
+    if (data is None) == (examples is None):
+        raise DataError("give either a data set or examples to evaluate on")
+    if part not in ("dev", "test"):
+        raise DataError(f"there is no part {part!r}: choose dev or test")
+    model = model if isinstance(model, Model) else load(model)
+    if data is None:
+        return score(model, _read_examples(examples or []))
+    data_set = read_data_set(data)
+    return score(model, data_set.test if part == "test" else hold_out(data_set.train, TrainingConfig().held_out)[1])
+
+
+def _read_examples(examples: Examples) -> list[Example]:
+    from scanner.data.examples import example_of, read_examples
+
+    if isinstance(examples, str | os.PathLike):
+        return read_examples(Path(examples))
+    return [example_of(row, f"example {number}") for number, row in enumerate(examples, start=1)]
+
+
+def _world_model() -> Model:
+    """The cached model is named for the code and data that made it, so that it is never stale."""
+    import logging
+    import zlib
+
+    from scanner.files import cache_folder
+
+    package, checksum = Path(__file__).parent, 0
+    for part in ("config.py", "data/world/*.*", "text/*.py", "training/*.py", "neural/*.py", "parsers/two_stage/*.py"):
+        for path in sorted(package.glob(part)):
+            checksum = zlib.crc32(path.read_bytes(), checksum)
+    cached = cache_folder() / "models" / f"world-{checksum:08x}"
+    try:
+        return load(cached)
+    except ModelError:
+        logging.getLogger("scanner").warning("training the parser of the bundled world KB; this is done once")
+    model = train()
+    try:
+        model.save(cached)
+    except ModelError as problem:
+        logging.getLogger("scanner").warning(f"it will be trained again next time: {problem}")
+    return model

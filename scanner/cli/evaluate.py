@@ -1,0 +1,49 @@
+"""`scanner evaluate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scanner.cli import console
+from scanner.cli.console import DataOption, ExamplesOption, JsonOption, KBOption, ModelOption, say, show
+from scanner.errors import DataError
+
+
+def evaluate(
+    model: ModelOption = None,
+    kb: KBOption = None,
+    data: DataOption = None,
+    examples: ExamplesOption = None,
+    part: Annotated[str, typer.Option(metavar="dev|test", help="The part of the data set.")] = "test",
+    predictions: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write each prediction here, as JSON Lines.")
+    ] = None,
+    errors: Annotated[bool, typer.Option("--errors", help="List the questions answered wrongly.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Score a model on a data set or on your examples."""
+    import msgspec
+
+    from scanner import api
+    from scanner.files import write_atomically
+
+    if (data is None) == (examples is None):
+        raise DataError("give either --data NAME or --examples FILE")
+    if predictions and predictions.exists() and any(predictions.samefile(p) for p in [examples, *(kb or ())] if p and Path(p).exists()):
+        raise DataError(f"{predictions} is an input: choose another file for the predictions")
+    loaded = console.load_model(model, kb or (data and not model and [data.partition(":")[0]]) or None)
+    report = api.evaluate(loaded, data=data, examples=examples, part=part)
+    if data and part == "dev" and loaded.training.get("refitted"):
+        say("note: this model was refitted on its dev part; train with refit = 0 for a fair figure")
+    if predictions:
+        write_atomically(predictions, msgspec.json.Encoder().encode_lines(report.predictions))
+    if as_json:
+        console.show_json(report.scores | ({"errors": msgspec.to_builtins(report.errors)} if errors else {}))
+        return
+    for error in report.errors if errors else ():
+        show(error.question)
+        show(f"  expected: {error.gold_funql or error.gold_answer}")
+        show(f"  got:      {error.funql or error.message}\n")
+    for name, value in report.scores.items():
+        show(f"{name.replace('_', ' '):20} {value:g}")
