@@ -124,7 +124,7 @@ class _Generator:
     def companion(self, name: str, first: Part, depth: int, scope: Part | None) -> Part:
         """A later argument, likely to fit `first`."""
         chance = self.random.random()
-        if name in ("top", "bottom"):
+        if name in ("top", "bottom") and chance < 0.85:
             return self.part(Literal(float(self.random.choice([1, 2, 2, 3, 5]))), None)
         if chance < (0.15 if first.type.values & types.ENTITY else 0.45):
             return self.constant(first, piece=name in ("contains", "starts_with", "ends_with"))

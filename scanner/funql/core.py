@@ -144,31 +144,65 @@ class Query(Struct, frozen=True):
     kinds: tuple[Kind, ...]
     order: str | None = None
     descending: bool = False
+    unknown: tuple[str, ...] = ()
+    """The form's constants that name nothing in the knowledge base."""
 
 
-def columns(plan: Plan) -> dict[str, Kind]:
-    """The columns of a plan, with their kinds."""
+def inputs(plan: Plan) -> tuple[Plan, ...]:
+    """The plans that this one is computed from."""
+    if isinstance(plan, Join | OptionalJoin | Minus | Union):
+        return plan.left, plan.right
+    if isinstance(plan, Facts):
+        return () if plan.view is None else (plan.view,)
+    return () if isinstance(plan, Members | Values) else (plan.source,)
+
+
+def nodes(plan: Plan) -> list[Plan]:
+    """A plan's parts, each once and after its inputs.
+
+    A part may be the input of several others, so a walk that does not remember what it has seen can take
+    exponential time. So can `==` and `hash`: tell parts apart by `id`.
+    """
+    found: dict[int, Plan] = {}
+    pending = [plan]
+    while pending:
+        if waiting := [part for part in inputs(pending[-1]) if id(part) not in found]:
+            pending += reversed(waiting)
+        else:
+            found[id(pending[-1])] = pending[-1]
+            pending.pop()
+    return list(found.values())
+
+
+def columns(plan: Plan, known: dict[int, dict[str, Kind]] | None = None) -> dict[str, Kind]:
+    """The columns of a plan, with their kinds. `known` keeps those of its parts, by `id`, between calls."""
+    known = {} if known is None else known
+    if id(plan) in known:
+        return known[id(plan)]
+    kinds: dict[str, Kind]
     match plan:
         case Members():
-            return {plan.column: "entity"}
+            kinds = {plan.column: "entity"}
         case Facts():
-            return {plan.subject: "entity", plan.object: plan.kind}
+            kinds = {plan.subject: "entity", plan.object: plan.kind}
         case Values():
-            return {plan.column: plan.kind}
+            kinds = {plan.column: plan.kind}
         case Join() | OptionalJoin():
-            return columns(plan.left) | columns(plan.right)
+            kinds = columns(plan.left, known) | columns(plan.right, known)
         case Minus() | Union():
-            return columns(plan.left)
+            kinds = columns(plan.left, known)
         case Filter() | Top():
-            return columns(plan.source)
+            kinds = columns(plan.source, known)
         case Bind():
-            return columns(plan.source) | {plan.column: plan.kind}
+            kinds = columns(plan.source, known) | {plan.column: plan.kind}
         case Project():
-            kinds = columns(plan.source)
-            return {new: kinds[old] for new, old in plan.columns}
+            source = columns(plan.source, known)
+            kinds = {new: source[old] for new, old in plan.columns}
         case Group():
-            kinds = columns(plan.source)
-            kind = kinds[plan.over] if plan.function in ("min", "max") else "number"
-            return {key: kinds[key] for key in plan.keys} | {plan.column: kind}
+            source = columns(plan.source, known)
+            kind = source[plan.over] if plan.function in ("min", "max") else "number"
+            kinds = {key: source[key] for key in plan.keys} | {plan.column: kind}
         case _:
             assert_never(plan)
+    known[id(plan)] = kinds
+    return kinds

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial, reduce
@@ -11,18 +10,19 @@ from operator import or_
 from scanner.errors import FunQLError, KBError
 from scanner.funql import meanings, types
 from scanner.funql.core import Facts
-from scanner.funql.lowering import Environment, lower_body
-from scanner.funql.operators import DEFINITIONS, OPERATORS, RESERVED, Operator
+from scanner.funql.defined import DEFINING, Defined
+from scanner.funql.lowering import Lowering
+from scanner.funql.operators import DEFINITIONS, OPERATORS, RESERVED, TERMINALS, Operator
 from scanner.funql.reader import parse
-from scanner.funql.rows import KEY, VALUE, Rows
-from scanner.funql.tree import IT, Call, Form, Literal, subforms
+from scanner.funql.rows import KEY, VALUE
+from scanner.funql.tree import IT, PARAMETER, Call, Form, Literal, subforms
 from scanner.funql.types import KIND_SORTS, NOTHING, Type
 from scanner.schema.schema import Definition, Property, Schema
 
 Finder = Callable[[tuple[str, ...], str, str | None], Sequence[str]]
 """(classes, label, qualifier) gives identifiers. With no classes, the label is itself an identifier."""
 
-_PARAMETER = Call("X")
+MAX_NESTED_DEFINITIONS = 32
 
 
 class Language:
@@ -41,15 +41,21 @@ class Language:
                 self.sorts[ancestor] |= types.FIRST_CLASS << number
             constructor = schema.constructor(name)
             self.constructors[constructor] = (*self.constructors.get(constructor, ()), name)
-        self._operators = dict(OPERATORS)
+        self.everything = meanings.members(tuple(schema.classes), everything=True)
+        self.built = dict(OPERATORS)
+        """The operators that have been used so far."""
 
     def operator(self, name: str, building: tuple[str, ...] = ()) -> Operator:
         """The operator called `name`. `building` lists the definitions that wait for it."""
-        if name not in self._operators:
+        if name not in self.built:
             if name in building:
                 raise KBError(f"{name} is defined in terms of itself")
-            self._operators[name] = self._build(name, (*building, name))
-        return self._operators[name]
+            if len(building) > MAX_NESTED_DEFINITIONS:
+                raise KBError(
+                    f"definitions may be nested at most {MAX_NESTED_DEFINITIONS} deep: {building[0]}"
+                )
+            self.built[name] = self._build(name, (*building, name))
+        return self.built[name]
 
     def names(self) -> list[str]:
         """The operators that the schema adds."""
@@ -92,6 +98,8 @@ class Language:
         if operator.binds:
             bound = {**bound, IT: Type(args[0].values)}
         args += [self.type_of(argument, bound) for argument in form.args[1:]]
+        if not all(args) and not (isinstance(operator.signature, types.Unite) and DEFINING in bound):
+            return NOTHING
         return operator.signature.result(args) or NOTHING
 
     def _build(self, name: str, building: tuple[str, ...]) -> Operator:
@@ -101,12 +109,20 @@ class Language:
         if name in schema.classes:
             noun = schema.classes[name].nouns(name)[0]
             signature = types.Narrow(self.sorts[name])
-            return Operator(signature, partial(meanings.restrict, name), _plain(noun), subject=name)
+            meaning = partial(meanings.restrict, meanings.members((name,)))
+            return Operator(signature, meaning, _plain(noun), subject=name)
         if name[-2:] in ("_1", "_2") and name[:-2] in schema.properties:
             return self._step(name[:-2], name.endswith("2"), building)
-        if name in schema.properties:
+        if name in schema.properties and name not in self.constructors:
             return self.operator(f"{name}_1", building)
-        close = difflib.get_close_matches(name, [*OPERATORS, *self.names(), *self.constructors], n=1)
+        if name in TERMINALS:
+            raise FunQLError(f"{name} takes no arguments")
+        import difflib
+
+        name = name[:80]
+        close = difflib.get_close_matches(
+            name, [*OPERATORS, *DEFINITIONS, *self.names(), *self.constructors], n=1
+        )
         raise FunQLError(f"unknown symbol {name}" + (f"; did you mean {close[0]}?" if close else ""))
 
     def _step(self, name: str, inverse: bool, building: tuple[str, ...]) -> Operator:
@@ -124,47 +140,70 @@ class Language:
             reading = f"that {_plain(entry.verbs[0])} {{0}}" if entry.verbs else f"whose {noun} is {{0}}"
             reading = f"those {reading}"
         targets = self.classes_of(reduce(or_, (target for _, target in links), 0))
-        meaning = partial(meanings.step, facts, targets)
+        meaning = partial(meanings.step, facts, partial(meanings.members, targets) if targets else None)
         return Operator(types.Step(tuple(links)), meaning, reading, subject=name, inverse=inverse)
 
     def _view(
         self, name: str, entry: Property, building: tuple[str, ...]
     ) -> tuple[Facts, list[tuple[int, int]]]:
         """A computed property: its definition, with `it` standing for each member of its domain."""
-        body = self._body(name, entry.define, building)
-        found = {c: self.type_of(body, {IT: Type(self.sorts[c])}) for c in entry.domain or self.sorts}
+        body = self._body(name, entry.define, building, IT)
+        if unknown := set(entry.domain) - self.sorts.keys():
+            raise KBError(f"the domain of {name} is not a class: {min(unknown)}")
+        found = {
+            c: self.type_of(body, {IT: Type(self.sorts[c]), DEFINING: NOTHING})
+            for c in entry.domain or self.sorts
+        }
         domain = tuple(c for c, result in found.items() if result)
         if not domain:
             raise KBError(f"the definition of {name} fits no class: {entry.define}")
         subjects = meanings.members(domain, everything=not entry.domain)
-        pairs = meanings.per(subjects, lower_body([body], Environment(self, {IT: meanings.item(subjects)})))
+        try:
+            pairs = meanings.per(subjects, partial(Lowering(self).body, body))
+        except FunQLError as problem:
+            raise KBError(f"in the definition of {name}: {problem}") from None
         links = [(self.sorts[c], found[c].values) for c in domain]
         return Facts(name, pairs.kind, KEY, VALUE, pairs.plan), links
 
     def _definition(self, name: str, entry: Definition, building: tuple[str, ...]) -> Operator:
         texts = (entry.define,) if isinstance(entry.define, str) else entry.define
-        bodies = tuple(self._body(name, text, building) for text in texts)
+        bodies = tuple(self._body(name, text, building, PARAMETER) for text in texts)
+        if not bodies:
+            raise KBError(f"the definition of {name} is empty")
+        entities: dict[Form, Type] = {PARAMETER: Type(types.ENTITY), DEFINING: NOTHING}
+        if sum(bool(self.type_of(body, entities)) for body in bodies) > 1:
+            raise KBError(f"only one body of {name} may take entities: join them with union")
         for part in (part for body in bodies for part in subforms(body)):
             binds = isinstance(part, Call) and not self.is_leaf(part) and self.operator(part.name).binds
-            if binds and any(_PARAMETER in subforms(later) for later in part.args[1:]):  # type: ignore[union-attr]
+            if binds and any(PARAMETER in subforms(later) for later in part.args[1:]):  # type: ignore[union-attr]
                 raise KBError(f"in the definition of {name}, X stands where `it` has another meaning")
         reading = re.sub(r"\bX\b", "{0}", _plain(entry.reading or f"the {entry.nouns(name)[0]} of X"))
-
-        def meaning(rows: Rows) -> Rows:
-            return lower_body(bodies, Environment(self, {_PARAMETER: rows}))
-
         subject = name if name in self.schema.definitions else ""
-        return Operator(_Defined(self, bodies), meaning, reading, subject=subject)
+        return Operator(Defined(self, bodies), meanings.same, reading, subject=subject, bodies=bodies)
 
-    def _body(self, name: str, text: str, building: tuple[str, ...]) -> Form:
+    def _body(self, name: str, text: str, building: tuple[str, ...], parameter: Form) -> Form:
         try:
             body = parse(text)
             for part in subforms(body):
-                if isinstance(part, Call) and not self.is_leaf(part):
-                    self.operator(part.name, building)
+                if isinstance(part, Literal) or self.is_leaf(part):
+                    continue
+                if isinstance(self.operator(part.name, building).signature, types.Tabulate):
+                    raise FunQLError(f"{part.name} makes a whole answer, and cannot stand here")
+            if stray := self._free_words(body) - {parameter}:
+                raise FunQLError(f"{min(map(str, stray))} means nothing here; the argument is {parameter}")
         except FunQLError as problem:
             raise KBError(f"in the definition of {name}: {problem}") from None
         return body
+
+    def _free_words(self, form: Form) -> set[Form]:
+        """The bare words that a form leaves for its surroundings to explain."""
+        if isinstance(form, Literal) or self.is_leaf(form):
+            return (
+                {form} if isinstance(form, Call) and not form.args and form.name not in _LEAF_TYPES else set()
+            )
+        first, *later = map(self._free_words, form.args)
+        bound = {IT} if self.operator(form.name).binds else set()
+        return first.union(*(words - bound for words in later))
 
 
 _LEAF_TYPES = {
@@ -179,30 +218,3 @@ _LEAF_TYPES = {
 def _plain(text: str) -> str:
     """Users' words, made safe to stand in a format string."""
     return text.replace("{", "{{").replace("}", "}}")
-
-
-class _Defined(types.Signature, frozen=True):
-    """The signature of a definition, which follows from its bodies."""
-
-    language: Language
-    bodies: tuple[Form, ...]
-
-    def result(self, args: Sequence[Type]) -> Type:
-        results = (self.language.type_of(body, {_PARAMETER: args[0]}) for body in self.bodies)
-        return reduce(Type.join, results, NOTHING)
-
-    def expects(self, wanted: Type, done: Sequence[Type]) -> Type:
-        return reduce(Type.join, (self._of_parameter(body, wanted) for body in self.bodies), NOTHING)
-
-    def _of_parameter(self, form: Form, wanted: Type) -> Type:
-        """What `X` may be, wherever it stands in `form`, for that to be `wanted`."""
-        if not wanted or isinstance(form, Literal) or self.language.is_leaf(form):
-            return wanted if form == _PARAMETER else NOTHING
-        signature = self.language.operator(form.name).signature
-        found = NOTHING
-        done: list[Type] = []
-        for argument in form.args:
-            expected = signature.expects(wanted, done)
-            found = found.join(self._of_parameter(argument, expected))
-            done.append(expected)
-        return found

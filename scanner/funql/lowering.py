@@ -2,139 +2,184 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, cast
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from scanner.errors import FunQLError
-from scanner.funql import meanings, types
-from scanner.funql.core import Query
-from scanner.funql.meanings import KindError
+from scanner.errors import FunQLError, LimitError
+from scanner.funql.core import Query, Values
+from scanner.funql.kinds import KindError
 from scanner.funql.rows import ORDER, VALUE, Rows, Table, constant
-from scanner.funql.tree import ALL, IT, WILDCARD, Call, Form, Literal
+from scanner.funql.tree import IT, PARAMETER, WILDCARD, Call, Form, Literal, substitute
+from scanner.funql.types import Per, Step
 from scanner.text.numbers import read_date
 
 if TYPE_CHECKING:
     from scanner.funql.language import Language
+    from scanner.funql.operators import Operator
+
+MAX_EXPANSIONS = 20_000
+"""How often definitions and the bodies of `it` may be lowered for one form. Each can double the next."""
+TOO_DEEP = "the form is nested too deeply once its operators and definitions are spelled out"
+
+_DATES = (read_date("0001-01-01") or 0.0, read_date("9999-12-31T23:59:59") or 0.0)
 
 
-class Environment(Struct, frozen=True):
-    language: Language
-    bound: Mapping[Form, Rows] = {}
-    """What `it` and a definition's `X` stand for."""
+class Bound(Struct, frozen=True):
+    """What `it` stands for; in a definition, also what `X` does and how that was written."""
+
+    it: Rows | None = None
+    argument: Rows | None = None
+    written: Form | None = None
+
+    def spelled(self, form: Form) -> Form:
+        if self.written is None:
+            return form
+        return self.written if form == PARAMETER else substitute(form, PARAMETER, self.written)
+
+
+UNBOUND = Bound()
 
 
 def lower(form: Form, language: Language) -> Query:
-    lowered = _lower(form, Environment(language))
-    outputs, kinds = (
-        ((VALUE,), (lowered.kind,)) if isinstance(lowered, Rows) else (lowered.outputs, lowered.kinds)
-    )
-    order = None if lowered.descending is None else ORDER
-    return Query(lowered.plan, outputs, kinds, order, bool(lowered.descending))
-
-
-def lower_body(bodies: Sequence[Form], environment: Environment) -> Rows:
-    """The first of a definition's bodies that fits the kind of its argument."""
-    for body in bodies[:-1]:
-        try:
-            return _rows(body, environment)
-        except KindError:
-            continue
-    return _rows(bodies[-1], environment)
+    lowering = Lowering(language)
+    while type(form) is Call and form.name == "answer" and len(form.args) == 1:
+        form = form.args[0]
+    try:
+        lowered = cast("Rows | Table", lowering.rows(form, UNBOUND, whole=True))
+    except RecursionError:
+        raise LimitError(TOO_DEEP) from None
+    order, descending = (None, False) if lowered.descending is None else (ORDER, lowered.descending)
+    if isinstance(lowered, Table):
+        return Query(lowered.plan, lowered.outputs, lowered.kinds, order, descending, lowering.unknown)
+    return Query(lowered.plan, (VALUE,), (lowered.kind,), order, descending, lowering.unknown)
 
 
 def find_entities(form: Call, language: Language) -> Sequence[str]:
     """The identifiers that a constant such as `cityid('austin', _)` stands for."""
-    names = [None if part == WILDCARD else _text(part, form) for part in form.args]
-    if not 1 <= len(names) <= (1 if form.name == "entity" else 2) or names[0] is None:
-        raise FunQLError(f"{form.name} takes a name in quotes, not {form}")
-    return language.find(language.constructors.get(form.name, ()), names[0], (*names, None)[1])
+    args, classes = form.args, language.constructors.get(form.name, ())
+    if not 1 <= len(args) <= (2 if classes else 1) or args[0] == WILDCARD:
+        raise FunQLError(f"{form.name} takes a name in quotes{', and perhaps a second' * bool(classes)}")
+    qualifier = None if len(args) == 1 or args[1] == WILDCARD else _text(args[1], form)
+    return language.find(classes, _text(args[0], form), qualifier)
+
+
+class Lowering:
+    """The lowering of one form."""
+
+    __slots__ = ("expansions", "language", "unknown")
+
+    def __init__(self, language: Language) -> None:
+        self.language = language
+        self.expansions = 0
+        self.unknown: tuple[str, ...] = ()
+
+    def rows(self, form: Form, bound: Bound, whole: bool = False) -> Rows:
+        """The rows of a form. Only the `whole` answer may be a `Table` instead."""
+        if type(form) is not Call:
+            assert isinstance(form, Literal)
+            value = form.value
+            return constant("text", value) if isinstance(value, str) else constant("number", float(value))
+        args = form.args
+        if not args:
+            return self._word(form.name, bound)
+        operator = self.language.built.get(form.name)
+        if operator is None:
+            if self.language.is_leaf(form):
+                return self._date(form) if form.name == "date" else self._entities(form)
+            operator = self.language.operator(form.name)
+        if len(args) not in operator.arity:
+            raise _miscounted(form, operator)
+        first = self.rows(args[0], bound)
+        try:
+            if type(operator.signature) is Step:
+                return operator.meaning(first, args[0] if bound.written is None else bound.spelled(args[0]))
+            if operator.bodies:
+                return self._defined(form.name, operator.bodies, Bound(None, first, bound.spelled(args[0])))
+            lowered = (
+                operator.meaning(first) if len(args) == 1 else self._applied(form, operator, first, bound)
+            )
+        except KindError as problem:
+            raise problem.of(form.name) from None
+        if type(lowered) is Table and not whole:
+            raise FunQLError(f"{form.name} makes the whole answer: no other operator takes it")
+        return lowered
+
+    def body(self, form: Form, it: Rows) -> Rows:
+        """The rows of a later argument of `per`, `having` or `columns`."""
+        return self._expanded(form, Bound(it))
+
+    def _expanded(self, form: Form, bound: Bound) -> Rows:
+        self.expansions += 1
+        if self.expansions > MAX_EXPANSIONS:
+            raise LimitError(f"a form may use definitions and `it` at most {MAX_EXPANSIONS:,} times in all")
+        return self.rows(form, bound)
+
+    def _applied(self, form: Call, operator: Operator, first: Rows, bound: Bound) -> Rows:
+        if not operator.binds:
+            return operator.meaning(first, *[self.rows(argument, bound) for argument in form.args[1:]])
+        rows = operator.meaning(first, *[partial(self.body, body) for body in form.args[1:]])
+        return replace(rows, about=bound.spelled(form.args[0])) if type(operator.signature) is Per else rows
+
+    def _defined(self, name: str, bodies: tuple[Form, ...], bound: Bound) -> Rows:
+        """The first of a definition's bodies that fits the kind of its argument."""
+        try:
+            return self._expanded(bodies[0], bound)
+        except KindError as problem:
+            if len(bodies) == 1:
+                raise problem.within(name) from None
+        return self._defined(name, bodies[1:], bound)
+
+    def _entities(self, form: Call) -> Rows:
+        found = find_entities(form, self.language)
+        if not found:
+            self.unknown += (str(form),)
+            if (
+                self.language.schema.unchecked_constants
+                and form.name != "entity"
+                and WILDCARD not in form.args
+            ):
+                found = [str(Call(form.name, tuple(Literal(_text(part, form)) for part in form.args)))]
+        return Rows(Values("entity", tuple(found), VALUE), "entity")
+
+    def _date(self, form: Call) -> Rows:
+        seconds = read_date(_text(form.args[0], form)) if len(form.args) == 1 else None
+        if seconds is None or not _DATES[0] <= seconds <= _DATES[1]:
+            raise FunQLError(f"a date is written date('2010-03-28'), not {str(form)[:60]}")
+        return constant("date", seconds)
+
+    def _word(self, name: str, bound: Bound) -> Rows:
+        if name == "all":
+            return self.language.everything
+        if name == PARAMETER.name and bound.argument is not None:
+            return bound.argument
+        if name == IT.name and bound.it is not None:
+            return bound.it
+        if name in ("true", "false"):
+            return constant("boolean", name == "true")
+        if name == IT.name:
+            raise FunQLError("`it` stands only in the later arguments of per, having and columns")
+        if name in self.language.constructors or name in ("date", "entity"):
+            raise FunQLError(f"{name} needs an argument, as in {name}('...')")
+        try:
+            self.language.operator(name)
+        except FunQLError as problem:
+            raise FunQLError(f"{problem} (text goes in quotes)") from None
+        raise FunQLError(f"{name} needs an argument, as in {name}(all)")
+
+
+def _miscounted(form: Call, operator: Operator) -> FunQLError:
+    least, most = operator.arity[0], operator.arity[-1]
+    count = f"{least} argument{'s' * (least > 1)}" if least == most else f"{least} to {most} arguments"
+    return FunQLError(f"{form.name} takes {count}, not {len(form.args)}")
 
 
 def _text(part: Form, whole: Call) -> str:
+    if type(part) is Literal and type(part.value) is str:
+        return part.value
     if isinstance(part, Call) and part.args:
-        raise FunQLError(f"{whole.name} takes text in quotes, not {part}")
-    return part.value if isinstance(part, Literal) and isinstance(part.value, str) else str(part)
-
-
-def _rows(form: Form, environment: Environment) -> Rows:
-    rows = _lower(form, environment)
-    if isinstance(rows, Table):
-        raise FunQLError("columns and row make the whole answer: no other operator takes them")
-    return rows
-
-
-def _lower(form: Form, environment: Environment) -> Rows | Table:
-    language = environment.language
-    if isinstance(form, Literal) or language.is_leaf(form):
-        return _leaf(form, environment)
-    operator = language.operator(form.name)
-    if len(form.args) not in operator.arity:
-        least, most = operator.arity[0], operator.arity[-1]
-        count = f"{least} argument{'s' * (least > 1)}" if least == most else f"{least} to {most} arguments"
-        raise FunQLError(f"{form.name} takes {count}, not {len(form.args)}")
-    if form.name == "answer":
-        return _lower(form.args[0], environment)
-    args = [_rows(form.args[0], environment)]
-    if operator.binds:
-        environment = Environment(language, {**environment.bound, IT: meanings.item(args[0])})
-    args += [_rows(argument, environment) for argument in form.args[1:]]
-    try:
-        if isinstance(operator.signature, types.Compute) and _about_the_same(form, language):
-            return operator.meaning(*args, paired=True)
-        return operator.meaning(*args)
-    except KindError as problem:
-        raise KindError(f"{form.name}: {problem}" if ":" not in str(problem) else str(problem)) from None
-
-
-def _about_the_same(form: Call, language: Language) -> bool:
-    """Whether both arguments measure the same things, as in `divide(population_1(X), area_1(X))`."""
-    measured = [_measured(argument, language) for argument in form.args]
-    return len(measured) == 2 and measured[0] is not None and measured[0] == measured[1]
-
-
-def _measured(form: Form, language: Language) -> Form | None:
-    """The form whose values are the keys of `form`."""
-    if isinstance(form, Literal) or language.is_leaf(form):
-        return None
-    signature = language.operator(form.name).signature
-    if isinstance(signature, types.Compute):
-        return next((found for arg in form.args if (found := _measured(arg, language))), None)
-    return form.args[0] if isinstance(signature, types.Step | types.Per) else None
-
-
-def _leaf(form: Form, environment: Environment) -> Rows:
-    language = environment.language
-    if isinstance(form, Literal):
-        return (
-            constant("text", form.value)
-            if isinstance(form.value, str)
-            else constant("number", float(form.value))
-        )
-    if form.args and form.name == "date":
-        seconds = read_date(_text(form.args[0], form)) if len(form.args) == 1 else None
-        if seconds is None:
-            raise FunQLError(f"a date is written date('2010-03-28'), not {form}")
-        return constant("date", seconds)
-    if form.args:
-        found = find_entities(form, language)
-        if (
-            not found
-            and language.schema.unchecked_constants
-            and form.name != "entity"
-            and WILDCARD not in form.args
-        ):
-            found = [str(Call(form.name, tuple(Literal(_text(part, form)) for part in form.args)))]
-        return constant("entity", *found)
-    if form in environment.bound:
-        return environment.bound[form]
-    if form == ALL:
-        return meanings.members(tuple(language.schema.classes), everything=True)
-    if form.name in ("true", "false"):
-        return constant("boolean", form.name == "true")
-    if form == IT:
-        raise FunQLError("`it` stands only in the later arguments of per, having and columns")
-    if form.name not in language.constructors and form.name not in ("date", "entity"):
-        language.operator(form.name)
-    raise FunQLError(f"{form.name} needs an argument, as in {form.name}(...)")
+        raise FunQLError(f"{whole.name} takes text in quotes, not {part.name}(...)")
+    return str(part)

@@ -5,6 +5,7 @@ form := NAME | NAME "(" form ("," form)* ")" | NUMBER | QUOTED
 
 import math
 import re
+from itertools import islice
 
 from scanner.errors import FunQLSyntaxError, LimitError
 from scanner.funql.tree import ESCAPES, Call, Form, Literal
@@ -12,63 +13,68 @@ from scanner.funql.tree import ESCAPES, Call, Form, Literal
 MAX_DEPTH = 64
 MAX_LENGTH = 100_000
 
+# A token is a name (with its opening bracket), quoted text, a number or one other character.
+# The empty token ends the text.
 _TOKEN = re.compile(
-    r"""\s*(?: (?P<name>[^\W\d]\w*)
-             | (?P<number>[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)
-             | (?P<quoted>'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|‘[^’]*+’|“[^”]*+”)
-             | (?P<mark>\S)
-             | (?P<end>\Z))""",
+    r"""\s*+( [),]
+            | [^\W\d]\w*+(?:\s*+\()?
+            | '(?:[^'\\]++|\\.)*+' | "(?:[^"\\]++|\\.)*+" | ‘[^‘’]*+’ | “[^“”]*+”
+            | [-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?
+            | .? )""",
     re.VERBOSE | re.DOTALL,
 )
+_QUOTES = frozenset("'\"‘“")
+_ESCAPE = re.compile(r"\\.", re.DOTALL)
 _UNESCAPES = {escaped: plain for plain, escaped in ESCAPES.items()} | {'\\"': '"'}
+_NAME = re.compile(r"[^\W\d]")
 
 
 def parse(text: str) -> Form:
     """The form that `text` spells, which must be all of it."""
     if len(text) > MAX_LENGTH:
         raise LimitError(f"a form may have at most {MAX_LENGTH:,} characters")
-    reader = _Reader(text)
-    form = reader.form(depth=1)
-    if reader.token.lastgroup != "end":
-        raise reader.expected("the end of the form")
+    names: list[str] = []
+    earlier: list[tuple[Form, ...]] = []
+    """For each call that is still open, its name and the arguments read so far."""
+    form: Form | None = None
+    for number, token in enumerate(_TOKEN.findall(text)):
+        if form is None:
+            if token[-1:] == "(" and token != "(":
+                names.append(token[:-1].rstrip())
+                earlier.append(())
+                if len(names) >= MAX_DEPTH:
+                    raise LimitError(f"a form may be nested at most {MAX_DEPTH} deep")
+            elif (form := _leaf(token)) is None:
+                raise _unexpected("a name, a number or quoted text", text, number)
+        elif token == ")" and names:
+            form = Call(names.pop(), (*earlier.pop(), form))
+        elif token == "," and names:
+            earlier[-1] += (form,)
+            form = None
+        elif names or token:
+            raise _unexpected('"," or ")"' if names else "the end of the form", text, number)
+    assert form is not None
     return form
 
 
-class _Reader:
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.tokens = _TOKEN.finditer(text)
-        self.token = next(self.tokens)
+def _leaf(token: str) -> Form | None:
+    if len(token) > 1 and token[0] in _QUOTES:
+        text = token[1:-1]
+        return Literal(_ESCAPE.sub(lambda m: _UNESCAPES.get(m[0], m[0]), text) if "\\" in text else text)
+    if _NAME.match(token):
+        return Call(token)
+    if token.rstrip(".")[-1:].isdecimal() and math.isfinite(value := float(token)):
+        return Literal(value)
+    return None
 
-    def form(self, depth: int) -> Form:
-        if depth > MAX_DEPTH:
-            raise LimitError(f"a form may be nested at most {MAX_DEPTH} deep")
-        match self.token.lastgroup:
-            case "number" if math.isfinite(float(self.token["number"])):
-                return Literal(float(self.take()))
-            case "quoted":
-                return Literal(re.sub(r"(?s)\\.", lambda m: _UNESCAPES.get(m[0], m[0]), self.take()[1:-1]))
-            case "name":
-                return Call(self.take(), self.arguments(depth) if self.token["mark"] == "(" else ())
-        raise self.expected("a name, a number or quoted text")
 
-    def arguments(self, depth: int) -> tuple[Form, ...]:
-        arguments: list[Form] = []
-        while not arguments or self.token["mark"] == ",":
-            self.take()
-            arguments.append(self.form(depth + 1))
-        if self.token["mark"] != ")":
-            raise self.expected('"," or ")"')
-        self.take()
-        return tuple(arguments)
-
-    def take(self) -> str:
-        text = self.token[0].lstrip()
-        self.token = next(self.tokens)
-        return text
-
-    def expected(self, what: str) -> FunQLSyntaxError:
-        text = self.token[0].lstrip()
-        found = "a quote that is never closed" if text in ("'", '"') else repr(text[:30])
-        problem = f"expected {what} but found {found if text else 'the end'}"
-        return FunQLSyntaxError(problem, self.text, self.token.end() - len(text))
+def _unexpected(wanted: str, text: str, number: int) -> FunQLSyntaxError:
+    match = next(islice(_TOKEN.finditer(text), number, None))
+    token = match[1]
+    if token in _QUOTES:
+        found = "a quote that is never closed"
+    elif token[-1:].isdecimal() and _leaf(token) is None:
+        found = "a number that is too large"
+    else:
+        found = repr(token[:30]) if token else "the end"
+    return FunQLSyntaxError(f"expected {wanted} but found {found}", text, match.start(1))

@@ -11,13 +11,18 @@ Every form denotes a set of *values*. Beside the value, a row may have
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scanner.funql.core import Join, Plan, Project, Value, Values
+from scanner.funql.core import Join, Members, Plan, Project, Value, Values
+from scanner.funql.tree import IT, Form
 from scanner.schema.schema import Kind
 
 VALUE, KEY, SCOPE, ORDER = "value", "key", "scope", "order"
+OTHER, RESULT = "other", "result"
+"""Columns that an operator uses while it works."""
 
 
 class Rows(Struct, frozen=True):
@@ -28,8 +33,10 @@ class Rows(Struct, frozen=True):
     """All the items that `it` stands for, if the rows depend on it."""
     descending: bool | None = None
     """The direction of the order column, if there is one."""
-    candidates: Rows | None = None
+    candidates: Callable[[], Rows] | None = None
     """What the values could have been: `tally` counts these, so that some can count zero."""
+    about: Form | None = None
+    """The form whose values are the keys. Two arguments about the same form are paired key by key."""
     everything: bool = False
     """Whether this is `all`, which a join with entities can leave out."""
     items: Rows | None = None
@@ -40,9 +47,26 @@ class Rows(Struct, frozen=True):
         return () if self.scope is None else (SCOPE,)
 
     @property
+    def key(self) -> dict[str, str]:
+        """The argument of `select` that keeps the key."""
+        return {} if self.key_kind is None else {KEY: KEY}
+
+    @property
     def order(self) -> dict[str, str]:
         """The argument of `select` that keeps the order."""
         return {} if self.descending is None else {ORDER: ORDER}
+
+    def values(self, name: str = VALUE) -> Plan:
+        """The scope, and the values as the column `name`."""
+        if self.scope is not None:
+            return self.select(**{name: VALUE})
+        if name == VALUE and self.key_kind is None and self.descending is None:
+            return self.plan
+        return one_column(self.plan, name, VALUE)
+
+    def pairs(self) -> Plan:
+        """The scope, the keys if there are any, and the values."""
+        return self.plan if self.descending is None else self.select(value=VALUE, **self.key)
 
     def select(self, **columns: str) -> Plan:
         """The scope and these columns, each given as new name = old name."""
@@ -67,6 +91,16 @@ class Table(Struct, frozen=True):
     descending: bool | None = None
 
 
+def one_column(plan: Plan, new: str, old: str) -> Plan:
+    if type(plan) is Values:
+        return Values(plan.kind, plan.items, new)
+    if type(plan) is Members:
+        return Members(plan.classes, new)
+    if type(plan) is Project:
+        return Project(plan.source, ((new, dict(plan.columns)[old]),))
+    return Project(plan, ((new, old),))
+
+
 def project(plan: Plan, kept: tuple[str, ...], **renamed: str) -> Plan:
     columns = {name: name for name in kept} | renamed
     if isinstance(plan, Project):
@@ -79,5 +113,10 @@ def constant(kind: Kind, *items: Value) -> Rows:
     return Rows(Values(kind, items, VALUE), kind)
 
 
-def shared_scope(*all_rows: Rows) -> Plan | None:
-    return next((rows.scope for rows in all_rows if rows.scope is not None), None)
+def paired(first: Rows, second: Rows) -> bool:
+    """Whether both measure the same things. With `it`, the scope pairs them already."""
+    return first.about is not None and first.about != IT and first.about == second.about
+
+
+def shared_scope(first: Rows, second: Rows) -> Plan | None:
+    return second.scope if first.scope is None else first.scope

@@ -19,7 +19,8 @@ class Literal(Struct, frozen=True):
 
     def __str__(self) -> str:
         if isinstance(self.value, str):
-            return f"'{self.value.translate(_ESCAPE)}'"
+            plain = self.value.isprintable() and "'" not in self.value and "\\" not in self.value
+            return f"'{self.value if plain else self.value.translate(_ESCAPE)}'"
         return str(plain_number(float(self.value)))
 
 
@@ -30,7 +31,10 @@ class Call(Struct, frozen=True):
     args: tuple[Form, ...] = ()
 
     def __str__(self) -> str:
-        return f"{self.name}({', '.join(map(str, self.args))})" if self.args else self.name
+        args = self.args
+        if len(args) == 1:
+            return f"{self.name}({args[0].__str__()})"
+        return f"{self.name}({', '.join(map(str, args))})" if args else self.name
 
 
 Form = Call | Literal
@@ -38,6 +42,7 @@ Form = Call | Literal
 ALL = Call("all")
 IT = Call("it")
 WILDCARD = Call("_")
+PARAMETER = Call("X")
 
 
 def call(name: str, *args: Form) -> Call:

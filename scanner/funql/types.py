@@ -111,7 +111,11 @@ class Reduce(Signature, frozen=True):
 
 
 class Select(Signature, frozen=True):
-    """Picks keys by their values. Later arguments are of sort `others`, or else comparable with those."""
+    """Picks keys by their values. Later arguments are of sort `others`, or else comparable with those.
+
+    A type cannot say "keyed by text, or else text itself". So where a literal is wanted, `expects` also
+    lets through a first argument that is an unkeyed literal of another kind: the one dead end.
+    """
 
     accepts: int
     others: int = 0
@@ -125,7 +129,8 @@ class Select(Signature, frozen=True):
 
     def expects(self, wanted: Type, done: Sequence[Type]) -> Type:
         if done:
-            return anything_of(self._others(done[0].values))
+            fits = self.result(done[:1]).meet(wanted)
+            return anything_of(self._others(done[0].values)) if fits else NOTHING
         if not wanted.keys & UNKEYED:
             return NOTHING
         plain = not self.needs_keys and wanted.values & self.accepts & ORDERED
@@ -161,7 +166,10 @@ class Unite(Signature, frozen=True):
         return joined if alike and not joined.keys & UNKEYED else Type(joined.values)
 
     def expects(self, wanted: Type, done: Sequence[Type]) -> Type:
-        return wanted.meet(anything_of(_same_kind(done[0].values) if done and done[0] else SCALAR))
+        if not (done and done[0]):
+            return wanted.meet(anything_of(SCALAR))
+        keys = wanted.keys if wanted.keys & UNKEYED else wanted.keys & _same_kind(done[0].keys)
+        return Type(wanted.values & _same_kind(done[0].values), keys)
 
 
 class Tally(Signature, frozen=True):
@@ -176,6 +184,7 @@ class Compute(Signature, frozen=True):
     """Makes numbers of values of sort `accepts`, under the keys of the first argument that has any."""
 
     accepts: int
+    binary: bool = False
 
     def result(self, args: Sequence[Type]) -> Type:
         if not all(arg.values & self.accepts for arg in args):
@@ -183,7 +192,11 @@ class Compute(Signature, frozen=True):
         return Type(NUMBER, next((arg.keys for arg in args if arg.keys != UNKEYED), UNKEYED))
 
     def expects(self, wanted: Type, done: Sequence[Type]) -> Type:
-        return Type(self.accepts, -1 if done else wanted.keys) if wanted.values & NUMBER else NOTHING
+        if not wanted.values & NUMBER:
+            return NOTHING
+        if not done:
+            return Type(self.accepts, wanted.keys | (UNKEYED if self.binary else 0))
+        return Type(self.accepts, wanted.keys if done[0].keys == UNKEYED else -1)
 
 
 class Per(Signature, frozen=True):

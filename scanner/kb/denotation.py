@@ -1,12 +1,16 @@
 """What a form denotes, and how users are given it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from operator import itemgetter
 from typing import Any, Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct
 
+from scanner.export.english import column_titles
 from scanner.funql.core import Query
+from scanner.funql.language import Language
+from scanner.funql.tree import Form
 from scanner.text.numbers import plain_number, write_date
 
 
@@ -17,6 +21,9 @@ class Entity(NamedTuple):
 
 Column = Sequence[Entity | str | float | bool | None]
 Status = Literal["answered", "empty", "not_understood", "error"]
+
+_LABEL, _ID = itemgetter(0), itemgetter(1)
+_WRITERS: dict[str, Callable[[float], Any]] = {"number": plain_number, "date": write_date}
 
 
 class QueryResult(Struct, kw_only=True):
@@ -36,25 +43,51 @@ class QueryResult(Struct, kw_only=True):
         return msgspec.to_builtins(self)
 
 
+def result_of(form: Form, query: Query, columns: Sequence[Column], language: Language) -> QueryResult:
+    """`columns` are what a backend gave for `query`, the lowering of `form`."""
+    answer, ids = present(query, columns)
+    message = None
+    if query.unknown:
+        message = f"the knowledge base has no {query.unknown[0]}"
+    elif not answer and not language.type_of(form):
+        message = "the form is ill-typed: nothing of the right class can reach one of its operators"
+    return QueryResult(
+        status="answered" if answer else "empty",
+        answer=answer,
+        ids=ids,
+        columns=column_titles(form, language) if len(columns) > 1 else [],
+        funql=form.__str__(),
+        message=message,
+    )
+
+
 def present(query: Query, columns: Sequence[Column]) -> tuple[list[Any], list[Any]]:
     """The `answer` and `ids` of a result. Rows that the query does not order are sorted."""
-    plain: list[Sequence[Any]] = []
-    for kind, column in zip(query.kinds, columns, strict=True):
-        if kind in ("number", "date"):
-            write = plain_number if kind == "number" else write_date
-            column = [write(cell) if isinstance(cell, float) else cell for cell in column]
-        plain.append(column)
-    if len(plain) == 1:
-        cells = [cell for cell in plain[0] if cell is not None]
-        if query.order is None:
-            cells.sort()
-        if query.kinds[0] == "entity":
-            return [cell.label for cell in cells], [cell.id for cell in cells]
-        return cells, list(cells)
-    rows = [row for row in zip(*plain, strict=True) if any(cell is not None for cell in row)]
+    if len(columns) > 1:
+        return _present_rows(query, columns)
+    cells: list[Any] = [cell for cell in columns[0] if cell is not None]
+    if query.order is None:
+        cells.sort()
+    kind = query.kinds[0]
+    if kind == "entity":
+        return list(map(_LABEL, cells)), list(map(_ID, cells))
+    if kind in _WRITERS:
+        cells = list(map(_WRITERS[kind], map(float, cells)))
+    return cells, cells.copy()
+
+
+def _present_rows(query: Query, columns: Sequence[Column]) -> tuple[list[Any], list[Any]]:
+    empty = (None,) * len(columns)
+    rows: list[Any] = [row for row in zip(*columns, strict=True) if row != empty]
     if query.order is None:
         rows.sort(key=lambda row: [(cell is None, cell) for cell in row])
-    return (
-        [[cell.label if isinstance(cell, Entity) else cell for cell in row] for row in rows],
-        [[cell.id if isinstance(cell, Entity) else cell for cell in row] for row in rows],
-    )
+    labels, ids = [], []
+    for kind, cells in zip(query.kinds, zip(*rows, strict=True), strict=bool(rows)):
+        if kind == "entity":
+            labels.append([cell and cell.label for cell in cells])
+            ids.append([cell and cell.id for cell in cells])
+        else:
+            write = _WRITERS.get(kind)
+            labels.append([cell if cell is None or write is None else write(float(cell)) for cell in cells])
+            ids.append(labels[-1])
+    return list(map(list, zip(*labels, strict=True))), list(map(list, zip(*ids, strict=True)))

@@ -1,17 +1,19 @@
 """Runs queries of the relational core on a store."""
 
-import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import repeat
 from typing import Any, assert_never
 
 import numpy as np
 
+from scanner.errors import LimitError
 from scanner.funql import core
+from scanner.funql.lowering import TOO_DEEP
 from scanner.funql.reader import parse
 from scanner.funql.rows import KEY, VALUE
 from scanner.funql.tree import Literal, subforms
-from scanner.kb import tables
+from scanner.kb import sets, tables
+from scanner.kb.catalog import Catalog, Indexes
 from scanner.kb.denotation import Column, Entity
 from scanner.kb.store import Cells, Index, Store
 from scanner.kb.tables import Table
@@ -39,149 +41,178 @@ _TEXTUAL: dict[str, Callable[[str, str], bool]] = {
 
 
 class Evaluator:
-    """Keeps the computed properties, each worked out when it is first used."""
-
     def __init__(self, store: Store) -> None:
-        self.store = store
-        self._views: dict[str, tuple[Index, Index, dict[float, str]]] = {}
+        self.catalog = Catalog(store, self._view)
 
     def run(self, query: core.Query) -> list[Column]:
         """The query's outputs, a list for each column."""
-        run = _Run(self)
+        try:
+            if query.order is None and len(query.outputs) == 1:
+                try:
+                    return [
+                        self.catalog.decode(query.kinds[0], sorted(sets.evaluate(query.plan, self.catalog)))
+                    ]
+                except sets.Unsuited:
+                    pass
+            return self.on_arrays(query)
+        except RecursionError:
+            raise LimitError(TOO_DEEP) from None
+
+    def on_arrays(self, query: core.Query) -> list[Column]:
+        """What `run` gives, without its fast path."""
+        run = _Run(self.catalog, query.plan)
         table = run.table(query.plan)
         outputs = [table[name] for name in query.outputs]
         if query.order is not None:
-            order = (-table[query.order] if query.descending else table[query.order]).argsort(kind="stable")
+            order = np.lexsort(
+                (*outputs[::-1], -table[query.order] if query.descending else table[query.order])
+            )
             outputs = [cells[order] for cells in outputs]
         if len(table) > len(outputs) and len(outputs[0]) > 1:
-            rows = tables.codes([np.where(np.isnan(cells), np.inf, cells) for cells in outputs])
-            first = np.sort(np.unique(rows, return_index=True)[1])
+            # A missing cell is NaN, which is not equal to itself.
+            rows = tables.codes([np.fmin(cells, np.inf) for cells in outputs])
+            order = rows.argsort(kind="stable")
+            first = np.sort(order[tables.run_starts(rows[order])])
             outputs = [cells[first] for cells in outputs]
         return [run.decode(kind, cells) for kind, cells in zip(query.kinds, outputs, strict=True)]
 
-    def view(self, name: str, plan: core.Plan) -> tuple[Index, Index, dict[float, str]]:
-        if name not in self._views:
-            run = _Run(self)
-            table = run.table(plan)
-            subjects, objects = table[KEY], table[VALUE]
-            self._views[name] = (Index.of(subjects, objects), Index.of(objects, subjects), run.new_texts)
-        return self._views[name]
+    def _view(self, plan: core.Plan) -> Indexes | None:
+        run = _Run(self.catalog, plan)
+        table = run.table(plan)
+        subjects, objects = table[KEY], table[VALUE]
+        if run.outsiders and np.isin(objects, list(run.outsiders)).any():
+            return None
+        return Index.of(subjects, objects), Index.of(objects, subjects)
 
 
 class _Run:
-    """The evaluation of one query. A plan that stands in it twice is evaluated once."""
+    """The evaluation of one plan on arrays. A part that stands in it twice is evaluated once."""
 
-    def __init__(self, evaluator: Evaluator) -> None:
-        self.evaluator, self.store = evaluator, evaluator.store
-        self.new_texts: dict[float, str] = {}
+    def __init__(self, catalog: Catalog, whole: core.Plan) -> None:
+        self.catalog, self.whole = catalog, whole
+        self.budget = tables.Budget()
+        self.outsiders: dict[float, str] = {}
+        """The plan's texts and identifiers that the store lacks, by the cells made up for them."""
+        self._outside_cells: dict[tuple[Kind, core.Value], float] = {}
         self._done: dict[int, Table] = {}
 
     def table(self, plan: core.Plan) -> Table:
-        if id(plan) not in self._done:
-            self._done[id(plan)] = self._compute(plan)
-        return self._done[id(plan)]
-
-    def _compute(self, plan: core.Plan) -> Table:
+        if (table := self._done.get(id(plan))) is not None:
+            return table
         match plan:
             case core.Project():
                 source = self.table(plan.source)
                 table = {new: source[old] for new, old in plan.columns}
-                return (
-                    table if len({old for _, old in plan.columns}) == len(source) else tables.distinct(table)
-                )
+                if len({old for _, old in plan.columns}) < len(source):
+                    table = tables.distinct(table)
             case core.Join():
-                return self._join(self.table(plan.left), plan.right)
+                table = self._join(self.table(plan.left), plan.right)
             case core.Values():
-                return {
-                    plan.column: np.array([self._cell(plan.kind, item) for item in plan.items], np.float64)
-                }
+                table = {plan.column: np.array([self._cell(plan.kind, item) for item in plan.items], float)}
             case core.Members():
-                members = [self.store.members[name] for name in plan.classes]
-                if len(members) == 1:
-                    return {plan.column: members[0]}
-                return tables.distinct({plan.column: np.concatenate([np.empty(0), *members])})
+                table = {plan.column: self.catalog.members(plan.classes)}
             case core.Facts():
-                subjects, objects = self._indexes(plan)[0]
-                return {plan.subject: subjects, plan.object: objects}
-            case core.Top():
-                return tables.top(self.table(plan.source), plan.keys, plan.by, plan.descending, plan.limit)
+                subjects, objects = self._facts(plan)
+                table = {plan.subject: subjects, plan.object: objects}
             case core.Group():
-                return tables.group(self.table(plan.source), plan.keys, plan.function, plan.over, plan.column)
+                table = tables.group(
+                    self.table(plan.source), plan.keys, plan.function, plan.over, plan.column
+                )
+            case core.Top():
+                table = tables.top(self.table(plan.source), plan.keys, plan.by, plan.descending, plan.limit)
             case core.Filter():
                 source = self.table(plan.source)
-                return tables.take(source, self._expression(plan.condition, source))
+                table = tables.take(source, self._expression(plan.condition, source))
             case core.Minus():
-                return tables.semijoin(self.table(plan.left), self.table(plan.right), keep=False)
+                table = tables.semijoin(self.table(plan.left), self.table(plan.right), keep=False)
             case core.OptionalJoin():
-                return tables.optional_join(self.table(plan.left), self.table(plan.right))
+                table = tables.optional_join(self.table(plan.left), self.table(plan.right), self.budget)
             case core.Union():
                 left, right = self.table(plan.left), self.table(plan.right)
-                return tables.distinct({name: np.concatenate([left[name], right[name]]) for name in left})
+                table = tables.distinct({name: np.concatenate([left[name], right[name]]) for name in left})
             case core.Bind():
                 source = self.table(plan.source)
                 with np.errstate(all="ignore"):
-                    cells = np.asarray(self._expression(plan.expression, source), np.float64)
-                return tables.take(source | {plan.column: cells}, np.isfinite(cells))
+                    cells = np.asarray(self._expression(plan.expression, source), float)
+                table = tables.take(source | {plan.column: cells}, np.isfinite(cells))
             case _:
                 assert_never(plan)
+        self._done[id(plan)] = table
+        return table
+
+    def decode(self, kind: Kind, cells: Cells) -> Column:
+        if not (self.outsiders or np.isnan(cells).any()):
+            return self.catalog.decode(kind, cells.tolist())
+        return [self._value(kind, cell) if cell == cell else None for cell in cells.tolist()]
 
     def _join(self, left: Table, right: core.Plan) -> Table:
         """Stored facts and classes are already sorted, so joining with them is a look-up."""
-        if isinstance(right, core.Facts) and (right.subject in left) != (right.object in left):
+        if type(right) is core.Facts and (right.subject in left) != (right.object in left):
             backward = right.object in left
             known, new = (right.object, right.subject) if backward else (right.subject, right.object)
-            index = self._indexes(right)[backward]
-            rows, partners = tables.matches(left[known], index.sources)
-            return tables.take(left, rows) | {new: index.targets[partners]}
-        if isinstance(right, core.Members) and right.column in left:
-            return tables.take(left, tables.contained(left[right.column], self.table(right)[right.column]))
-        return tables.join(left, self.table(right))
+            if indexes := self.catalog.indexes(right):
+                rows, partners = tables.matches(left[known], indexes[backward].sources, self.budget)
+                return tables.take(left, rows) | {new: indexes[backward].targets[partners]}
+        if type(right) is core.Members and right.column in left:
+            return tables.take(
+                left, tables.contained(left[right.column], self.catalog.members(right.classes))
+            )
+        return tables.join(left, self.table(right), self.budget)
 
-    def _indexes(self, facts: core.Facts) -> tuple[Index, Index]:
-        if facts.view is None:
-            return self.store.indexes[facts.property]
-        forward, backward, new_texts = self.evaluator.view(facts.property, facts.view)
-        self.new_texts |= new_texts
-        return forward, backward
+    def _facts(self, facts: core.Facts) -> tuple[Cells, Cells]:
+        if indexes := self.catalog.indexes(facts):
+            return indexes[0]
+        assert facts.view is not None
+        table = self.table(facts.view)
+        return table[KEY], table[VALUE]
 
     def _expression(self, expression: core.Expression, table: Table) -> Any:
         if isinstance(expression, str):
             return table[expression]
         if isinstance(expression, core.Constant):
             return self._cell(expression.kind, expression.value)
-        args = [self._expression(argument, table) for argument in expression.args]
         if expression.function not in _TEXTUAL:
-            return _NUMERIC[expression.function](*args)
-        whole, part = ([self._text(cell).lower() for cell in np.atleast_1d(cells).tolist()] for cells in args)
-        parts = part if isinstance(expression.args[1], str) else repeat(part[0])
-        return np.fromiter(map(_TEXTUAL[expression.function], whole, parts), bool)
+            return _NUMERIC[expression.function](*[self._expression(arg, table) for arg in expression.args])
+        whole, part = (self._lowercase(argument, table) for argument in expression.args)
+        return np.fromiter(map(_TEXTUAL[expression.function], whole, part), bool, tables.size(table))
+
+    def _lowercase(self, expression: core.Expression, table: Table) -> Iterator[str]:
+        if isinstance(expression, core.Constant):
+            return repeat(str(expression.value).lower())
+        cells, rows = np.unique(self._expression(expression, table), return_inverse=True)
+        texts = [str(text).lower() for text in self.decode("text", cells)]
+        return map(texts.__getitem__, rows.tolist())
 
     def _cell(self, kind: Kind, value: core.Value) -> float:
-        if not isinstance(value, str):
-            return value
-        strings = self.store.ids if kind == "entity" else self.store.texts
-        if (position := strings.find(value)) is not None:
+        if (position := self.catalog.position(kind, value)) is not None:
             return position
-        # What the store lacks lies between its neighbours, at a place that its content decides.
-        cell = (
-            strings.rank(value) - 1 + (1 + zlib.crc32(value.encode(errors="surrogatepass")) % 2**20) / 2**21
-        )
-        self.new_texts[cell] = value
-        return cell
+        if not self.outsiders:
+            self._place_outsiders()
+        return self._outside_cells[kind, value]
 
-    def _text(self, cell: float) -> str:
-        return self.new_texts[cell] if cell in self.new_texts else self.store.texts[int(cell)]
+    def _place_outsiders(self) -> None:
+        """Each gets a cell between those of its neighbours, so that cells still compare as text does."""
+        store = self.catalog.store
+        lacking = {item for item in _constants(self.whole) if self.catalog.position(*item) is None}
+        for number, (kind, value) in enumerate(sorted(lacking), start=1):
+            rank = (store.ids if kind == "entity" else store.texts).rank(str(value))
+            self._outside_cells[kind, value] = cell = rank - 1 + number / (len(lacking) + 1)
+            self.outsiders[cell] = str(value)
 
-    def _entity(self, cell: float) -> Entity:
-        if cell.is_integer():
-            return self.store.entity(int(cell))
-        constant = self.new_texts[cell]
-        return Entity(
-            next(str(part.value) for part in subforms(parse(constant)) if isinstance(part, Literal)), constant
-        )
+    def _value(self, kind: Kind, cell: float) -> Entity | str | float | bool | None:
+        if kind not in ("entity", "text") or cell not in self.outsiders:
+            return self.catalog.decode(kind, [cell])[0]
+        text = self.outsiders[cell]
+        if kind == "text":
+            return text
+        return Entity(next(str(p.value) for p in subforms(parse(text)) if isinstance(p, Literal)), text)
 
-    def decode(self, kind: Kind, cells: Cells) -> Column:
-        if kind == "entity":
-            return [self._entity(cell) if cell == cell else None for cell in cells.tolist()]
-        decoder = self._text if kind == "text" else bool if kind == "boolean" else float
-        return [decoder(cell) if cell == cell else None for cell in cells.tolist()]
+
+def _constants(whole: core.Plan) -> Iterator[tuple[Kind, core.Value]]:
+    for plan in core.nodes(whole):
+        if isinstance(plan, core.Values):
+            yield from ((plan.kind, item) for item in plan.items)
+        elif isinstance(plan, core.Filter):
+            yield from (
+                (arg.kind, arg.value) for arg in plan.condition.args if isinstance(arg, core.Constant)
+            )

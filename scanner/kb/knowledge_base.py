@@ -12,14 +12,13 @@ import msgspec
 from msgspec.structs import replace
 
 from scanner.errors import KBError
-from scanner.export.english import column_titles
 from scanner.export.formats import translate
 from scanner.funql.language import Language
 from scanner.funql.lowering import find_entities, lower
 from scanner.funql.reader import parse
-from scanner.funql.tree import ALL, Call, Form, Literal, call, subforms
+from scanner.funql.tree import ALL, Call, Form, Literal, call
 from scanner.kb.backend import Backend, LocalBackend, Named
-from scanner.kb.denotation import QueryResult, present
+from scanner.kb.denotation import QueryResult, result_of
 from scanner.kb.store import Store, lookup_key
 from scanner.schema.domain import Domain
 from scanner.schema.schema import Schema
@@ -52,15 +51,7 @@ class KnowledgeBase:
         """Execute a form. Raises `FunQLError` if it cannot be read or has no meaning here."""
         form = parse(funql) if isinstance(funql, str) else funql
         query = lower(form, self.language)
-        answer, ids = present(query, self.backend.run(query))
-        return QueryResult(
-            status="answered" if answer else "empty",
-            answer=answer,
-            ids=ids,
-            columns=column_titles(form, self.language) if len(query.outputs) > 1 else [],
-            funql=str(form),
-            message=self._doubt(form, bool(answer)),
-        )
+        return result_of(form, query, self.backend.run(query), self.language)
 
     def translate(self, funql: str | Form, to: str) -> str:
         """A form in another language, such as "sparql" or "english"."""
@@ -124,18 +115,3 @@ class KnowledgeBase:
             )
         ]
         return tuple(entity.id for entity in [e for e in found if e.label == label] or found)
-
-    def _doubt(self, form: Form, answered: bool) -> str | None:
-        """Why an answer may not be what the form's author meant."""
-        language = self.language
-        for part in subforms(form):
-            names_entity = isinstance(part, Call) and (
-                part.name in language.constructors or part.name == "entity"
-            )
-            if names_entity and part.args and not find_entities(part, language):  # type: ignore[union-attr,arg-type]
-                return f"the knowledge base has no {part}"
-        if answered:
-            return None
-        if not language.type_of(form):
-            return "the form is ill-typed: nothing of the right class can reach one of its operators"
-        return None

@@ -1,6 +1,8 @@
 """The relational operations, on tables held as one array for each column."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from operator import or_
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +14,22 @@ from scanner.kb.store import Cells
 Table = dict[str, Cells]
 Positions = NDArray[np.intp]
 
-MAX_ROWS = 100_000_000
-"""The most rows that a join may make: about 3 GB."""
+MAX_EXTRA_ROWS = 20_000_000
+
+
+class Budget:
+    """Counts the rows that one query's joins make beyond those that they are given.
+
+    Following a property is free on a knowledge base of any size. Pairing all with all is not.
+    """
+
+    def __init__(self) -> None:
+        self.left = MAX_EXTRA_ROWS
+
+    def spend(self, rows: int) -> None:
+        self.left -= max(rows, 0)
+        if self.left < 0:
+            raise LimitError(f"the joins make more than {MAX_EXTRA_ROWS:,} combinations of values")
 
 
 def size(table: Table) -> int:
@@ -34,11 +50,16 @@ def run_starts(ordered: Cells) -> NDArray[np.bool_]:
 
 def codes(columns: Sequence[Cells]) -> Cells:
     """One number for each row, equal where the rows are equal and ordered as they are."""
-    combined = columns[0]
-    for cells in columns[1:]:
-        distinct_cells, ranks = np.unique(cells, return_inverse=True)
-        combined = np.unique(combined, return_inverse=True)[1] * float(len(distinct_cells)) + ranks
+    if len(columns) == 1:
+        return columns[0]
+    order = np.lexsort(columns[::-1])
+    combined = np.empty(len(order))
+    combined[order] = _new_rows([cells[order] for cells in columns]).cumsum()
     return combined
+
+
+def _new_rows(ordered: Iterable[Cells]) -> NDArray[np.bool_]:
+    return reduce(or_, map(run_starts, ordered))
 
 
 def distinct(table: Table) -> Table:
@@ -49,19 +70,18 @@ def distinct(table: Table) -> Table:
         ordered = np.sort(cells)
         return {name: ordered[run_starts(ordered)]}
     table = take(table, np.lexsort(tuple(table.values())))
-    return take(table, np.logical_or.reduce([run_starts(cells) for cells in table.values()]))
+    return take(table, _new_rows(table.values()))
 
 
-def matches(cells: Cells, ordered: Cells) -> tuple[Positions, Positions]:
+def matches(cells: Cells, ordered: Cells, budget: Budget | None = None) -> tuple[Positions, Positions]:
     """The positions (i, j) at which `cells[i] == ordered[j]`."""
-    starts = ordered.searchsorted(cells)
-    counts = ordered.searchsorted(cells, "right") - starts
+    stops = ordered.searchsorted(cells, "right")
+    counts = stops - ordered.searchsorted(cells)
     ends = counts.cumsum()
-    total = ends[-1] if len(ends) else 0
-    if total > MAX_ROWS:
-        raise LimitError(f"the query needs {total:,} rows at once, and the limit is {MAX_ROWS:,}")
+    total = int(ends[-1]) if len(ends) else 0
+    (budget or Budget()).spend(total - len(cells) - len(ordered))
     left = np.arange(len(cells)).repeat(counts)
-    return left, np.arange(total) + (starts + counts - ends)[left]
+    return left, np.arange(total) + (stops - ends)[left]
 
 
 def contained(cells: Cells, ordered: Cells) -> NDArray[np.bool_]:
@@ -88,17 +108,19 @@ def semijoin(left: Table, right: Table, keep: bool = True) -> Table:
     return take(left, found if keep else ~found)
 
 
-def join(left: Table, right: Table) -> Table:
+def join(left: Table, right: Table, budget: Budget) -> Table:
     if right.keys() <= left.keys():
         return semijoin(left, right)
+    if left.keys() <= right.keys():
+        return semijoin(right, left)
     ours, theirs = _shared(left, right)
     order = theirs.argsort()
-    rows, partners = matches(ours, theirs[order])
+    rows, partners = matches(ours, theirs[order], budget)
     return take(right, order[partners]) | take(left, rows)
 
 
-def optional_join(left: Table, right: Table) -> Table:
-    joined, alone = join(left, right), semijoin(left, right, keep=False)
+def optional_join(left: Table, right: Table, budget: Budget) -> Table:
+    joined, alone = join(left, right, budget), semijoin(left, right, keep=False)
     missing = np.full(size(alone), np.nan)
     return {name: np.concatenate([cells, alone.get(name, missing)]) for name, cells in joined.items()}
 
@@ -107,18 +129,25 @@ def group(table: Table, keys: Sequence[str], function: Aggregate, over: str, col
     if not size(table):
         zero = not keys and function in ("count", "sum")
         return {name: table[name] for name in keys} | {column: np.zeros(int(zero))}
-    starts = np.zeros(1, np.intp)
+    # Adding in the order of size gives equal sums for equal numbers, so that ties stay ties.
+    cells, adds = table[over], function in ("sum", "avg")
     if keys:
         groups = codes([table[name] for name in keys])
-        order = groups.argsort()
-        table, starts = take(table, order), run_starts(groups[order]).nonzero()[0]
-    if function in ("min", "max"):
-        result = (np.minimum if function == "min" else np.maximum).reduceat(table[over], starts)
+        order = np.lexsort((cells, groups)) if adds else groups.argsort()
+        cells, starts = cells[order], run_starts(groups[order]).nonzero()[0]
+        table = {name: table[name][order[starts]] for name in keys}
     else:
-        counts = np.concatenate([starts[1:], [float(size(table))]]) - starts
-        result = counts if function == "count" else np.add.reduceat(table[over], starts)
-        result = result / counts if function == "avg" else result
-    return {name: table[name][starts] for name in keys} | {column: result}
+        cells, starts, table = np.sort(cells) if adds else cells, np.zeros(1, np.intp), {}
+    if function in ("min", "max"):
+        return table | {column: (np.minimum if function == "min" else np.maximum).reduceat(cells, starts)}
+    counts = np.concatenate([starts[1:], [float(len(cells))]]) - starts
+    if not adds:
+        return table | {column: counts}
+    with np.errstate(all="ignore"):
+        sums = np.add.reduceat(cells, starts)
+    if not np.isfinite(sums).all():
+        raise LimitError("a sum is too large for a floating-point number")
+    return table | {column: sums / counts if function == "avg" else sums}
 
 
 def top(table: Table, keys: Sequence[str], by: str, descending: bool, limit: int) -> Table:
