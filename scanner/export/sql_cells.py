@@ -1,14 +1,15 @@
 """SQLite expressions that read a user's cells as the table reader does. A missing value is NULL."""
 
+import unicodedata
 from collections.abc import Sequence
 
 from scanner.errors import KBError
 from scanner.export.sql_text import identifier, literal, rowid_name
-from scanner.schema.tables import KEY_ESCAPES, Column, Table, id_prefix
+from scanner.schema.tables import EXCEL_1970, KEY_ESCAPES, Column, Table, id_prefix
 
 ROW = "t"
 """The alias of the table that the cells are read from."""
-_SIGNS = {"(": "-", "−": "-"}
+_SIGNS = {"(": "-", "−": "-", "-": "-"}
 
 
 def value(table: Table, name: str) -> str:
@@ -16,13 +17,18 @@ def value(table: Table, name: str) -> str:
     column = table.column[name]
     if column.kind == "number":
         digits = _cell(name, column, as_text=bool(set(column.stored.absent) - {""}))
-        for mark in sorted(column.stored.marks, key=lambda mark: mark == column.decimal):
-            meant = "." if mark == column.decimal else _SIGNS.get(mark, "")
+        sign = f" * iif({digits} LIKE '%-', -1, 1)" * ("-" in column.stored.marks)
+        marks = column.stored.marks.replace("-", "").replace(" ", " \u00a0")
+        for mark in sorted(marks, key=lambda mark: mark == column.decimal):
+            plain = unicodedata.normalize("NFKC", mark)
+            meant = "." if plain == (column.decimal or ".") else _SIGNS.get(plain, plain * plain.isdigit())
             digits = f"replace({digits}, {literal(mark)}, '{meant}')"
-        return f"CAST({digits} AS REAL)"
+        return f"(CAST({digits} AS REAL){sign})" if sign else f"CAST({digits} AS REAL)"
     text = _cell(name, column)
     if column.kind == "boolean":
         return f"(lower(substr({text}, 1, 1)) IN ('t', 'y', '1'))"
+    if column.kind == "date" and column.dates in ("excel", "unix"):
+        return f"CAST({text} AS REAL)" if column.dates == "unix" else f"round(({text} - {EXCEL_1970}) * 86400)"
     if column.kind == "date":
         return f"round((julianday({_iso(text, name, column)}) - 2440587.5) * 86400, 3)"
     return text

@@ -9,7 +9,10 @@ from typing import Literal
 from msgspec import Struct, field
 
 Mark = Literal[".", ","]
-DateOrder = Literal["ymd", "dmy", "mdy"]
+DateOrder = Literal["ymd", "dmy", "mdy", "excel", "unix"]
+"""The order of year, month and day; or days as spreadsheets count them; or seconds since 1970."""
+EXCEL_1970 = 25569
+"""The number that spreadsheets give to 1970-01-01."""
 
 
 class Storage(Struct, frozen=True, omit_defaults=True):

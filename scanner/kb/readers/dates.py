@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from scanner.schema.tables import DateOrder
+from scanner.schema.tables import EXCEL_1970, DateOrder
 from scanner.text.numbers import read_date
 
 _NAMES = "january february march april may june july august september october november december"
 _MONTHS = {name[:end]: n for n, name in enumerate(_NAMES.split(), 1) for end in (3, None)} | {"sept": 9}
 ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:\d\d)?)?", re.ASCII)
+_COUNT = re.compile(r"\d{5,10}(\.\d+)?", re.ASCII)
 _YEAR = re.compile(r"(\d{4})(?:-(\d\d))?(?:Z|[-+]\d\d:\d\d)?", re.ASCII)
 _DATE = re.compile(
     r"""(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\ )?
@@ -26,6 +27,8 @@ def parse_date(text: str, order: DateOrder = "ymd") -> float | None:
 
     `order` is only consulted for all-digit dates that do not start with their year.
     """
+    if order in ("excel", "unix") and _COUNT.fullmatch(text):
+        return float(text) if order == "unix" else float(round((float(text) - EXCEL_1970) * 86400))
     if ISO.fullmatch(text) or (len(text) == 8 and text.isdigit()):
         return read_date(text)
     if match := _YEAR.fullmatch(text):
@@ -48,6 +51,16 @@ def date_orders(texts: Sequence[str]) -> list[DateOrder]:
             if order == "ymd":
                 break
     return fitting
+
+
+def counted_from(numbers: Sequence[str]) -> DateOrder | None:
+    """How numbers that are known to be dates count: 20100328, 40265 and 1269734400 are one day."""
+    if not numbers or not all(map(_COUNT.fullmatch, numbers)):
+        return None
+    low, high = min(map(float, numbers)), max(map(float, numbers))
+    if high < 80_000:
+        return "excel"
+    return "unix" if low >= 1e8 and high < 4.2e9 else "ymd" if date_orders(numbers) == ["ymd"] else None
 
 
 def _day(first: str, second: str, third: str, mark: str, order: DateOrder) -> str | None:

@@ -75,7 +75,7 @@ class Sheet:
 
 
 def clean(text: str) -> str:
-    return unicodedata.normalize("NFC", text.strip(_PADDING))
+    return unicodedata.normalize("NFC", text.strip(_PADDING)).replace("\u00a0", " ")
 
 
 def to_columns(rows: Iterable[Row], width: int, origin: str) -> tuple[Numbers, list[TextColumn]]:
@@ -99,7 +99,8 @@ def to_columns(rows: Iterable[Row], width: int, origin: str) -> tuple[Numbers, l
 
 def _cleaned(texts: list[str], codes: Numbers) -> TextColumn:
     stripped = [text.strip(_PADDING) for text in texts]
-    if stripped == texts and unicodedata.is_normalized("NFC", "\n".join(texts)):
+    whole = "\n".join(texts)
+    if stripped == texts and "\u00a0" not in whole and unicodedata.is_normalized("NFC", whole):
         return TextColumn(texts, codes)
     padding = {c for text, core in zip(texts, stripped, strict=True) for c in text.replace(core, "", 1)}
     merged = Numbering()

@@ -38,6 +38,7 @@ _DIGITS = {
     )
     for mark, other in (".,", ",.")
 }
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－", "0123456789.,-")
 _EXPONENT = re.compile(r"[-+]?\d+(?:([.,])\d+)?[eE][-+]?\d{1,3}", re.ASCII)
 
 
@@ -138,6 +139,10 @@ def _as_numbers(values: list[str], decimal: Mark | None) -> Spelling | None:
 
 
 def _number(text: str, decimal: Mark) -> float | None:
+    if not text.isascii():
+        text = text.translate(_FULL_WIDTH)
+    if text.endswith("-") and text[0].isdigit():  # as accounting programs write it
+        text = f"-{text[:-1]}"
     if exponent := _EXPONENT.fullmatch(text):
         value = float(text.replace(",", "."))
         return value if exponent[1] in (None, decimal) and np.isfinite(value) else None

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from scanner.errors import KBError
 from scanner.kb.readers import values
-from scanner.kb.readers.dates import ISO, date_orders, parse_date
+from scanner.kb.readers.dates import ISO, counted_from, parse_date
 from scanner.kb.readers.sheet import Sheet, TextColumn
 from scanner.kb.readers.values import NULLS, PLACEHOLDERS, AmbiguousError, Spelling, ValueMismatchError
 from scanner.kb.tabular import vocabulary
@@ -82,6 +82,7 @@ class Field:
         found = replace(found, doubt=self.doubt)
         if kind == "number":
             marks = set("".join(set(texts).difference(absent) if absent else texts)) - set("0123456789+-")
+            marks |= {"-"} if any(text.endswith("-") for text in set(texts).difference(absent)) else set()
             marks -= {"."} & {self.spelling.decimal} | (set() if self.spelling.unit else {"e", "E"})
             return replace(found, marks="".join(sorted(marks)))
         return replace(found, shape=_date_shape(self.distinct)) if kind == "date" else found
@@ -178,8 +179,9 @@ def _guessed(texts: list[str], words: tuple[str, ...], declared: str, wish: Colu
     if flag and found and len(texts) < 50 and all(text.lower() in values.TRUTHS for text in found):
         return Spelling("boolean")
     spelling = values.guess_spelling(texts, wish.decimal, wish.dates)
-    if spelling.kind == "number" and "date" in words and all(len(text) == 8 for text in found):
-        return Spelling("date") if date_orders(list(set(texts) - PLACEHOLDERS)) == ["ymd"] else spelling
+    dated = "DATE" in declared or declared == "TIMESTAMP" or vocabulary.is_date(words)
+    if spelling.kind == "number" and dated and (order := counted_from(list(set(texts) - PLACEHOLDERS))):
+        return Spelling("date", dates=order)
     return spelling
 
 

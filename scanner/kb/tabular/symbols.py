@@ -145,10 +145,7 @@ class _Symbols:
         if field.name in draft.label:
             role, other = "label", f"{noun} name"
         elif field.name in draft.linked or (vocabulary.is_key(words) and (field.name,) == draft.key):
-            role, other = (
-                "key",
-                f"{noun} {'name' if field.is_text and not vocabulary.is_key(words) else 'id'}",
-            )
+            role, other = "key", f"{noun} {self._holds(draft, field)}"
         else:
             role, other = "key" if words[-1] == "id" else "value", " ".join([*things, *words])
         # A column that is named as its class, like `model` in `models`, holds the names of the members.
@@ -164,6 +161,12 @@ class _Symbols:
             role=role,  # type: ignore[arg-type]
         )
         return self._property(draft, stated, [*candidates, f"{' '.join(things)} {noun}"], entry)
+
+    def _holds(self, draft: Draft, field: Field) -> str:
+        """What a key column holds of the things that it refers to."""
+        links = [link for link in draft.links if link.columns == (field.name,)]
+        by_label = any(link.on == self.drafts[link.to].label for link in links)
+        return "id" if not field.is_text else "name" if by_label else "code"
 
     def _property(self, draft: Draft, stated: str, candidates: list[str], entry: Property) -> str:
         """The first name that is free, or in use for the same kind of value of other things."""

@@ -36,6 +36,8 @@ ROLES = _set("home away winner loser source target origin destination from to st
 """Columns that lead somewhere, and come in pairs."""
 _COUNTS = _set("num number count total n qty quantity amount avg max min")
 _CODES = _set("zip zipcode postcode postal phone telephone tel fax isbn issn ssn ean upc iban barcode")
+_DATES = _set("at on timestamp datetime dob birthday birthdate born created updated modified published")
+_DATES |= _set("released hired joined opened founded")
 _FLAGS = _set("is has can was flag yn active enabled deleted discontinued")
 _GLUED = KEYS - {"no"} | NAMES | _set("date time first last full type price unit order birth year")
 _UNITS = _set("kg g mg km m cm mm mi ft lb lbs usd eur gbp kw kwh mph kmh ms sec mb gb km2 m2 pct")
@@ -97,6 +99,11 @@ def is_code(column: Words) -> bool:
 
 def may_be_code(column: Words) -> bool:
     return is_key(column) or is_code(column) or column[-1] in NAMES | {"model", "version", "room", "size"}
+
+
+def is_date(column: Words) -> bool:
+    """Whether numbers in this column may be dates, counted in days or seconds."""
+    return "date" in column or column[-1] in _DATES
 
 
 def is_flag(column: Words) -> bool:
