@@ -17,7 +17,12 @@ SIZE, SEED, REQUIRED = 100, 0, 90
 
 
 def draw() -> list[tuple[str, own_kb.Question]]:
-    pool = [(name, q) for name in own_kb.DEVELOPMENT for wide in (False, True) for q in own_kb.scorable(name, wide)]
+    pool = [
+        (name, q)
+        for name in own_kb.DEVELOPMENT
+        for wide in (False, True)
+        for q in own_kb.scorable(name, wide)
+    ]
     return [pool[number] for number in sorted(random.Random(SEED).sample(range(len(pool)), SIZE))]
 
 

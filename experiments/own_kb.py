@@ -37,7 +37,9 @@ def scorable(name: str, wide: bool = False) -> list[Question]:
 
 def is_right(answer: Sequence[Any], question: Question) -> bool:
     """Whether an `answer`, as `scanner ask --json` gives it, is the question's, with or without ties."""
-    return any(same_answer(answer, question[key]) for key in ("answer", "answer_with_ties") if key in question)
+    return any(
+        same_answer(answer, question[key]) for key in ("answer", "answer_with_ties") if key in question
+    )
 
 
 def same_answer(ours: Sequence[Any], given: Sequence[Any]) -> bool:
@@ -73,6 +75,8 @@ def _within(row: frozenset[tuple[type, Cell]], other: frozenset[tuple[type, Cell
 
 def _close(ours: Cell, theirs: Cell) -> bool:
     """Two integers must be equal; other numbers must agree to four significant digits."""
-    if not (isinstance(ours, float) and isinstance(theirs, float)) or (ours.is_integer() and theirs.is_integer()):
+    if not (isinstance(ours, float) and isinstance(theirs, float)) or (
+        ours.is_integer() and theirs.is_integer()
+    ):
         return False
     return f"{ours:.3e}" == f"{theirs:.3e}" or math.isclose(ours, theirs, rel_tol=1e-9)

@@ -28,7 +28,9 @@ def value(table: Table, name: str) -> str:
     if column.kind == "boolean":
         return f"(lower(substr({text}, 1, 1)) IN ('t', 'y', '1'))"
     if column.kind == "date" and column.dates in ("excel", "unix"):
-        return f"CAST({text} AS REAL)" if column.dates == "unix" else f"round(({text} - {EXCEL_1970}) * 86400)"
+        return (
+            f"CAST({text} AS REAL)" if column.dates == "unix" else f"round(({text} - {EXCEL_1970}) * 86400)"
+        )
     if column.kind == "date":
         return f"round((julianday({_iso(text, name, column)}) - 2440587.5) * 86400, 3)"
     return text

@@ -10,6 +10,8 @@ _NAMES = "january february march april may june july august september october no
 _MONTHS = {name[:end]: n for n, name in enumerate(_NAMES.split(), 1) for end in (3, None)} | {"sept": 9}
 ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:\d\d)?)?", re.ASCII)
 _COUNT = re.compile(r"\d{5,10}(\.\d+)?", re.ASCII)
+_GAPS = re.compile(r"\u202f|(?<=[a-z]{3})(?=\d)|(?<=\d,)(?=\d{4})")
+_MONTH = re.compile(r"[a-z]{3,9} \d{4}")
 _YEAR = re.compile(r"(\d{4})(?:-(\d\d))?(?:Z|[-+]\d\d:\d\d)?", re.ASCII)
 _DATE = re.compile(
     r"""(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\ )?
@@ -33,7 +35,8 @@ def parse_date(text: str, order: DateOrder = "ymd") -> float | None:
         return read_date(text)
     if match := _YEAR.fullmatch(text):
         return read_date(f"{match[1]}-{match[2] or '01'}-01")
-    match = _DATE.fullmatch(text.lower().replace("\u202f", " "))
+    text = _GAPS.sub(" ", text.lower())
+    match = _DATE.fullmatch(f"1 {text}" if _MONTH.fullmatch(text) else text)
     day = match and _day(match["a"], match["b"], match["c"], match["mark"], order)
     if not match or not day or not match["hour"]:
         return read_date(day) if day else None

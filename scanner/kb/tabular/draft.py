@@ -19,6 +19,7 @@ from scanner.schema.tables import Link, Table
 class Draft:
     sheet: Sheet
     stated: Table
+    words: Words
     things: Words
     """What a row is, in the singular."""
     fields: dict[str, Field]

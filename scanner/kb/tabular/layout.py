@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 from msgspec.structs import replace
 
 from scanner.errors import KBError
@@ -9,6 +10,7 @@ from scanner.kb.readers.sheet import Sheet
 from scanner.kb.tabular import keys, links, vocabulary
 from scanner.kb.tabular.draft import Draft
 from scanner.kb.tabular.fields import read_fields
+from scanner.kb.tabular.vocabulary import Splitter
 from scanner.schema.domain import expect_among
 from scanner.schema.tables import Link, Table
 
@@ -16,8 +18,8 @@ from scanner.schema.tables import Link, Table
 def lay_out(
     sheets: Sequence[Sheet], stated: Mapping[str, Table], notes: list[str], strict: bool
 ) -> dict[str, Draft]:
-    lexicon = vocabulary.lexicon_of(name for sheet in sheets for name in (sheet.name, *sheet.columns))
-    drafts = {s.name: _draft(s, stated.get(s.name, Table()), lexicon, notes, strict) for s in sheets}
+    split = Splitter((sheet.name for sheet in sheets), (name for sheet in sheets for name in sheet.columns))
+    drafts = {s.name: _draft(s, stated.get(s.name, Table()), split, notes, strict) for s in sheets}
     for draft in drafts.values():
         given = draft.sheet.links if draft.stated.links is None else draft.stated.links
         draft.links = [found for link in given if (found := _checked(draft, link, drafts, stated))]
@@ -39,21 +41,21 @@ def lay_out(
     return drafts
 
 
-def _draft(sheet: Sheet, stated: Table, lexicon: frozenset[str], notes: list[str], strict: bool) -> Draft:
+def _draft(sheet: Sheet, stated: Table, split: Splitter, notes: list[str], strict: bool) -> Draft:
     if stated.facts:
         raise KBError(f"{sheet.name} is a table, and templates of facts are for Prolog predicates")
     claim = f"for the table {sheet.name}, the domain file names the column"
     for column in (*stated.column, *(stated.aliases or ())):
         expect_among(column, sheet.columns, claim)
-    words = {column: vocabulary.split(column, lexicon) for column in sheet.columns}
+    words = {column: split(column) for column in sheet.columns}
     fields = read_fields(sheet, stated, words, notes, strict)
     for column in (*(stated.key or ()), *(stated.label or ())):
         expect_among(column, sheet.columns, claim)
         if column not in fields:
             raise KBError(f"the column {column!r} of {sheet.name} is ignored, so it cannot be a key or label")
     stated = replace(stated, aliases=stated.aliases and tuple(c for c in stated.aliases if c in fields))
-    things = vocabulary.things_of(vocabulary.split(sheet.name, lexicon))
-    draft = Draft(sheet, stated, things, fields)
+    things = vocabulary.things_of(split(sheet.name))
+    draft = Draft(sheet, stated, split(sheet.name), things, fields)
     draft.key = keys.guess_key(draft) if stated.key is None else stated.key
     if draft.key and not draft.is_key(draft.key):
         raise KBError(f"{', '.join(draft.key)} is no key of {sheet.name}: values are missing or repeated")
@@ -118,11 +120,10 @@ def _check_role(draft: Draft, drafts: Mapping[str, Draft]) -> None:
     targets = [drafts[link.to] for link in draft.links]
     if any(target.role == "relation" for target in targets):
         raise KBError(f'{draft.name} links to a table of role "relation", whose rows are not things')
-    if draft.role == "relation" and not targets:
-        raise KBError(f'{draft.name} has the role "relation", so it needs a link to what its rows tell of')
-    if draft.role == "extension":
-        if not targets or targets[0].role != "class":
-            raise KBError(f'{draft.name} has the role "extension", so its first link must lead to a "class"')
-        rows = draft.partners(draft.links[0], targets[0])[0]
-        if len(rows) != draft.size or len(set(rows.tolist())) != draft.size:
-            raise KBError(f"{draft.name} extends {targets[0].name}, so each row must match one row there")
+    if draft.role == "class":
+        return
+    if not targets or (draft.role == "extension" and targets[0].role != "class"):
+        raise KBError(f'{draft.name} has the role "{draft.role}", so its first link must lead to a "class"')
+    rows = draft.partners(draft.links[0], targets[0])[0]
+    if len(np.unique(rows)) < (draft.size if draft.role == "extension" else 0) or (np.diff(rows) == 0).any():
+        raise KBError(f'{draft.name} has the role "{draft.role}", so a row must match one of {targets[0].name}')

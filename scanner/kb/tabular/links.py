@@ -106,8 +106,8 @@ def _by_values(draft: Draft, field: Field, target: Draft, theirs: Field) -> floa
         return 5
     stem = vocabulary.stem_of(field.words)
     role = {stem[-1], stem[0] if stem[0] == "reports" else ""} if stem else set()
-    if role & ANCESTORS and target is draft and (_is_people(draft) or not role & AGENTS or "parent" in role):
-        return 4
+    if role & ANCESTORS and target is draft:
+        return 4 if _is_people(draft) or not role & AGENTS or "parent" in role else 1
     if role & AGENTS and _is_people(target):
         return 2 + bool(STAFF & set(target.things)) + len(field.distinct) / target.size / 2
     if target is not draft and _is_improbable(field, theirs, is_key):

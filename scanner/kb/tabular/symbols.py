@@ -14,8 +14,8 @@ from scanner.kb.readers.values import is_categorical
 from scanner.kb.tabular import keys, vocabulary
 from scanner.kb.tabular.draft import Draft
 from scanner.kb.tabular.fields import Field
-from scanner.kb.tabular.vocabulary import Words
-from scanner.schema.naming import Names, funql_name
+from scanner.kb.tabular.vocabulary import FILLERS, JOINERS, Words
+from scanner.schema.naming import Names, funql_name, singular
 from scanner.schema.schema import Class, Property
 from scanner.schema.tables import Column, Link, Table
 from scanner.text.english import words_of
@@ -78,8 +78,9 @@ class _Symbols:
             [" ".join(draft.things)] if not stated or stated.startswith(funql_name(draft.things[0])) else []
         )
         nameless = home is draft and not draft.label
-        ties = len(draft.links) > 1 or (len(draft.key) != 1 and bool(draft.linked & set(draft.key)))
-        mediator = nameless and ties and draft.name not in self.referred
+        mediator = nameless and draft.name not in self.referred and self._ties(draft)
+        if words and (long := vocabulary.spelled_out(draft.things)) != draft.things:
+            words.insert(0, " ".join(long))
         if words and len(draft.things) > 1 and self.heads[draft.things[-1]] == 1 and not mediator:
             words.append(draft.things[-1])
         self.builder.classes[name] = Class(
@@ -88,6 +89,12 @@ class _Symbols:
             mediator=mediator,
             nameless=nameless and not (len(draft.key) == 1 and draft.fields[draft.key[0]].is_text),
         )
+
+    def _ties(self, draft: Draft) -> bool:
+        """Whether rows are identified by what they link, or the table is named after it: `order_items`."""
+        ends = {word for link in draft.links for word in self.drafts[link.to].things}
+        by_links = len(draft.key) > 1 and not draft.linked.isdisjoint(draft.key)
+        return by_links or (len(draft.links) > 1 and not ends.isdisjoint(draft.things))
 
     def name_links(self, draft: Draft) -> tuple[Link, ...]:
         """The first link of an extension or relation finds the subject, and so has no property."""
@@ -105,19 +112,16 @@ class _Symbols:
         if draft.role == "relation":
             ends = {word for end in draft.links for word in self.drafts[end.to].things}
             own = [
-                w
-                for w in words_of(draft.name).split()
-                if vocabulary.things_of((w,)) and w not in ("to", "has")
+                word for word in draft.words if word not in JOINERS | FILLERS and singular(word) not in ends
             ]
-            own = [word for word in own if vocabulary.things_of((word,))[0] not in ends]
-            if own and not ends.issuperset(draft.things):
+            if own:
                 return [" ".join(own)]
         if not stem or len(link.columns) > 1:
             return [" ".join(things)]
         if len(stem) == 1 and stem[0] != things[-1] and keys.owns(target, field):
             return [" ".join(things), stem[0]]
         digits = "".join(re.findall(r"\d+", field.name))
-        return [" ".join(stem) + digits]
+        return list(dict.fromkeys([" ".join(vocabulary.spelled_out(stem)) + digits, " ".join(stem) + digits]))
 
     def name_columns(self, draft: Draft) -> dict[str, Column]:
         columns = {}
@@ -147,7 +151,7 @@ class _Symbols:
         elif field.name in draft.linked or (vocabulary.is_key(words) and (field.name,) == draft.key):
             role, other = "key", f"{noun} {self._holds(draft, field)}"
         else:
-            role, other = "key" if words[-1] == "id" else "value", " ".join([*things, *words])
+            role, other = "key" if words[-1] == "id" else "value", " ".join([*draft.things, *words])
         # A column that is named as its class, like `model` in `models`, holds the names of the members.
         candidates = [other] if role == "label" and words[-1] == things[-1] != "name" else [noun, other]
         unit = vocabulary.unit_of(field.name, words) or field.spelling.unit if kind == "number" else ""
@@ -160,7 +164,7 @@ class _Symbols:
             categorical=field.is_text and role == "value" and _is_categorical(field),
             role=role,  # type: ignore[arg-type]
         )
-        return self._property(draft, stated, [*candidates, f"{' '.join(things)} {noun}"], entry)
+        return self._property(draft, stated, [*candidates, f"{' '.join(draft.things)} {noun}"], entry)
 
     def _holds(self, draft: Draft, field: Field) -> str:
         """What a key column holds of the things that it refers to."""
@@ -203,7 +207,9 @@ def _spellings(candidates: list[str]) -> Iterator[str]:
 
 
 def _readings(words: Words, things: Words, unit: str, kind: str) -> Iterator[str]:
-    """A column's words; and those without its table's name, its unit, or the "is" of a flag."""
+    """A column's words; and those without its table's name, its unit or the "is" of a flag."""
+    if (long := vocabulary.spelled_out(words)) != words:
+        yield " ".join(long)
     yield " ".join(words)
     short = words[:-1] if words[-1] == unit else words
     if short[: len(things)] == things or (kind == "boolean" and short[0] in ("is", "has")):

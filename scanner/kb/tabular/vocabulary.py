@@ -1,7 +1,7 @@
 """What the names of tables and columns say, by the habits of people who make databases."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from scanner.schema.naming import singular
 from scanner.text.english import words_of
@@ -13,15 +13,18 @@ def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-KEYS = _set("id code key no nr num number ref fk pk uuid guid sku")
+KEYS = _set("id code key no nr num number ref fk pk uid uuid guid sku")
 """What ends the name of an identifier."""
 NAMES = _set("name title label")
-FIRST_NAMES = _set("firstname fname forename givenname first")
-LAST_NAMES = _set("lastname lname surname familyname last")
+FIRST_NAMES = _set("firstname forename givenname first")
+LAST_NAMES = _set("lastname surname familyname last")
 ALIASES = _set("name nickname alias abbreviation abbr abbrev acronym")
 NOT_NAMES = _set(
     "email mail url uri link phone fax address password hash comment note notes path image photo"
 )
+NOT_NAMES |= _set("type kind category class status result sex gender color colour")
+JOINERS = _set("in of to has have by for with and x link links map mapping rel xref junction bridge")
+"""What the name of a link table has beside the names of its two ends."""
 FILLERS = _set("data list names table tbl tb info information details detail master dim fact export ref")
 """What a table's name may have beside the name of its things."""
 ANCESTORS = _set("parent manager mgr supervisor boss reports mentor superior predecessor successor")
@@ -31,33 +34,54 @@ AGENTS = ANCESTORS - {"previous", "next", "prerequisite"}
 AGENTS |= _set("by rep representative owner author assignee sender recipient receiver buyer seller head lead")
 AGENTS |= _set("leader advisor adviser creator follower followee friend captain chair director agent")
 """Columns that lead to a person."""
-STAFF = _set("employee staff user person member account faculty")
+STAFF = _set("employee emp staff user person member account faculty")
 ROLES = _set("home away winner loser source target origin destination from to start end src dst")
 """Columns that lead somewhere, and come in pairs."""
 _COUNTS = _set("num number count total n qty quantity amount avg max min")
 _CODES = _set("zip zipcode postcode postal phone telephone tel fax isbn issn ssn ean upc iban barcode")
 _DATES = _set("at on timestamp datetime dob birthday birthdate born created updated modified published")
 _DATES |= _set("released hired joined opened founded")
-_FLAGS = _set("is has can was flag yn active enabled deleted discontinued")
-_GLUED = KEYS - {"no"} | NAMES | _set("date time first last full type price unit order birth year")
+_FLAGS = _set("is if has can was flag yn active enabled deleted discontinued")
+_GLUED = (
+    KEYS - {"no"} | NAMES | _set("date time first last full type price unit order birth year hire start end")
+)
 _UNITS = _set("kg g mg km m cm mm mi ft lb lbs usd eur gbp kw kwh mph kmh ms sec mb gb km2 m2 pct")
+_LONGEST_WORD = 20
+_ABBREVIATIONS = {"acct": "account", "addr": "address", "amt": "amount", "avg": "average", "cnt": "count"}
+_ABBREVIATIONS |= {"cust": "customer", "dept": "department", "desc": "description", "dest": "destination"}
+_ABBREVIATIONS |= {"dob": "date of birth", "emp": "employee", "lat": "latitude", "lng": "longitude"}
+_ABBREVIATIONS |= {"loc": "location", "lon": "longitude", "mgr": "manager", "no": "number", "num": "number"}
+_ABBREVIATIONS |= {"pct": "percent", "pop": "population", "qty": "quantity", "sal": "salary", "yr": "year"}
 _BRACKETS = re.compile(r"\s*[(\[]([^()\[\]]{1,12})[)\]]$")
 
 
-def lexicon_of(identifiers: Iterable[str]) -> frozenset[str]:
-    """The words that `split` may find run together."""
-    words = {word for identifier in identifiers for word in words_of(identifier).split()}
-    return frozenset(words | set(map(singular, words)) | _GLUED)
+class Splitter:
+    """Cuts names into words, even where they are run together from words that the tables use."""
+
+    def __init__(self, tables: Iterable[str], columns: Iterable[str]) -> None:
+        self.things = {form for word in words_of(" ".join(tables)).split() for form in (word, singular(word))}
+        self.known = self.things | set(words_of(" ".join(columns)).split()) | _GLUED
+
+    def __call__(self, identifier: str) -> Words:
+        """The words of a name, less a unit in brackets."""
+        words = words_of(_BRACKETS.sub("", identifier) or identifier)
+        if initial := re.fullmatch("([a-z]) ?name", words):
+            words = {"f": "first name", "m": "middle name", "l": "last name"}.get(initial[1], "name")
+        return tuple(part for word in words.split() for part in self._parts(word)) or ("unnamed",)
+
+    def _parts(self, word: str) -> Words:
+        for cut in range(min(len(word) - 2, _LONGEST_WORD), 2, -1):
+            start, end = word[:cut], word[cut:]
+            is_key = end in ("id", "no") and word not in self.things
+            if (is_key and any(start == thing or abbreviates(start, thing) for thing in self.things)) or (
+                start in self.known and end in self.known and (len(end) > 2 or end == "id")
+            ):
+                return start, end
+        return (word,)
 
 
-def split(identifier: str, lexicon: Collection[str]) -> Words:
-    """The words of a name, less a unit in brackets. "orderid" is two if "order" is known."""
-    found: list[str] = []
-    for word in words_of(_BRACKETS.sub("", identifier) or identifier).split():
-        cuts = (n for n in range(len(word) - 2, 2, -1) if word[:n] in lexicon and word[n:] in lexicon)
-        cut = next((n for n in cuts if len(word) - n > 2 or word[n:] == "id"), 0)
-        found += [word[:cut], word[cut:]] if cut else [word]
-    return tuple(found) or ("unnamed",)
+def spelled_out(words: Words) -> Words:
+    return tuple(" ".join(_ABBREVIATIONS.get(word, word) for word in words).split())
 
 
 def unit_of(identifier: str, words: Words) -> str:
