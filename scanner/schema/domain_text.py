@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -32,6 +32,7 @@ _DEFINITIONS = """\
 # major = { define = "greater(population_1(X), 150000)", reading = "the major ones among X" }"""
 _SYNONYMS = """\
 # "cityid('New York')" = ["NYC"]"""
+_TRAITS = ("parents", "mediator", "nameless", "units", "categorical", "role")
 _CHOICES = {"dates": ("dmy", "mdy"), "decimal": (".", ",")}
 
 
@@ -47,9 +48,14 @@ def domain_text(schema: Schema, domain: Domain, sources: Sequence[str]) -> str:
     blocks += [[_TABLES]] * any(table.role for table in schema.tables.values())
     blocks += [[_PREDICATES]] * any(table.facts for table in schema.tables.values())
     blocks += [list(_table(name, schema.tables, domain.tables.get(name, Table()))) for name in schema.tables]
+    made = {fact.partition("(")[0] for table in schema.tables.values() for fact in table.facts}
     blocks += [
-        ["[classes]", _CLASSES, *_entries("classes", schema.classes, domain.classes, domain)],
-        ["[properties]", _PROPERTIES, *_entries("properties", schema.properties, domain.properties, domain)],
+        ["[classes]", _CLASSES, *_entries("classes", schema.classes, domain.classes, domain, made)],
+        [
+            "[properties]",
+            _PROPERTIES,
+            *_entries("properties", schema.properties, domain.properties, domain, made),
+        ],
         ["[definitions]", _DEFINITIONS, *_lines(msgspec.to_builtins(domain.definitions))],
         ["[synonyms]", _SYNONYMS, *_lines(domain.synonyms)],
     ]
@@ -89,19 +95,21 @@ def _entries(
     found: Mapping[str, Class | Property],
     stated: Mapping[str, Class | Property],
     domain: Domain,
+    templated: Collection[str],
 ) -> Iterator[str]:
+    """Nothing is guessed of what a template makes, so the traits of the `templated` are stated."""
     for name, entry in {**found, **stated}.items():
         if name in stated:
             given = domain.stated.get(f"{section}.{name}") or msgspec.to_builtins(entry)
             yield from _lines({name: {field: msgspec.to_builtins(getattr(entry, field)) for field in given}})
             continue
         fields = {"words": entry.nouns(name)}
-        fields |= _fields(entry, ("parents", "mediator", "nameless", "units", "categorical", "role"))
+        fields |= (traits := _fields(entry, _TRAITS))
         if isinstance(entry, Property) and entry.rdf:
             fields |= {"kind": entry.kind, "rdf": {"iri": entry.rdf.iri}}  # type: ignore[dict-item]
         elif isinstance(entry, Class) and entry.rdf and entry.rdf.iris:
             fields |= {"rdf": {"iris": entry.rdf.iris[:1]}}  # type: ignore[dict-item]
-        yield from _lines({name: fields}, "# ")
+        yield from _lines({name: fields}, "" if traits and name in templated else "# ")
 
 
 def _fields(struct: msgspec.Struct, wanted: Sequence[str]) -> dict[str, Any]:

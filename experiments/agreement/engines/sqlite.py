@@ -13,6 +13,7 @@ from scanner.data.knowledge_bases import open_kb
 from scanner.export.sql import to_sql
 from scanner.funql.core import Query
 from scanner.kb.knowledge_base import KnowledgeBase
+from scanner.kb.overview import copy_tables
 from scanner.schema.domain import Domain
 from scanner.schema.tables import Column, Link, Table
 from scanner.text.numbers import read_date
@@ -22,9 +23,7 @@ class SQLite(Engine):
     def __init__(self, kb: KnowledgeBase, file: Path | None = None) -> None:
         super().__init__(kb)
         if file is None:
-            raise Unavailable(
-                "a knowledge base does not keep its tables: use python -m experiments.sql_on_tables"
-            )
+            raise Unavailable("it needs the tables themselves: see experiments.sql_on_tables")
         self.database = self.enter_context(closing(sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True)))
 
     @classmethod
@@ -33,10 +32,20 @@ class SQLite(Engine):
         file = Path(folder.name) / "sample.sqlite"
         with closing(sqlite3.connect(file)) as database, database:
             tables = _write_sample(database)
-        engine = cls(
-            open_kb(file, Domain(tables=tables, properties=sample.COMPUTED, definitions=sample.DEFINITIONS)),
-            file,
-        )
+        domain = Domain(tables=tables, properties=sample.COMPUTED, definitions=sample.DEFINITIONS)
+        engine = cls(open_kb(file, domain), file)
+        engine.enter_context(folder)
+        return engine
+
+    @classmethod
+    def on_tables(cls, path: Path) -> Self:
+        """On a SQLite file as it is, or on other tables as `scanner inspect --to-sqlite` copies them."""
+        kb = open_kb(path)
+        if path.suffix == ".sqlite":
+            return cls(kb, path.resolve())
+        folder = TemporaryDirectory()
+        copy_tables([path], kb.domain, Path(folder.name) / "copy.sqlite")
+        engine = cls(kb, Path(folder.name) / "copy.sqlite")
         engine.enter_context(folder)
         return engine
 

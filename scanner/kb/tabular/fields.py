@@ -163,11 +163,15 @@ def _field(sheet: Sheet, name: str, words: tuple[str, ...], wish: Column, notes:
 
 def _stated(texts: list[str], wish: Column) -> Spelling:
     """The spelling of a column whose kind is given, as far as the values that fit it tell."""
-    spelling = Spelling(wish.kind or "text", wish.decimal or ".", wish.dates or "ymd")
+    decimal, dates = (
+        wish.decimal if wish.kind == "number" else None,
+        wish.dates if wish.kind == "date" else None,
+    )
+    spelling = Spelling(wish.kind or "text", decimal or ".", dates or "ymd")
     if wish.kind == "number" or (wish.kind == "date" and not wish.dates):
         guess = values.guess_spelling(texts, wish.decimal, wish.dates)
         if guess.kind == wish.kind:
-            return replace(guess, decimal=wish.decimal or guess.decimal)
+            return replace(guess, decimal=decimal or guess.decimal)
     return spelling
 
 

@@ -97,7 +97,7 @@ def _by_values(draft: Draft, field: Field, target: Draft, theirs: Field) -> floa
         return 0
     if field.is_text:
         return _by_text(draft, field, target, theirs)
-    if (theirs.name,) != target.key or (field.name,) == draft.key or _share(field, theirs) < 0.98:
+    if (theirs.name,) != target.key or _share(field, theirs) < 0.98:
         return 0
     words, is_key = set(field.words), vocabulary.is_key(field.words)
     if vocabulary.is_count(field.words):
