@@ -109,7 +109,7 @@ def _entries(
             fields |= {"kind": entry.kind, "rdf": {"iri": entry.rdf.iri}}  # type: ignore[dict-item]
         elif isinstance(entry, Class) and entry.rdf and entry.rdf.iris:
             fields |= {"rdf": {"iris": entry.rdf.iris[:1]}}  # type: ignore[dict-item]
-        yield from _lines({name: fields}, "" if traits and name in templated else "# ")
+        yield from _lines({name: traits}) if traits and name in templated else _lines({name: fields}, "# ")
 
 
 def _fields(struct: msgspec.Struct, wanted: Sequence[str]) -> dict[str, Any]:

@@ -9,7 +9,8 @@ import scanner
 
 LIBRARY = Path(__file__).parents[2] / "data" / "library"
 SOURCES = {
-    "odd.csv": 'Name,"a.b ""c""","line\nbreak",Weight\nNut,1,x,9\nPin,2,x,10\nCog,3,y,tbc\nCap,4,y,3\nRod,5,y,4\n',
+    "odd.csv": 'Name,"a.b ""c""","line\nbreak",Weight\n'
+    "Nut,1,x,9\nPin,2,x,10\nCog,3,y,tbc\nCap,4,y,3\nRod,5,y,4\n",
     "facts.pl": "town(a, 5, [b]). town(b, 7, []). road(a, b, 3). road(a, b, 4).",
     "graph.ttl": '@prefix : <http://example.org/> . :rex a :Dog ; :age "3" ; :likes :tom . :tom a :Cat .',
 }

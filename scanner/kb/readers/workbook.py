@@ -23,6 +23,7 @@ MAX_UNPACKED = 1 << 30
 _DEFAULT_TITLE = re.compile(
     r"(sheet|tabelle|feuil|hoja|foglio|blad|planilha|лист|工作表) ?\d*", re.IGNORECASE
 )
+_PROSE = re.compile(r"read ?me|notes?|about|info|instructions|cover|contents", re.IGNORECASE)
 _MERGED = re.compile(rb'<mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _UNCOMPUTED = re.compile(
     rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
@@ -61,7 +62,10 @@ def _sheets(
                 place = f"{path}, sheet {title!r}, cell {formula[1].decode()}"
                 raise KBError(f"{place}: the formula has no saved result; open the file and save it again")
             rows = _rows(worksheet, [cells.decode() for cells in _MERGED.findall(xml)])
-            if sheet := find_table(name, origin, rows, table, notes):
+            sheet = find_table(name, origin, rows, table, notes)
+            if sheet and len(sheet.columns) == 1 and _PROSE.fullmatch(title) and name not in stated:
+                notes.append(f"{path}: skipped the sheet {title!r}, which is not a table")
+            elif sheet:
                 yield replace(sheet, decimal={".": "."})
 
 

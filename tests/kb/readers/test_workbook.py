@@ -34,6 +34,7 @@ def test_sheets_are_linked_tables_of_typed_cells(tmp_path):
         makers.append(row)
         hidden.append(row)
     hidden.sheet_state = "hidden"
+    book.create_sheet("Read me", 1).append(["Counted in May"])
     kb = opened(book, tmp_path)
     assert list(kb.schema.classes) == ["part", "maker"]
     form = "columns(part(all), it, town_1(maker_1(it)), weight_1(it), made_1(it), sold_1(it), bin_1(it))"
