@@ -56,7 +56,9 @@ def by_cooccurrence(model: Model, training: Sequence[Example]) -> Chooser:
     """The baseline: the word, other than a name, with the best Dice coefficient in the training pairs."""
 
     def words(example: Example) -> list[str]:
-        return list(dict.fromkeys(w.text for w in model.linker.link(example.question).words if not w.referents))
+        return list(
+            dict.fromkeys(w.text for w in model.linker.link(example.question).words if not w.referents)
+        )
 
     counts: Counter[str | tuple[str, ...]] = Counter()
     for example in training:

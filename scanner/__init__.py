@@ -24,7 +24,17 @@ _HOMES = {
     "open_kb": "scanner.data.knowledge_bases",
     "train": "scanner.api",
 }
-__all__ = ["Answer", "Config", "KnowledgeBase", "Model", "ScannerError", "evaluate", "load", "open_kb", "train"]
+__all__ = [
+    "Answer",
+    "Config",
+    "KnowledgeBase",
+    "Model",
+    "ScannerError",
+    "evaluate",
+    "load",
+    "open_kb",
+    "train",
+]
 
 
 def __getattr__(name: str) -> Any:

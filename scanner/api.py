@@ -65,23 +65,32 @@ def train(
     from scanner.data.datasets import read_data_set
     from scanner.data.knowledge_bases import data_set_kb, open_kb
 
-    for option, value, known in (("parser", parser, "scanner"), ("encoder", encoder, "bilstm"), ("supervision", supervision, "forms")):
+    for option, value, known in (
+        ("parser", parser, "scanner"),
+        ("encoder", encoder, "bilstm"),
+        ("supervision", supervision, "forms"),
+    ):
         if value != known:
             raise DataError(f"there is no {option} {value!r}: this version has only {known!r}")
     if not 0 <= seed < 2**63:
         raise DataError("the seed must be a whole number from 0 to 2^63 - 1")
     settings = config if isinstance(config, Config) else read_config(Path(config)) if config else Config()
     data_set = read_data_set(data) if data else None
-    given = [*(data_set.train if data_set else ()), *(_read_examples(examples) if examples is not None else ())]
+    given = [
+        *(data_set.train if data_set else ()),
+        *(_read_examples(examples) if examples is not None else ()),
+    ]
     opened = data_set_kb(data_set.name) if data_set and kb is None else open_kb(kb)
     if out is not None:
         folder.prepare(Path(out))
 
-    from scanner.training.synthesis import synthesise
+    from scanner.training.synthesis.questions import synthesise
     from scanner.training.train import train_model
 
     count = 0 if data_set else settings.training.synthesised
-    model = train_model(opened, given, synthesise(opened, count, seed) if count else [], settings, seed, progress)
+    model = train_model(
+        opened, given, synthesise(opened, count, seed) if count else [], settings, seed, progress
+    )
     model.training["data"] = data
     if out is not None:
         model.save(out)
@@ -104,7 +113,9 @@ def evaluate(
     if data is None:
         return score(model, _read_examples(examples or []))
     data_set = read_data_set(data)
-    return score(model, data_set.test if part == "test" else hold_out(data_set.train, TrainingConfig().held_out)[1])
+    return score(
+        model, data_set.test if part == "test" else hold_out(data_set.train, TrainingConfig().held_out)[1]
+    )
 
 
 def _read_examples(examples: Examples) -> list[Example]:
@@ -123,7 +134,14 @@ def _world_model() -> Model:
     from scanner.files import cache_folder
 
     package, checksum = Path(__file__).parent, 0
-    for part in ("config.py", "data/world/*.*", "text/*.py", "training/*.py", "neural/*.py", "parsers/two_stage/*.py"):
+    for part in (
+        "config.py",
+        "data/world/*.*",
+        "text/*.py",
+        "training/**/*.py",
+        "neural/*.py",
+        "parsers/two_stage/*.py",
+    ):
         for path in sorted(package.glob(part)):
             checksum = zlib.crc32(path.read_bytes(), checksum)
     cached = cache_folder() / "models" / f"world-{checksum:08x}"

@@ -1,7 +1,7 @@
 """Settings for training. `data/config/default.toml` explains each; a config file sets any of them."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -23,7 +23,7 @@ class NetworkConfig(Section, frozen=True):
     buffer_size: Size = 96
     stack_size: Size = 128
     symbol_size: Size = 64
-    dropout: Share = 0.3
+    dropout: Share = 0.25
     word_dropout: Share = 0.05
     smoothing: Share = 0.02
     lexical_weight: Amount = 0.5
@@ -36,21 +36,22 @@ class TrainingConfig(Section, frozen=True):
     learning_rate: Annotated[float, Meta(gt=0, le=1)] = 0.004
     betas: tuple[Share, Share] = (0.9, 0.98)
     decay: bool = True
-    weight_decay: Amount = 0.05
+    weight_decay: Amount = 0.3
     averaging: Share = 0.99
     held_out: Share = 0.1
     refit: Amount = 0.25
-    nested: Amount = 1.0
-    swapped: Amount = 1.0
+    nested: Amount = 2.0
+    swapped: Amount = 2.0
     synthesised: Count = 20_000
-    device: str = "auto"
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    threads: Size = 1
 
 
 class SearchConfig(Section, frozen=True):
     beam: Annotated[int, Meta(ge=1, le=100)] = 5
     margin: Amount = 7.0
     wide_beam: Annotated[int, Meta(ge=0, le=1000)] = 40
-    min_confidence: Share = 0.001
+    min_confidence: Share = 0.005
 
 
 class Config(Section, frozen=True):

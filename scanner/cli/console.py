@@ -41,7 +41,9 @@ DataOption = Annotated[
 ]
 ExamplesOption = Annotated[
     Path | None,
-    typer.Option("--examples", metavar="FILE", help="JSON Lines, CSV or TSV with question, and funql or answer."),
+    typer.Option(
+        "--examples", metavar="FILE", help="JSON Lines, CSV or TSV with question, and funql or answer."
+    ),
 ]
 
 _CHUNK = 1 << 16
@@ -93,10 +95,12 @@ def input_batches(source: str) -> Iterator[list[str]]:
     So a file is answered in batches, and a program that waits for each answer is not kept waiting.
     Bytes that are not UTF-8 become U+FFFD.
     """
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8-sig")("replace"), translate=True)
+    decoder = io.IncrementalNewlineDecoder(
+        codecs.getincrementaldecoder("utf-8-sig")("replace"), translate=True
+    )
     unfinished: list[str] = []
     with nullcontext(sys.stdin.buffer) if source == "-" else open(source, "rb") as file:
-        while chunk := file.read1(_CHUNK):  # type: ignore[attr-defined]
+        while chunk := file.read1(_CHUNK):  # type: ignore[union-attr]
             *lines, rest = decoder.decode(chunk).split("\n")
             if lines:
                 yield ["".join([*unfinished, lines[0]]), *lines[1:]]

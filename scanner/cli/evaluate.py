@@ -30,7 +30,11 @@ def evaluate(
 
     if (data is None) == (examples is None):
         raise DataError("give either --data NAME or --examples FILE")
-    if predictions and predictions.exists() and any(predictions.samefile(p) for p in [examples, *(kb or ())] if p and Path(p).exists()):
+    if (
+        predictions
+        and predictions.exists()
+        and any(predictions.samefile(p) for p in [examples, *(kb or ())] if p and Path(p).exists())
+    ):
         raise DataError(f"{predictions} is an input: choose another file for the predictions")
     loaded = console.load_model(model, kb or (data and not model and [data.partition(":")[0]]) or None)
     report = api.evaluate(loaded, data=data, examples=examples, part=part)

@@ -52,7 +52,9 @@ def example_of(row: Mapping[str, Any], origin: str) -> Example:
         form = with_answer(parse(str(funql))) if funql else None
     except ScannerError as problem:
         raise DataError(f"{origin}: {problem}") from None
-    return Example(question.strip(), form, answer if answer is None or isinstance(answer, list) else [answer], origin)
+    return Example(
+        question.strip(), form, answer if answer is None or isinstance(answer, list) else [answer], origin
+    )
 
 
 def _json_rows(text: str, path: Path) -> Iterator[tuple[int, Mapping[str, Any]]]:
@@ -74,7 +76,9 @@ def _table_rows(text: str, path: Path) -> Iterator[tuple[int, Mapping[str, Any]]
         raise DataError(f"{path} has no header with the columns question, and funql or answer")
     above = text.count("\n", 0, header.start())
     delimiter = max(_DELIMITERS, key=header[0].count)
-    reader = csv.reader(io.StringIO(text[header.start() :]), delimiter=delimiter, skipinitialspace=True, strict=True)
+    reader = csv.reader(
+        io.StringIO(text[header.start() :]), delimiter=delimiter, skipinitialspace=True, strict=True
+    )
     try:
         names = [name.strip(" '").lower() for name in next(reader)]
         if repeated := [name for name in _FIELDS if names.count(name) > 1]:
@@ -82,9 +86,13 @@ def _table_rows(text: str, path: Path) -> Iterator[tuple[int, Mapping[str, Any]]
         for row in reader:
             cells = [cell.strip() for cell in row]
             if any(cells[len(names) :]):
-                raise csv.Error(f"more cells than columns; put quotes round a cell that has {delimiter!r} in it")
+                raise csv.Error(
+                    f"more cells than columns; put quotes round a cell that has {delimiter!r} in it"
+                )
             if any(cells) and [cell.lower() for cell in cells] != names:
-                fields: dict[str, Any] = {name: cell for name, cell in zip(names, cells, strict=False) if cell}
+                fields: dict[str, Any] = {
+                    name: cell for name, cell in zip(names, cells, strict=False) if cell
+                }
                 if fields.get("answer", "").startswith("["):
                     fields["answer"] = json.loads(fields["answer"])
                 yield above + reader.line_num, fields

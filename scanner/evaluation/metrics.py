@@ -28,7 +28,9 @@ def _cell(value: Any) -> str | float:
 
 
 def _within(rows: set[tuple[Any, ...]], others: set[tuple[Any, ...]]) -> bool:
-    return all(any(len(row) == len(other) and all(map(_close, row, other)) for other in others) for row in rows)
+    return all(
+        any(len(row) == len(other) and all(map(_close, row, other)) for other in others) for row in rows
+    )
 
 
 def _close(first: str | float, second: str | float) -> bool:

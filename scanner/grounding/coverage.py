@@ -45,7 +45,10 @@ class Usage(Struct, frozen=True):
         idle = [key for key, count in unused.items() if count >= 2 and count > 0.05 * mentioned[key]]
         questions = [content_words(utterance) for utterance, _, _ in examples]
         others = [
-            [f"@{word.referents[0].symbol}" if word.referents else _key(word.text) for word in utterance.words]
+            [
+                f"@{word.referents[0].symbol}" if word.referents else _key(word.text)
+                for word in utterance.words
+            ]
             for utterance, _, _ in examples
         ]
         return cls(spellings, Lexicon.learn(questions, others, [symbols for _, symbols, _ in examples]), idle)
@@ -62,10 +65,12 @@ def content_words(utterance: Utterance) -> Bag:
 
 class Coverage:
     def __init__(self, usage: Usage, labels: Mapping[str, Sequence[str]]) -> None:
-        """`labels` gives the stems in each symbol's label, which are known even if training never met them."""
+        """`labels` gives the stems of each symbol's label. They are known even if training lacked them."""
         function_stems = set(map(stem, FUNCTION_WORDS))
         labels = {symbol: [s for s in stems if s not in function_stems] for symbol, stems in labels.items()}
-        unmet: dict[str, list[str]] = {s: [] for stems in labels.values() for s in stems if s not in usage.spellings}
+        unmet: dict[str, list[str]] = {
+            s: [] for stems in labels.values() for s in stems if s not in usage.spellings
+        }
         self._lexicon = replace(usage.lexicon, symbols=usage.lexicon.symbols | unmet).with_labels(labels)
         self._spellings = usage.spellings | {key: key for key in unmet}
         self._idle = frozenset(usage.idle)
@@ -110,7 +115,9 @@ class Coverage:
             return word
         if word in FUNCTION_WORDS:
             return None
-        near = SYNONYMS.get(key) or (_one_edit_from(key, self._spellings) if len(key) >= _MIN_TYPO_LENGTH else ())
+        near = SYNONYMS.get(key) or (
+            _one_edit_from(key, self._spellings) if len(key) >= _MIN_TYPO_LENGTH else ()
+        )
         return next((self._spellings[other] for other in near if other in self._spellings), None)
 
 
@@ -122,7 +129,9 @@ def _key(word: str) -> str:
 def _one_edit_from(word: str, known: Iterable[str]) -> list[str]:
     from rapidfuzz.distance import OSA
 
-    return [other for other in known if other[0] == word[0] and OSA.distance(word, other, score_cutoff=1) == 1]
+    return [
+        other for other in known if other[0] == word[0] and OSA.distance(word, other, score_cutoff=1) == 1
+    ]
 
 
 def _is_used(word: Word, constants: Collection[Form]) -> bool:

@@ -20,6 +20,7 @@ Bag = Mapping[str, int]
 _NO_WORD = ""
 _WORDLESS = ("all", "it")
 _ROUNDS = 12
+_FEW_USES = 3
 _MIN_TRANSLATION = 0.1
 _MIN_ASSOCIATION = 0.2
 """How much likelier a symbol must be with a word than without it."""
@@ -34,7 +35,9 @@ class Lexicon(Struct, frozen=True):
     """For a symbol, the words of which a question must have one."""
 
     @classmethod
-    def learn(cls, questions: Sequence[Bag], others: Sequence[Sequence[str]], forms: Sequence[Bag]) -> Lexicon:
+    def learn(
+        cls, questions: Sequence[Bag], others: Sequence[Sequence[str]], forms: Sequence[Bag]
+    ) -> Lexicon:
         """`questions` holds the content words; the `others` of each question only compete for symbols."""
         translations = _translations([[*q, *rest] for q, rest in zip(questions, others, strict=True)], forms)
         prior = Counter(symbol for form in forms for symbol in form)
@@ -43,7 +46,9 @@ class Lexicon(Struct, frozen=True):
             for word, uses in _uses(questions, forms).items()
         }
         symbols = {
-            word: list(dict.fromkeys([*found, *(s for w in SYNONYMS.get(word, ()) for s in called.get(w, [])[:2])]))
+            word: list(
+                dict.fromkeys([*found, *(s for w in SYNONYMS.get(word, ()) for s in called.get(w, [])[:2])])
+            )
             for word, found in called.items()
             if found
         }
@@ -71,11 +76,19 @@ class Lexicon(Struct, frozen=True):
     def dropped(self, question: Bag, form: Bag) -> list[str]:
         """The words of the question that nothing in the form answers to."""
         symbols = self.symbols
-        return [word for word, count in question.items() if word in symbols and _count(form, symbols[word]) < count]
+        return [
+            word
+            for word, count in question.items()
+            if word in symbols and _count(form, symbols[word]) < count
+        ]
 
     def invented(self, question: Bag, form: Bag) -> list[str]:
         """The symbols of the form that nothing in the question asks for."""
-        return [symbol for symbol in form if symbol in self.words and question.keys().isdisjoint(self.words[symbol])]
+        return [
+            symbol
+            for symbol in form
+            if symbol in self.words and question.keys().isdisjoint(self.words[symbol])
+        ]
 
 
 def _count(bag: Bag, items: Sequence[str]) -> int:
@@ -94,7 +107,9 @@ def _uses(bags: Sequence[Bag], others: Sequence[Bag]) -> dict[str, list[tuple[in
 def _translations(questions: Sequence[Sequence[str]], forms: Sequence[Bag]) -> dict[str, dict[str, float]]:
     """p(symbol | word) under IBM Model 1."""
     pairs: dict[tuple[str, str], int] = {}
-    generated = [(question, symbol) for question, form in zip(questions, forms, strict=True) for symbol in form]
+    generated = [
+        (question, symbol) for question, form in zip(questions, forms, strict=True) for symbol in form
+    ]
     links = [
         (number, pairs.setdefault((word, symbol), len(pairs)))
         for number, (question, symbol) in enumerate(generated)
@@ -121,7 +136,8 @@ def _called_for(
     without = {s: (prior[s] - count) / max(total - len(uses), 1) for s, count in together.items()}
     related = [symbol for symbol, count in together.items() if count / len(uses) > without[symbol]]
     related = sorted((s for s in related if s not in _WORDLESS), key=lambda symbol: -translations[symbol])
-    likeliest = translations[related[0]] if related else 0
+    # A few uses cannot tell which of a word's translations is the real one.
+    likeliest = translations[related[0]] if related and len(uses) > _FEW_USES else 0
     chosen = [symbol for symbol in related if translations[symbol] >= max(_MIN_TRANSLATION, 0.7 * likeliest)]
     while left := [form for count, form in uses if _count(form, chosen) < count]:
         counts = Counter(symbol for form in left for symbol in form)

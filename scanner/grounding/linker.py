@@ -39,14 +39,18 @@ class Linker:
         """With `knows`, a word for which it is false may be a misspelled name or part of one."""
         tokens = tokenize(question[: MAX_CHARACTERS + 1])
         if len(question) > MAX_CHARACTERS or len(tokens) > MAX_TOKENS:
-            raise LimitError(f"a question may have at most {MAX_TOKENS} words and {MAX_CHARACTERS:,} characters")
+            raise LimitError(
+                f"a question may have at most {MAX_TOKENS} words and {MAX_CHARACTERS:,} characters"
+            )
         numbers = {number.start: number for number in find_numbers(question, tokens)}
         words: list[Word] = []
         at = 0
         while at < len(tokens):
             token = tokens[at]
             end, referents = self._name(question, tokens, at) if self.names.begins(token.text) else (at, ())
-            if (number := numbers.get(at)) and number.end >= end:
+            if not referents and (referents := self._sole_member(tokens, at)):
+                end = at + 1
+            elif (number := numbers.get(at)) and number.end >= end and not _is_pronoun_one(tokens, at):
                 also = referents if number.end == end else ()
                 end, referents = number.end, (Referent(NUMBER, Literal(float(number.value))), *also)
             elif not referents and len(token.text) == 10 and read_date(token.text) is not None:
@@ -63,7 +67,9 @@ class Linker:
     def _name(self, question: str, tokens: Sequence[Token], start: int) -> tuple[int, tuple[Referent, ...]]:
         """The end and the referents of the name that starts at `start`."""
         everyone = start > 0 and tokens[start - 1].text in NAMING
-        found = [(end, self.names.referents(key, everyone=everyone)) for end, key in self._keys(tokens, start)]
+        found = [
+            (end, self.names.referents(key, everyone=everyone)) for end, key in self._keys(tokens, start)
+        ]
         found = [(end, referents) for end, referents in found if referents]
         if not found or not self._may_be_name(question, tokens, start, found[-1][0]):
             return start, ()
@@ -79,6 +85,20 @@ class Linker:
             if stem(qualifier) not in self._reserved and (chosen := self.names.qualified(key, qualifier)):
                 return later, chosen
         return end, referents
+
+    def _sole_member(self, tokens: Sequence[Token], at: int) -> tuple[Referent, ...]:
+        """ "In the country" names the country, if the knowledge base has just one."""
+        if (
+            at < 2
+            or tokens[at - 1].text != "the"
+            or tokens[at - 2].text not in ("in", "of", "across", "through")
+        ):
+            return ()
+        if at + 1 < len(tokens) and tokens[at + 1].text not in ("is", "are", "has", "have", "do", "does"):
+            return ()
+        classes = self.names.kb.schema.classes
+        nouns = (name for name, entry in classes.items() if tokens[at].text in entry.nouns(name))
+        return tuple(referent for name in nouns for referent in self.names.sole_member(name))
 
     def _keys(self, tokens: Sequence[Token], start: int) -> list[tuple[int, str]]:
         """The runs of tokens from `start` that begin some name, each with its end."""
@@ -107,7 +127,11 @@ class Linker:
         while at < len(words):
             word = words[at]
             known = word.referents or word.text in FUNCTION_WORDS or word.text in TITLES or knows(word.text)
-            if not known and stem(word.text) not in self._reserved and (guess := self._guess(question, words, at)):
+            if (
+                not known
+                and stem(word.text) not in self._reserved
+                and (guess := self._guess(question, words, at))
+            ):
                 at, end, keys = guess
                 referents = self.names.referents(*keys)
                 words[at:end] = [Word(keys[0], words[at].start, words[end - 1].end, referents, guessed=True)]
@@ -153,6 +177,12 @@ def _is_common_noun(tokens: Sequence[Token | Word], at: int) -> bool:
 
 def _is_pronoun_us(tokens: Sequence[Token], at: int) -> bool:
     return at > 0 and tokens[at].text == "us" and tokens[at - 1].text in ("give", "tell", "show", "let")
+
+
+def _is_pronoun_one(tokens: Sequence[Token], at: int) -> bool:
+    """As in "which one" and "the longest one"."""
+    before = tokens[at - 1].text if at else ""
+    return tokens[at].text == "one" and (before in ("which", "the") or before.endswith("est"))
 
 
 def _without_titles(words: list[Word]) -> list[Word]:

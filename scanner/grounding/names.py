@@ -1,10 +1,11 @@
 """What a name refers to in a knowledge base, also when it is misspelled or cut short."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
-from scanner.funql.tree import WILDCARD, Form, Literal, call
+from scanner.funql.tree import ALL, WILDCARD, Form, Literal, call
 from scanner.grounding.utterance import TEXT, Referent
 from scanner.kb.backend import Named
 from scanner.kb.knowledge_base import KnowledgeBase
@@ -20,6 +21,7 @@ class Names:
     def __init__(self, kb: KnowledgeBase) -> None:
         self.kb = kb
         self._nameless = {name for name, entry in kb.schema.classes.items() if entry.nameless}
+        self.sole_member = cache(self._sole_member)
         self.referents = lru_cache(maxsize=1 << 14)(self._referents)
 
     def begins(self, words: str) -> bool:
@@ -49,6 +51,13 @@ class Names:
             or any(self._points_to(entity, place) for place in places[:MAX_NAMESAKES])
         ]
         return self._grouped(chosen, everyone=False)
+
+    def _sole_member(self, name: str) -> tuple[Referent, ...]:
+        members = call(name, ALL)
+        if self.kb.query(call("count", members)).answer != [1]:
+            return ()
+        member = self.kb.backend.identified(self.kb.query(members).ids[0])
+        return self._grouped([member] if member else [], everyone=False)
 
     def misspelled(self, words: str) -> Sequence[str]:
         """The keys nearest to `words`, if any is within a typo or two."""
@@ -88,6 +97,7 @@ class Names:
         if len(entities) > 1:
             entities = sorted(entities[: MAX_NAMESAKES * 10], key=self._size, reverse=True)[:MAX_NAMESAKES]
         first = entities[0]
+        everyone = everyone or (len(entities) > 1 and self._size(first) == -math.inf)
         constants: list[Form] = [self.kb.constant(entity, constructor) for entity in entities]
         if everyone:
             shared = call(constructor, Literal(first.label), *([WILDCARD] if first.qualifier else []))
@@ -96,8 +106,10 @@ class Names:
 
     def _size(self, entity: Named) -> float:
         measures = filter(None, (self.kb.schema.classes[name].size for name in entity.classes))
-        sizes = (size for name in measures for size in self.kb.query(call(f"{name}_1", _itself(entity))).answer)
-        return next((size for size in sizes if isinstance(size, int | float)), float("-inf"))
+        sizes = (
+            size for name in measures for size in self.kb.query(call(f"{name}_1", _itself(entity))).answer
+        )
+        return next((size for size in sizes if isinstance(size, int | float)), -math.inf)
 
     def _points_to(self, entity: Named, place: Named) -> bool:
         return not set(entity.classes) & set(place.classes) and any(

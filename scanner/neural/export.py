@@ -19,7 +19,10 @@ class _Method(nn.Module):
 
 
 def export(
-    network: nn.Module, method: Callable[..., Any], example: Mapping[str, tuple[Tensor, str]], outputs: Sequence[str]
+    network: nn.Module,
+    method: Callable[..., Any],
+    example: Mapping[str, tuple[Tensor, str]],
+    outputs: Sequence[str],
 ) -> bytes:
     """`example` gives each input, with names for its axes; "." marks an axis whose size is fixed."""
     axes = {

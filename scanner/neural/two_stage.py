@@ -39,7 +39,12 @@ class TwoStageNetwork(nn.Module):
     def __init__(self, features: int, symbols: int, config: NetworkConfig) -> None:
         super().__init__()
         self.config = config
-        word, buffer, stack, symbol = config.word_size, 2 * config.buffer_size, config.stack_size, config.symbol_size
+        word, buffer, stack, symbol = (
+            config.word_size,
+            2 * config.buffer_size,
+            config.stack_size,
+            config.symbol_size,
+        )
         self.features = nn.Embedding(features, word, padding_idx=0)
         self.learned = nn.Embedding(symbols + 1, symbol, padding_idx=0)
         self.from_label = nn.Linear(word, symbol, bias=False)
@@ -78,7 +83,9 @@ class TwoStageNetwork(nn.Module):
             return ((word @ targets + (1 - allowed) * _NEVER).softmax(-1) + 1e-10) * allowed
 
         padding = (features[:, None, :, 0] == 0) * _NEVER
-        encoding = Encoding(keys.transpose(1, 2), values, pointers.transpose(1, 2), padding, ground(alone + context))
+        encoding = Encoding(
+            keys.transpose(1, 2), values, pointers.transpose(1, 2), padding, ground(alone + context)
+        )
         return self.bottom(buffer[:, 0]).tanh(), encoding, ground(alone)
 
     def choose(
@@ -111,15 +118,24 @@ class TwoStageNetwork(nn.Module):
         vectors, outputs = self.symbols(batch["learned"], batch["labels"], batch["shares"])
         features = batch["features"]
         if self.training and self.config.word_dropout:
-            dropped = (torch.rand(features.shape, device=features.device) < self.config.word_dropout) & batch["droppable"]
+            dropped = (torch.rand(features.shape, device=features.device) < self.config.word_dropout) & batch[
+                "droppable"
+            ]
             features = features.masked_fill(dropped, 1)
-        bottom, encoding, alone = self.encode(features, batch["mirror"], batch["actions"], batch["allowed"], vectors)
+        bottom, encoding, alone = self.encode(
+            features, batch["mirror"], batch["actions"], batch["allowed"], vectors
+        )
 
         items = vectors
         for level in batch["levels"].tolist():
-            parents, mixes = batch["parents"][level[0] : level[1]], batch["mixes"][level[0] : level[1], : len(items)]
+            parents, mixes = (
+                batch["parents"][level[0] : level[1]],
+                batch["mixes"][level[0] : level[1], : len(items)],
+            )
             items = torch.cat([items, self.stack.compose(vectors[parents], mixes @ items)])
-        stacks = self.stack.read(bottom[batch["owners"]], self._drop(nn.functional.embedding(batch["stacks"], items)))
+        stacks = self.stack.read(
+            bottom[batch["owners"]], self._drop(nn.functional.embedding(batch["stacks"], items))
+        )
         top = nn.functional.embedding(batch["tops"], stacks.flatten(0, 1))
 
         legal, gold, real = batch["legal"], batch["gold"], batch["real"]
@@ -133,7 +149,9 @@ class TwoStageNetwork(nn.Module):
             loss = loss - self.config.smoothing * spread.sum()
         if self.training and self.config.lexical_weight:
             # The chosen word must account for the symbol even out of context, or any word would do.
-            lexical = (word * (gold @ alone.transpose(1, 2)) / (legal @ alone.transpose(1, 2) + _TINY)).sum(-1)
+            lexical = (word * (gold @ alone.transpose(1, 2)) / (legal @ alone.transpose(1, 2) + _TINY)).sum(
+                -1
+            )
             loss = loss - self.config.lexical_weight * ((lexical + _TINY).log() * batch["grounded"]).sum()
         preferred = (likelihood >= probabilities.max(-1).values) | (real == 0)
         return loss / len(features), preferred.all(1)

@@ -45,17 +45,23 @@ class Manifest(_Version):
 def prepare(folder: Path) -> None:
     """Make sure that a model can be written here without harm to anything else."""
     try:
-        if (folder / MANIFEST).exists() and b"scanner_format" not in (content := (folder / MANIFEST).read_bytes()):
+        if (folder / MANIFEST).exists() and b"scanner_format" not in (
+            content := (folder / MANIFEST).read_bytes()
+        ):
             is_ours = not content and any(_CONTENTS.fullmatch(path.name) for path in folder.iterdir())
             if not is_ours:
-                raise ModelError(f"{folder} has a {MANIFEST} that is not a Scanner model's: choose another folder")
+                raise ModelError(
+                    f"{folder} has a {MANIFEST} that is not a Scanner model's: choose another folder"
+                )
         folder.mkdir(parents=True, exist_ok=True)
         (folder / ".lock").touch()
     except OSError as problem:
         raise ModelError(f"cannot write a model to {folder}: {problem.strerror}") from None
 
 
-def write(folder: Path, parser: str, files: Mapping[str, bytes], kb: KnowledgeBase, training: dict[str, Any]) -> None:
+def write(
+    folder: Path, parser: str, files: Mapping[str, bytes], kb: KnowledgeBase, training: dict[str, Any]
+) -> None:
     from filelock import FileLock
 
     prepare(folder)
@@ -103,9 +109,7 @@ def read_manifest(folder: Path) -> Manifest:
         content = (folder / MANIFEST).read_bytes()
         version = msgspec.json.decode(content, type=_Version).scanner_format
         if version > FORMAT:
-            raise ModelError(
-                f"the model in {folder} has the newer format version {version}; this Scanner reads up to {FORMAT}"
-            )
+            raise ModelError(f"the model in {folder} has the newer format version {version}: upgrade Scanner")
         manifest = msgspec.json.decode(content, type=Manifest)
     except (FileNotFoundError, NotADirectoryError):
         raise ModelError(f"{folder} is not a model folder: it has no {MANIFEST}") from None

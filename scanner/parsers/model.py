@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -55,11 +56,13 @@ class Model:
                 parses.append(Parse(text=text, status="not_understood", message=refusal))
                 continue
             best = interpretation.candidates[0]
-            funql, ungrounded = str(best.form), best.ungrounded and str(best.ungrounded)
-            parses.append(Parse(text=text, status="answered", score=best.confidence, funql=funql, ungrounded=ungrounded))
+            funql, ungrounded = str(best.form), _text(best.ungrounded)
+            parses.append(
+                Parse(text=text, status="answered", score=best.confidence, funql=funql, ungrounded=ungrounded)
+            )
         return parses
 
-    def save(self, path: str | Path) -> None:
+    def save(self, path: str | os.PathLike[str]) -> None:
         """Write a model folder. It holds a copy of the knowledge base."""
         folder.write(Path(path), self.parser.name, self.parser.files(), self.kb, self.training)
 
@@ -83,26 +86,33 @@ class Model:
         utterance = interpretation.utterance
         if refusal:
             unplaced = list(interpretation.unplaced)
-            return Answer(question=utterance.question, status="not_understood", message=refusal, unplaced=unplaced)
+            return Answer(
+                question=utterance.question, status="not_understood", message=refusal, unplaced=unplaced
+            )
         best, *others = interpretation.candidates
         try:
             result, form, rivals, renamed = self._execute(best.form, utterance)
             sparql = self.kb.translate(form, "sparql")
         except ScannerError as problem:
-            return Answer(question=utterance.question, status="error", funql=str(best.form), message=str(problem))
+            return Answer(
+                question=utterance.question, status="error", funql=str(best.form), message=str(problem)
+            )
         # The parser cannot tell namesakes apart, so each is as likely as the one chosen.
         confidences = {rival: best.confidence * same_class for rival, same_class in rivals.items()}
         confidences |= {other.form: other.confidence for other in others}
         alternatives = [
             Alternative(str(other), self._reading(other), confidence)
-            for other, confidence in sorted(islice(confidences.items(), MAX_ALTERNATIVES), key=lambda pair: -pair[1])
+            for other, confidence in sorted(
+                islice(confidences.items(), MAX_ALTERNATIVES), key=lambda pair: -pair[1]
+            )
         ]
         guesses = [(utterance.typed(word), word.text) for word in utterance.words if word.guessed]
         notes = [f'took "{typed}" for "{meant}"' for typed, meant in (*interpretation.corrected, *guesses)]
+        result.message = "; ".join(filter(None, [*notes, result.message])) or None
         return Answer(
-            **asdict(result) | {"message": "; ".join(filter(None, [*notes, result.message])) or None},
+            **asdict(result),
             question=utterance.question,
-            ungrounded=best.ungrounded and str(best.ungrounded),
+            ungrounded=_text(best.ungrounded),
             links=[replace(link, symbol=renamed.get(link.symbol, link.symbol)) for link in best.links],
             sparql=sparql,
             reading=self._reading(form),
@@ -110,12 +120,14 @@ class Model:
             alternatives=alternatives,
         )
 
-    def _execute(self, form: Form, utterance: Utterance) -> tuple[QueryResult, Form, dict[Form, bool], dict[str, str]]:
+    def _execute(
+        self, form: Form, utterance: Utterance
+    ) -> tuple[QueryResult, Form, dict[Form, bool], dict[str, str]]:
         """The result, the form that gave it, its rivals, and the constant that was replaced, if any.
 
         A rival has another bearer of a name, and is marked true if that is of the same class.
 
-        A shared name means its most prominent bearer, unless only another makes the question hold of anything.
+        A shared name means its most prominent bearer, unless only another one gives an answer.
         """
         result = self.kb.query(form)
         rivals: dict[Form, bool] = {}
@@ -127,7 +139,9 @@ class Model:
                         rivals = {other: True for other in (form, *readings) if other is not reading}
                         return better, reading, rivals, {str(constant): str(namesake)}
             retyped = (substitute(form, constant, other) for other in other_kinds)
-            rivals |= dict.fromkeys(filter(self.kb.language.type_of, retyped), False) | dict.fromkeys(readings, True)
+            rivals |= dict.fromkeys(filter(self.kb.language.type_of, retyped), False) | dict.fromkeys(
+                readings, True
+            )
         return result, form, rivals, {}
 
     def _reading(self, form: Form) -> str:
@@ -141,7 +155,15 @@ def _shared_names(form: Form, words: Sequence[Word]) -> Iterator[tuple[Form, Seq
             parts = set(subforms(form))
             for referent in word.referents:
                 if referent.form in parts:
-                    yield referent.form, referent.namesakes, [r.form for r in word.referents if r is not referent]
+                    yield (
+                        referent.form,
+                        referent.namesakes,
+                        [r.form for r in word.referents if r is not referent],
+                    )
+
+
+def _text(form: Form | None) -> str | None:
+    return None if form is None else str(form)
 
 
 def _is_vacuous(result: QueryResult) -> bool:

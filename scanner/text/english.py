@@ -37,6 +37,8 @@ def third_person(verb: str) -> str:
 def _with_suffix(word: str, suffix: str) -> str:
     if re.search("[^aeiou]y$", word) and suffix != "ing":
         return word[:-1] + "i" + suffix
+    if word.endswith("ie") and suffix == "ing":
+        return word[:-2] + "ying"
     if re.fullmatch("[^aeiou]*[aeiou][^aeiouwxy]", word):
         return word + word[-1] + suffix
     return word.removesuffix("e") + suffix

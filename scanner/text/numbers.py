@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from scanner.text.tokens import Token
 
-_UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
-_UNITS += " sixteen seventeen eighteen nineteen"
+UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen""".split()
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_WORDS = {word: n for n, word in enumerate(_UNITS.split())}
+_WORDS = {word: n for n, word in enumerate(UNITS)}
 _WORDS |= {word: 20 + 10 * n for n, word in enumerate(_TENS.split())}
 _SCALES = {"hundred": 1e2, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
 # A small "m" may be metres, so only the capital letter is a million.

@@ -4,14 +4,15 @@ from scanner.text.english import stem
 
 FUNCTION_WORDS = frozenset(
     """
-    a an the this that these those there here its it their them they his her s some any all each every
+    a an the this that these those there here its it their them they his her s
+    some any all each every one ones
     am is are was were be been being do does did has have had having can could would will shall
     how what which who whom whose whats i me my we our you your
     in of on at to for by with from into within inside through across about as and also both
     give tell show list name names find get display return know want like need let see please kindly
     located situated found exist exists lie lies lying go goes going named called
     currently actually altogether
-    """.split()  # noqa: SIM905
+    """.split()
 )
 """Words that state no condition, so that a reading may leave them out."""
 

@@ -37,7 +37,7 @@ class Derivation(NamedTuple):
     constants: list[Form]
 
     def bag(self, system: TreeSystem) -> Bag:
-        return Counter(system.symbols[symbol].name for symbol in self.symbols)
+        return Counter(system.symbols[symbol].concept for symbol in self.symbols)
 
 
 def derive(utterance: Utterance, form: Form, system: TreeSystem) -> Derivation | str:
@@ -51,12 +51,16 @@ def derive(utterance: Utterance, form: Form, system: TreeSystem) -> Derivation |
         symbol = system.number(node)
         if symbol is None or system.symbols[symbol].role == "mention":
             slots = [slot for slot, referent in enumerate(referents) if _denotes(referent, node, system)]
-            slots = [slot for slot in slots if state.legal[system.numbers[referents[slot].symbol, 0]]] or slots
+            slots = [
+                slot for slot in slots if state.legal[system.numbers[referents[slot].symbol, 0]]
+            ] or slots
             if not slots:
                 return UNMENTIONED
             symbol = system.numbers[referents[slots[0]].symbol, 0]
             constants.append(referents[slots[0]].form)
-            gold.append([len(system.symbols) + s for s in slots if referents[s].symbol == referents[slots[0]].symbol])
+            gold.append(
+                [len(system.symbols) + s for s in slots if referents[s].symbol == referents[slots[0]].symbol]
+            )
         else:
             gold.append([symbol])
         symbols.append(symbol)
@@ -79,10 +83,11 @@ def _denotes(referent: Referent, constant: Form, system: TreeSystem) -> bool:
     language = system.language
     if not (isinstance(constant, Call) and constant.name in (*language.constructors, "entity")):
         return False
-    if not (isinstance(referent.form, Call) and referent.symbol in language.constructors):
+    if referent.symbol not in language.constructors:
         return False
     wanted = set(find_entities(constant, language))
-    return any(not wanted.isdisjoint(find_entities(f, language)) for f in (referent.form, *referent.namesakes))  # type: ignore[arg-type]
+    bearers = [form for form in (referent.form, *referent.namesakes) if isinstance(form, Call)]
+    return any(not wanted.isdisjoint(find_entities(bearer, language)) for bearer in bearers)
 
 
 def collate(batch: Sequence[tuple[Question, Derivation]], inputs: Inputs) -> Arrays:
@@ -97,12 +102,17 @@ def collate(batch: Sequence[tuple[Question, Derivation]], inputs: Inputs) -> Arr
 
     legal = np.zeros((len(batch), steps, len(symbols)), np.float32)
     gold = np.zeros((len(batch), steps, actions), np.float32)
-    tops, right, owners = [], [], []
+    tops, right = [], []
+    owners: list[int] = []
     for row, derivation in enumerate(derivations):
         legal[row, : len(derivation.legal)] = derivation.legal
         tops.append([(len(owners) + stack) * depth + top for stack, top in derivation.tops])
         owners += [row] * len(derivation.stacks)
-        right += [(row * steps + step) * actions + a for step, choices in enumerate(derivation.gold) for a in choices]
+        right += [
+            (row * steps + step) * actions + a
+            for step, choices in enumerate(derivation.gold)
+            for a in choices
+        ]
     gold.flat[right] = 1
     predicates = arrays["allowed"][0, 0].astype(np.float32)
     first = arrays["features"][:, :, :1].astype(np.int64)

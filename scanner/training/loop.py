@@ -19,7 +19,8 @@ Batch = dict[str, Tensor]
 
 _WARM_UP = 0.05
 _MAX_GRADIENT_NORM = 5.0
-_CHECKS = 20
+_CHECKS = (0.7, 0.8, 0.9, 1.0)
+"""When the held-out examples are scored. While the learning rate is high, a good score is mostly luck."""
 
 
 class Check(NamedTuple):
@@ -36,11 +37,16 @@ def device_of(config: TrainingConfig) -> torch.device:
 
 
 @contextmanager
-def seeded(seed: int) -> Iterator[None]:
-    """Seed PyTorch for a while, and then give the caller's random state back."""
+def seeded(seed: int, threads: int) -> Iterator[None]:
+    """Set PyTorch's seed and threads for a while, and then give the caller's back."""
+    before = torch.get_num_threads()
     with torch.random.fork_rng(devices=range(torch.cuda.device_count())):
         torch.manual_seed(seed)
-        yield
+        torch.set_num_threads(threads)
+        try:
+            yield
+        finally:
+            torch.set_num_threads(before)
 
 
 def fit(
@@ -53,16 +59,18 @@ def fit(
 ) -> Check | None:
     """Train for `steps` batches, and leave in `network` the weights that did best on `held_out`.
 
-    Those are a moving average of the weights that the optimiser visits. With nothing held out, it is the last.
+    Those are a moving average of what the optimiser visits; with nothing held out, its last value.
     """
     device = device_of(config)
     network.to(device).train()
     average = copy.deepcopy(network).to(device).eval()
-    weights, averaged = list(network.parameters()), list(average.parameters())
+    weights: list[Tensor] = list(network.parameters())
+    averaged: list[Tensor] = list(average.parameters())
     optimiser = torch.optim.AdamW(
         weights, config.learning_rate, config.betas, weight_decay=config.weight_decay, fused=True
     )
     best: tuple[Check, dict[str, Tensor]] | None = None
+    checks = {max(round(share * steps), 1) for share in _CHECKS}
     batches = (batch for _ in range(steps) for batch in epoch())
     for step, batch in zip(range(1, steps + 1), batches, strict=False):
         if config.decay:
@@ -76,7 +84,7 @@ def fit(
         with torch.no_grad():
             torch._foreach_lerp_(averaged, weights, 1 - min(config.averaging, step / (step + 10)))
         bar.update()
-        if held_out and step * _CHECKS // steps > (step - 1) * _CHECKS // steps:
+        if held_out and step in checks:
             check = _check(average, held_out, device)
             bar.set_postfix_str(f"held out: {check.accuracy:.1%}", refresh=False)
             if best is None or check >= best[0]:

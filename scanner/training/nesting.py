@@ -12,7 +12,9 @@ from scanner.funql.tree import Call, Form, subforms, substitute
 from scanner.funql.types import ENTITY
 from scanner.grounding.utterance import Utterance
 
-_ASKS_FOR = re.compile(r"(?:(?:what|which|who) (?:is|are)|give me|show me|name|list)(?: all)? (the .+?)[ .?!]*", re.I)
+_ASKS_FOR = re.compile(
+    r"(?:(?:what|which|who) (?:is|are)|give me|show me|name|list)(?: all)? (the .+?)[ .?!]*", re.I
+)
 _WHICH = re.compile(r"(?:what|which) (\w+) (?!do |does |did |is |are |'s )(.+?)[ .?!]*", re.I)
 
 
@@ -26,7 +28,9 @@ def nested(
         sorts = language.type_of(form).values
         for constructor, classes in language.constructors.items():
             only = sorts & ENTITY and not sorts & ~language.sorts_of(classes)
-            if only and (phrase := _noun_phrase(utterance, language.schema.classes[classes[0]].nouns(classes[0]))):
+            if only and (
+                phrase := _noun_phrase(utterance, language.schema.classes[classes[0]].nouns(classes[0]))
+            ):
                 phrases[constructor].append((phrase, form.args[0]))
 
     holes = []
@@ -35,7 +39,11 @@ def nested(
         for at, word in enumerate(utterance.words):
             used = [r for r in word.referents if parts.count(r.form) == 1 and phrases.get(r.symbol)]
             if len(used) == 1 and not _is_modified(form, used[0].form, language):
-                start = utterance.words[at - 1].start if at and utterance.words[at - 1].text == "the" else word.start
+                start = (
+                    utterance.words[at - 1].start
+                    if at and utterance.words[at - 1].text == "the"
+                    else word.start
+                )
                 holes.append((utterance.question[:start], utterance.question[word.end :], form, used[0]))
     while holes:
         before, after, form, referent = rng.choice(holes)

@@ -32,7 +32,8 @@ def swapped(
             (start, end, symbol)
             for start, end in _spans(words)
             for symbol in dict.fromkeys(symbols)
-            if (words[start:end], symbol) in swaps and symbols.count(symbol) == 1 == _occurrences(words, start, end)
+            if (words[start:end], symbol) in swaps
+            and symbols.count(symbol) == 1 == _occurrences(words, start, end)
         ]
         if places:
             choices.append((utterance, form, words, places))
@@ -40,7 +41,10 @@ def swapped(
         utterance, form, words, places = rng.choice(choices)
         start, end, symbol = rng.choice(places)
         phrase, other = rng.choice(swaps[words[start:end], symbol])
-        before, after = utterance.question[: utterance.words[start].start], utterance.question[utterance.words[end - 1].end :]
+        before, after = (
+            utterance.question[: utterance.words[start].start],
+            utterance.question[utterance.words[end - 1].end :],
+        )
         yield f"{before} {' '.join(phrase)} {after}", _renamed(form, symbol, other)
 
 

@@ -37,14 +37,16 @@ from scanner.transition.tree_system import TreeSystem, oracle
 log = logging.getLogger("scanner")
 
 _USUAL_PASSES = 64_000
-"""Unless the config sets the epochs, training sees about this many examples, within these bounds on epochs."""
+"""Unless the config sets the epochs, they are chosen so that training sees about this many examples."""
 _EPOCHS = range(3, 201)
 _POOLED_EPOCHS = 8
 """Recombined examples are made for this many epochs, and drawn from afresh for each."""
 _MAX_POOL = 20_000
 _MIN_HELD_OUT, _MAX_HELD_OUT = 10, 500
 
-Recombination = Callable[[Sequence[tuple[Utterance, Form]], Language, random.Random], Iterator[tuple[str, Form]]]
+Recombination = Callable[
+    [Sequence[tuple[Utterance, Form]], Language, random.Random], Iterator[tuple[str, Form]]
+]
 
 
 class Corpus:
@@ -53,8 +55,12 @@ class Corpus:
     def __init__(self, kb: KnowledgeBase, examples: Sequence[Example]) -> None:
         self.linker, language = Linker(kb), kb.language
         forms = dict.fromkeys(_form_of(example, kb) for example in examples)
-        nodes = (action.node for form in forms for action in oracle(form, language) if action.node is not None)
-        self.system = TreeSystem(language, inventory(language, dict.fromkeys(name_of(n, language) for n in nodes)))
+        nodes = (
+            action.node for form in forms for action in oracle(form, language) if action.node is not None
+        )
+        self.system = TreeSystem(
+            language, inventory(language, dict.fromkeys(name_of(n, language) for n in nodes))
+        )
         self.skipped: dict[str, list[str]] = defaultdict(list)
         """For each reason, where the examples that cannot be learned came from."""
 
@@ -109,14 +115,17 @@ def train_model(
 
     # A user's examples outweigh synthesised ones: they make at least a fifth of an epoch.
     repeated = real * min(max(len(invented) // (4 * len(real) or 1), 1), 50)
-    counts = [min(round(share * len(real) * _POOLED_EPOCHS), _MAX_POOL) for share in (settings.swapped, settings.nested)]
+    counts = [
+        min(round(share * len(real) * _POOLED_EPOCHS), _MAX_POOL)
+        for share in (settings.swapped, settings.nested)
+    ]
     swaps = corpus.recombined(swapped, pairs, counts[0], rng)
     pool = [d for d, _ in swaps + corpus.recombined(nested, pairs + swaps[: len(pairs)], counts[1], rng)]
     extra = len(pool) // _POOLED_EPOCHS
     size = len(repeated) + len(invented) + extra
     epochs = settings.epochs or min(max(round(_USUAL_PASSES / size), _EPOCHS[0]), _EPOCHS[-1])
 
-    with seeded(seed):
+    with seeded(seed, settings.threads):
         trainee = Trainee(corpus.system, [*real, *held_out, *invented], config, seed)
         steps = epochs * trainee.steps(size)
         refit_steps = round(settings.refit * steps) if real and held_out and held[0].origin else 0

@@ -30,15 +30,23 @@ _BUCKET = 16
 class Trainee:
     """A network, with the vocabulary that it reads."""
 
-    def __init__(self, system: TreeSystem, derivations: Sequence[Derivation], config: Config, seed: int) -> None:
+    def __init__(
+        self, system: TreeSystem, derivations: Sequence[Derivation], config: Config, seed: int
+    ) -> None:
         self.system, self.config, self.random = system, config, random.Random(seed)
         words = [name for d in derivations for word in d.utterance.words for name in word_features(word)]
         labels = [name for symbol in system.symbols for name in symbol_features(symbol)]
         self.features = list(dict.fromkeys([*SPECIAL_FEATURES, *words, *labels]))
         self.inputs = Inputs(system, self.features, list(system.numbers))
         self.symbols = _tensors(self.inputs.symbols())
-        vectors = read_vectors(Path(config.network.glove), self.inputs.features) if config.network.glove else {}
-        sizes = replace(config.network, word_size=len(next(iter(vectors.values())))) if vectors else config.network
+        vectors = (
+            read_vectors(Path(config.network.glove), self.inputs.features) if config.network.glove else {}
+        )
+        sizes = (
+            replace(config.network, word_size=len(next(iter(vectors.values()))))
+            if vectors
+            else config.network
+        )
         self.network = TwoStageNetwork(len(self.features), len(system.symbols), sizes)
         with torch.no_grad():
             for word, vector in vectors.items():
@@ -64,7 +72,7 @@ class Trainee:
         """The parser's part of a model folder. `derivations` show how words are used."""
         usage = Usage.learn([(d.utterance, d.bag(self.system), d.constants) for d in derivations])
         trained = Trained(self.features, list(self.system.numbers), usage, self.config.search)
-        return {"parser.json": msgspec.json.encode(trained)} | self._graphs(self.batch(derivations[:1] * 2))  # type: ignore[operator]
+        return {"parser.json": msgspec.json.encode(trained)} | self._graphs(self.batch([derivations[0]] * 2))
 
     @torch.no_grad()
     def _graphs(self, batch: Batch) -> dict[str, bytes]:
@@ -91,7 +99,10 @@ class Trainee:
             "general": (batch["general"], "actions"),
             "outputs": (outputs.new_zeros(len(outputs), len(batch["general"])), ". actions"),
         } | dict(zip(ENCODING, zip(encoded, (*axes, "questions words actions"), strict=True), strict=True))
-        symbols = {name: (array, "symbols label" if array.ndim > 1 else "symbols") for name, array in self.symbols.items()}
+        symbols = {
+            name: (array, "symbols label" if array.ndim > 1 else "symbols")
+            for name, array in self.symbols.items()
+        }
         pair = {"parent": (vectors[0], "."), "children": (vectors[1], ".")}
         return {
             "symbols.onnx": export(network, network.symbols, symbols, ["vectors", "outputs"]),

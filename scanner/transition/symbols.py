@@ -12,7 +12,7 @@ from scanner.grounding.utterance import DATE, NUMBER, TEXT
 from scanner.text.english import words_of
 
 Role = Choice["general", "predicate", "mention"]
-"""A *general* symbol is chosen as itself, a *predicate* is grounded from a word, a *mention* is pointed to."""
+"""A general symbol is chosen as itself, a predicate is grounded from a word, a mention is pointed to."""
 
 Name = tuple[str, int]
 """A symbol's name and arity."""
@@ -29,6 +29,11 @@ class Symbol(Struct, frozen=True):
     shape: str = ""
     """What sort of predicate it is, such as a class, or a relation followed backwards."""
 
+    @property
+    def concept(self) -> str:
+        """The same for both directions of a property, since one word serves for both."""
+        return f"{self.name.removesuffix('_1').removesuffix('_2')}_" if " " in self.shape else self.name
+
 
 def name_of(form: Form, language: Language) -> Name:
     """The symbol at the root of a form."""
@@ -40,7 +45,7 @@ def name_of(form: Form, language: Language) -> Name:
 
 
 def inventory(language: Language, used: Iterable[Name]) -> list[Symbol]:
-    """`answer`, the `used` symbols that the KB has, then all its other classes, properties and constructors."""
+    """`answer`, the `used` symbols that the KB has, then its other classes, properties and leaves."""
     schema = language.schema
     known = {*OPERATORS, *language.definitions, *language.names(), *schema.properties}
     leaves = ["all", NUMBER, DATE, TEXT, *language.constructors]
@@ -49,7 +54,9 @@ def inventory(language: Language, used: Iterable[Name]) -> list[Symbol]:
     steps = [name for name in language.names() if name not in schema.definitions]
     names = [("answer", 1), *names]
     names += [(name, 1) for name in steps if id(language.operator(name)) not in taken]
-    return [_symbol(name, arity, language) for name, arity in dict.fromkeys([*names, *((n, 0) for n in leaves)])]
+    return [
+        _symbol(name, arity, language) for name, arity in dict.fromkeys([*names, *((n, 0) for n in leaves)])
+    ]
 
 
 def _symbol(name: str, arity: int, language: Language) -> Symbol:
@@ -64,4 +71,6 @@ def _symbol(name: str, arity: int, language: Language) -> Symbol:
         return Symbol(name, arity, "predicate", " ".join(schema.classes[name].nouns(name)), "class")
     entry = schema.properties[operator.subject]
     label = " ".join([words_of(operator.subject), *entry.words, *entry.verbs])
-    return Symbol(name, arity, "predicate", label, f"{entry.kind} {'backward' if operator.inverse else 'forward'}")
+    return Symbol(
+        name, arity, "predicate", label, f"{entry.kind} {'backward' if operator.inverse else 'forward'}"
+    )

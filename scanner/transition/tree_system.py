@@ -43,7 +43,8 @@ class Action(NamedTuple):
     def __str__(self) -> str:
         if self.node is None:
             return self.kind
-        return f"{self.kind}({self.node.name if isinstance(self.node, Call) and self.kind == 'NT' else self.node})"
+        opened = isinstance(self.node, Call) and self.kind == "NT" and self.node.name
+        return f"{self.kind}({opened or self.node})"
 
 
 def oracle(form: Form, language: Language) -> Iterator[Action]:
@@ -61,7 +62,9 @@ def build(nodes: Sequence[tuple[str, int] | Form]) -> Form:
     """The tree of these NTs, as (name, arity), and TERs, as forms: the inverse of `oracle`."""
     stack: list[Form] = []
     for node in reversed(nodes):
-        stack.append(Call(node[0], tuple([stack.pop() for _ in range(node[1])])) if type(node) is tuple else node)  # type: ignore[arg-type]
+        if isinstance(node, tuple):
+            node = Call(node[0], tuple([stack.pop() for _ in range(node[1])]))
+        stack.append(node)
     return stack[0]
 
 
@@ -82,9 +85,22 @@ class _Open(NamedTuple):
 class State:
     """A partial tree. It never changes, and remembers its successors, since questions share most states."""
 
-    __slots__ = ("_successors", "_system", "_top", "beneath", "finished", "item", "legal", "nodes", "pushed", "wanted")
+    __slots__ = (
+        "_successors",
+        "_system",
+        "_top",
+        "beneath",
+        "finished",
+        "item",
+        "legal",
+        "nodes",
+        "pushed",
+        "wanted",
+    )
 
-    def __init__(self, system: TreeSystem, top: _Open | None, nodes: int, pushed: Subtree, beneath: int) -> None:
+    def __init__(
+        self, system: TreeSystem, top: _Open | None, nodes: int, pushed: Subtree, beneath: int
+    ) -> None:
         self._system, self._top = system, top
         self._successors: dict[int, State | None] = {}
         self.nodes = nodes

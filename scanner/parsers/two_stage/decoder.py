@@ -53,7 +53,9 @@ class Decoder:
         self._all_actions = self._actions = batch["actions"]
         self._feed: dict[str, Any] = self._encoding | network.stage_one(self._actions.shape[1])
 
-    def score(self, inputs: Sequence[int], beams: Sequence[Sequence[Hypothesis[State]]]) -> NDArray[np.float32]:
+    def score(
+        self, inputs: Sequence[int], beams: Sequence[Sequence[Hypothesis[State]]]
+    ) -> NDArray[np.float32]:
         feed, item = self._feed, self.network.item
         if len(inputs) < len(self._actions):
             live = np.array(inputs)

@@ -18,6 +18,7 @@ from scanner.transition.tree_system import ANSWER, TreeSystem
 
 SPECIAL_FEATURES = ("<padding>", "<unknown>", "<no word>", "<mention>")
 UNKNOWN, NO_WORD, MENTION = 1, 2, 3
+_NEVER_PREDICATES = ("<padding>", "<mention>", "the", "a", "an", "that", "which", "what")
 _ENDINGS = ("est", "er", "ing", "ed", "s")
 
 Arrays = dict[str, NDArray[np.generic]]
@@ -58,6 +59,7 @@ class Inputs:
         self.system, self.trained = system, trained
         self.features = {feature: number for number, feature in enumerate(features)}
         self._predicates = np.array([symbol.role == "predicate" for symbol in system.symbols], np.float32)
+        self._groundable = np.array([feature not in _NEVER_PREDICATES for feature in features], np.float32)
         self._plain = lru_cache(maxsize=1 << 14)(lambda text: self._numbers(word_features(Word(text, 0, 0))))
 
     def symbols(self) -> Arrays:
@@ -95,18 +97,24 @@ class Inputs:
         count, symbols = len(questions), len(self.system.symbols)
         words = max([len(question.features) for question in questions])
         slots = max([1, *[len(question.slots) for question in questions]])
-        rows = [row for question in questions for row in question.features + [()] * (words - len(question.features))]
+        rows = [
+            row
+            for question in questions
+            for row in question.features + [()] * (words - len(question.features))
+        ]
         features = padded(rows).reshape(count, words, -1)
         mirror = [
             row * words + position
             for row, question in enumerate(questions)
-            for position in (*range(len(question.features) - 1, -1, -1), *range(len(question.features), words))
+            for position in (
+                *range(len(question.features) - 1, -1, -1),
+                *range(len(question.features), words),
+            )
         ]
         actions = np.zeros((count, symbols + slots), np.int64)
         actions[:, :symbols] = np.arange(symbols)
         allowed = np.zeros((count, words, symbols + slots), np.float32)
-        first = features[:, :, :1]
-        allowed[:, :, :symbols] = ((first != 0) & (first != MENTION)) * self._predicates
+        allowed[:, :, :symbols] = self._groundable[features[:, :, :1]] * self._predicates
         for row, question in enumerate(questions):
             for action, slot in enumerate(question.slots, start=symbols):
                 actions[row, action] = slot.symbol

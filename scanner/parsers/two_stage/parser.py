@@ -46,7 +46,9 @@ class TwoStageParser:
         self.system = TreeSystem(language, inventory(language, trained.symbols))
         self.inputs = Inputs(self.system, trained.features, trained.symbols)
         self.network = Network({name: open_graph(files[f"{name}.onnx"]) for name in GRAPHS}, self.inputs)
-        self.coverage = Coverage(trained.usage, {symbol.name: label_stems(symbol) for symbol in self.system.symbols})
+        self.coverage = Coverage(
+            trained.usage, {symbol.concept: label_stems(symbol) for symbol in self.system.symbols}
+        )
         self.knows = self.coverage.knows
 
     def files(self) -> Mapping[str, bytes]:
@@ -70,14 +72,21 @@ class TwoStageParser:
                 decoder = Decoder(self.network, [self.inputs.question(readable[n]) for n in numbers])
                 found = beam_search([self.system.start()] * len(numbers), decoder, width, margin, floor)
                 for source, (number, hypotheses) in enumerate(zip(numbers, found, strict=True)):
-                    candidates, unplaced = self._covering(readable[number], decoder, source, hypotheses, limit)
+                    candidates, unplaced = self._covering(
+                        readable[number], decoder, source, hypotheses, limit
+                    )
                     results[number] = replace(results[number], candidates=candidates, unplaced=unplaced)
                     if candidates:
                         del readable[number]
         return results
 
     def _covering(
-        self, utterance: Utterance, decoder: Decoder, source: int, hypotheses: list[Hypothesis[State]], limit: int
+        self,
+        utterance: Utterance,
+        decoder: Decoder,
+        source: int,
+        hypotheses: list[Hypothesis[State]],
+        limit: int,
     ) -> tuple[list[Candidate], list[str]]:
         """The hypotheses that account for every word; failing that, the words that the best one drops."""
         symbols, slots = self.system.symbols, decoder.questions[source].slots
@@ -96,7 +105,7 @@ class TwoStageParser:
                     symbol = symbols[slot.symbol]
                     nodes.append(slot.form)
                     constants.append(slot.form)
-                names.append(symbol.name)
+                names.append(symbol.concept)
             dropped = self.coverage.unplaced(utterance, Counter(names), constants)
             confidence = min(math.exp(hypothesis.score), 1.0)
             if dropped != []:
@@ -126,5 +135,5 @@ class TwoStageParser:
             typed = utterance.typed(word) if word else NO_WORD
             text = "_".join(word.text.split()) if word else NO_WORD
             ungrounded.append((text, arity) if arity else Call(text))
-            links.append(Link(typed, name, place, word and (word.start, word.end)))
+            links.append(Link(typed, name, place, (word.start, word.end) if word else None))
         return Candidate(form, confidence, build(ungrounded), tuple(links))

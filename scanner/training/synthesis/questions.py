@@ -1,4 +1,4 @@
-"""Questions with their forms, made up from any schema, to train a parser where there are no examples."""
+"""The kinds of question."""
 
 import random
 from collections.abc import Callable
@@ -9,10 +9,19 @@ from scanner.funql.tree import call
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.text import wording
 from scanner.text.english import comparative, participle, plural, third_person
-from scanner.training.phrases import Phrase, Phrases
+from scanner.training.synthesis import conditions
+from scanner.training.synthesis.phrases import Phrases
+from scanner.training.synthesis.vocabulary import Link, Phrase
 
 _DEPTHS = (0, 0, 0, 1, 1, 2)
-_OPENINGS = ("please ", "can you tell me ", "could you tell me ", "do you know ", "i want to know ", "tell me ")
+_OPENINGS = (
+    "please ",
+    "can you tell me ",
+    "could you tell me ",
+    "do you know ",
+    "i want to know ",
+    "tell me ",
+)
 
 
 def synthesise(kb: KnowledgeBase, count: int, seed: int) -> list[Example]:
@@ -32,8 +41,12 @@ def synthesise(kb: KnowledgeBase, count: int, seed: int) -> list[Example]:
 
 def _request(p: Phrases, text: str, many: bool = False) -> str:
     be = "are" if many else "is"
-    opening = p.pick(*[f"what {be}"] * 4, f"which {be}", "what's", "", "", "give me", "show me", "show", "list", "name")
-    opening = p.pick("find", "get", f"what {be} the name of", "list the names of") if p.chance(0.07) else opening
+    opening = p.pick(
+        *[f"what {be}"] * 4, f"which {be}", "what's", "", "", "give me", "show me", "show", "list", "name"
+    )
+    opening = (
+        p.pick("find", "get", f"what {be} the name of", "list the names of") if p.chance(0.07) else opening
+    )
     if text.startswith("the ") and p.chance(0.25 if opening else 0.7):
         text = text.removeprefix("the ")
     return f"{opening} {text}"
@@ -46,18 +59,30 @@ def _which(p: Phrases) -> str:
 def _listing(p: Phrases, name: str, depth: int) -> Phrase | None:
     things = p.things(name, depth, p.pick(0, 1, 1, 1, 1, 1, 2))
     if p.chance(0.15) and not things.tails:
-        return Phrase(f"{_which(p)} {p.words(things, True)} {p.pick('are there', 'exist', 'do you know')}", things.form)
-    return Phrase(_request(p, p.pick("the ", "the ", "all ", "all the ") + p.words(things, True), True), things.form)
+        return Phrase(
+            f"{_which(p)} {p.words(things, True)} {p.pick('are there', 'exist', 'do you know')}", things.form
+        )
+    return Phrase(
+        _request(p, p.pick("the ", "the ", "all ", "all the ") + p.words(things, True), True), things.form
+    )
 
 
 def _selection(p: Phrases, name: str, depth: int) -> Phrase | None:
     """Which countries in Asia border Russia? How many do?"""
     things = p.things(name, 0, p.pick(0, 0, 1))
-    if not (condition := (p.related if p.chance(0.35) else p.condition)(name, depth)):
+    if not (condition := (conditions.related if p.chance(0.35) else conditions.condition)(p, name, depth)):
         return None
     form, many = condition.apply(things.form), p.chance(0.8)
-    if p.chance(0.1) and not things.tails and (place := p.related(name, 0)) and place.verb == "are in":
-        return Phrase(f"in {place.rest} {_which(p)} {p.words(things, many)} {p.said(condition, many)}", condition.apply(place.apply(things.form)))
+    if (
+        p.chance(0.1)
+        and not things.tails
+        and (place := conditions.related(p, name, 0))
+        and place.verb == "are in"
+    ):
+        return Phrase(
+            f"in {place.rest} {_which(p)} {p.words(things, many)} {p.said(condition, many)}",
+            condition.apply(place.apply(things.form)),
+        )
     if p.chance(0.25):
         return Phrase(f"how many {p.words(things, True)} {p.said(condition, True)}", call("count", form))
     return Phrase(f"{_which(p)} {p.words(things, many)} {p.said(condition, many)}", form)
@@ -78,14 +103,20 @@ def _counting(p: Phrases, name: str, depth: int) -> Phrase | None:
 
 def _property(p: Phrases, name: str, depth: int) -> Phrase | None:
     """What is the capital of Peru? What are the populations of its neighbours?"""
-    properties = [*p.measures[name], *p.attributes[name], *(link.name for link in p.links[name] if link.forward)]
+    properties = [
+        *p.measures[name],
+        *p.attributes[name],
+        *(link.name for link in p.links[name] if link.forward),
+    ]
     if not properties:
         return None
     many = p.chance(0.3)
     if many:
         things = p.things(name, depth, p.pick(0, 1, 1, 1))
         each = p.chance(0.15)
-        owner = Phrase(("each " if each else p.pick("the ", "", "all ")) + p.words(things, not each), things.form)
+        owner = Phrase(
+            ("each " if each else p.pick("the ", "", "all ")) + p.words(things, not each), things.form
+        )
     else:
         owner = p.one(name, depth + 1)
     chosen = p.pick(*properties)
@@ -109,8 +140,14 @@ def _amount(p: Phrases, name: str, depth: int) -> Phrase | None:
         options.append(_request(p, f"the size of {owner.text}"))
     if units:
         unit = p.usual(units)
-        options += [f"how many {unit} {verb} {owner.text}" for verb in ("live in", "live in", "are in", "are there in", "in")]
-        options += [f"how many {unit} does {owner.text} have", _request(p, f"the number of {unit} in {owner.text}")]
+        options += [
+            f"how many {unit} {verb} {owner.text}"
+            for verb in ("live in", "live in", "are in", "are there in", "in")
+        ]
+        options += [
+            f"how many {unit} does {owner.text} have",
+            _request(p, f"the number of {unit} in {owner.text}"),
+        ]
         options.append(_request(p, f"the {p.property_noun(measure)} of {owner.text} in {unit}"))
     return Phrase(p.pick(*options), call(f"{measure}_1", owner.form)) if options else None
 
@@ -134,16 +171,27 @@ def _object(p: Phrases, name: str, depth: int) -> Phrase | None:
     asked = f"how many {plural(noun)}" if counting else f"{_which(p)} {p.pick(noun, noun, plural(noun))}"
     if verb.startswith("are "):
         *before, preposition = participle(verb).split()
-        options = [f"{asked} is {subject.text} {participle(verb)}", f"{preposition} {asked} is {subject.text} {' '.join(before)}"]
-        options += [f"{asked} is {subject.text} located in", f"{subject.text} is in {asked}"] if verb == "are in" else []
+        options = [
+            f"{asked} is {subject.text} {participle(verb)}",
+            f"{preposition} {asked} is {subject.text} {' '.join(before)}",
+        ]
+        options += (
+            [f"{asked} is {subject.text} located in", f"{subject.text} is in {asked}"]
+            if verb == "are in"
+            else []
+        )
     else:
-        options = [f"{asked} does {subject.text} {verb}"] * 4 + [f"{subject.text} {third_person(verb)} {asked}"]
+        options = [f"{asked} does {subject.text} {verb}"] * 4 + [
+            f"{subject.text} {third_person(verb)} {asked}"
+        ]
     return Phrase(p.pick(*options), call("count", form) if counting else form)
 
 
-def _home(p: Phrases, name: str) -> object:
+def _home(p: Phrases, name: str) -> Link | None:
     """The link to the narrowest kind of place that members of a class are in."""
-    places = [link for link in p.links[name] if link.forward and "are in" in p.schema.properties[link.name].verbs]
+    places = [
+        link for link in p.links[name] if link.forward and "are in" in p.schema.properties[link.name].verbs
+    ]
     return max(places, key=lambda link: len(p.names(link.other)), default=None)
 
 
@@ -175,7 +223,11 @@ def _extreme(p: Phrases, name: str, depth: int) -> Phrase | None:
     if not (ranking := p.ranking(things, high)):
         return None
     adjective, condition, measure = ranking
-    said = f"is {p.pick('the ', 'the ', '')}{adjective}" if adjective and p.chance(0.35) else p.said(condition, False)
+    said = (
+        f"is {p.pick('the ', 'the ', '')}{adjective}"
+        if adjective and p.chance(0.35)
+        else p.said(condition, False)
+    )
     words = p.words(things, False)
     text = f"{things.noun} {said}{words.removeprefix(things.noun)}" if p.chance(0.3) else f"{words} {said}"
     text = f"of the {p.words(things, True)} {said}" if p.chance(0.07) else text
@@ -186,9 +238,15 @@ def _total(p: Phrases, name: str, depth: int) -> Phrase | None:
     if not p.measures[name]:
         return None
     things, measure = p.things(name, depth, p.pick(0, 1, 1, 1)), p.pick(*p.measures[name])
-    words = {"sum": (*wording.TOTAL, "sum of the"), "avg": wording.AVERAGE, "max": ("maximum", "highest"), "min": ("minimum", "lowest")}
+    words = {
+        "sum": (*wording.TOTAL, "sum of the"),
+        "avg": wording.AVERAGE,
+        "max": ("maximum", "highest"),
+        "min": ("minimum", "lowest"),
+    }
     function = p.pick("sum", "sum", "avg", "avg", "max", "min")
-    owners = f"{p.pick('of', 'of', 'of', 'among', 'across')} {p.pick('the ', '', 'all ', 'all the ')}{p.words(things, True)}"
+    owners = f"{p.usual(('of', 'among', 'across'))} {p.usual(('the ', '', 'all ', 'all the '))}"
+    owners += p.words(things, True)
     text = _request(p, f"the {p.usual(words[function])} {p.property_noun(measure)} {owners}")
     units = p.schema.properties[measure].units
     if function == "sum" and units and p.chance(0.3):
@@ -203,7 +261,8 @@ def _choice(p: Phrases, name: str, depth: int) -> Phrase | None:
     measure, high, first, second = p.pick(*p.measures[name]), p.chance(0.7), p.named(name), p.named(name)
     units = p.schema.properties[measure].units
     options = [f"is {comparative(adjective)}" for adjective in p.adjectives(name, measure, high)]
-    options.append(f"has {p.pick('a', 'the')} {p.pick('larger', 'higher') if high else 'smaller'} {p.property_noun(measure)}")
+    greater = p.pick("larger", "higher") if high else p.pick("smaller", "lower")
+    options.append(f"has {p.pick('a', 'the')} {greater} {p.property_noun(measure)}")
     options += [f"has {'more' if high else 'fewer'} {p.usual(units)}"] if units else []
     text = f"which {p.pick('', '', p.noun(name) + ' ')}{p.pick(*options)} {first.text} or {second.text}"
     both = call(f"{measure}_1", call("union", first.form, second.form))
@@ -215,11 +274,18 @@ def _yes_or_no(p: Phrases, name: str, depth: int) -> Phrase | None:
         things = p.things(name, 0, p.pick(1, 2))
         text = p.pick(f"are there any {p.words(things, True)}", f"is there a {p.words(things, False)}")
         return Phrase(text, call("exists", things.form))
-    condition, subject = (p.related if p.chance(0.65) else p.condition)(name, 0), p.named(name)
+    condition, subject = (
+        (conditions.related if p.chance(0.65) else conditions.condition)(p, name, 0),
+        p.named(name),
+    )
     if not condition or "not" in condition.verb.split():
         return None
-    auxiliary, verb = ("is", condition.verb[3:]) if condition.verb.partition(" ")[0] == "are" else ("does", condition.verb)
-    return Phrase(f"{auxiliary} {subject.text} {verb} {condition.rest}", call("exists", condition.apply(subject.form)))
+    auxiliary, verb = (
+        ("is", condition.verb[3:]) if condition.verb.partition(" ")[0] == "are" else ("does", condition.verb)
+    )
+    return Phrase(
+        f"{auxiliary} {subject.text} {verb} {condition.rest}", call("exists", condition.apply(subject.form))
+    )
 
 
 _KINDS: dict[Callable[[Phrases, str, int], Phrase | None], int] = {
