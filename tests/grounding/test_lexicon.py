@@ -1,0 +1,34 @@
+from collections import Counter
+
+from scanner.grounding.lexicon import Lexicon
+
+PAIRS = [
+    ("largest city", "largest city"),
+    ("largest river", "largest river"),
+    ("smallest city", "smallest city"),
+    ("smallest river", "smallest river"),
+    ("city", "city"),
+    ("river", "river"),
+]
+
+
+def bag(text):
+    return Counter(text.split())
+
+
+def learned():
+    pairs = [(f"{filler} {words}", symbols) for words, symbols in PAIRS for filler in ("", "kindly")] * 3
+    return Lexicon.learn([bag(words) for words, _ in pairs], [[]] * len(pairs), [bag(s) for _, s in pairs])
+
+
+def test_a_dropped_word_is_found_and_a_filler_is_not():
+    assert learned().dropped(bag("kindly largest city"), bag("largest city")) == []
+    assert learned().dropped(bag("kindly largest city"), bag("city")) == ["largest"]
+
+
+def test_a_word_said_twice_needs_its_symbol_twice():
+    assert learned().dropped(bag("largest city largest river"), bag("largest city river")) == ["largest"]
+
+
+def test_a_symbol_that_no_word_asks_for_is_found():
+    assert learned().invented(bag("city"), bag("smallest city")) == ["smallest"]

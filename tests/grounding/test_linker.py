@@ -1,0 +1,71 @@
+import pytest
+
+from scanner.errors import LimitError
+from scanner.grounding.linker import Linker
+
+
+def mentions(kb, question, unknown=()):
+    utterance = Linker(kb).link(question, lambda word: word not in unknown)
+    return {
+        utterance.typed(word): sorted(str(referent.form) for referent in word.referents)
+        for word in utterance.words
+        if word.referents
+    }
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("capital of Isle of Man", {"Isle of Man": ["countryid('Isle of Man')"]}),
+        ("is trinidad and tobago big", {"trinidad and tobago": ["countryid('Trinidad and Tobago')"]}),
+        ("where is sao paulo", {"sao paulo": ["cityid('São Paulo', 'Brazil')"]}),
+        ("cities in the U.S.", {"U.S.": ["countryid('United States')"]}),
+        ("tell us the largest city", {}),
+        ("how big is London", {"London": ["cityid('London', 'United Kingdom')"]}),
+        ("how big is London, Canada", {"London, Canada": ["cityid('London', 'Canada')"]}),
+        ("cities named London", {"London": ["cityid('London', _)"]}),
+        (
+            "how big is Singapore",
+            {"Singapore": ["cityid('Singapore', 'Singapore')", "countryid('Singapore')"]},
+        ),
+        ("cities with a metro", {}),
+        ("over 2 million on 2020-01-02", {"2 million": ["2000000"], "2020-01-02": ["date('2020-01-02')"]}),
+        ("which one is the largest one", {}),
+    ],
+)
+def test_mentions(world_kb, question, expected):
+    assert mentions(world_kb, question) == expected
+
+
+def test_only_an_unknown_word_is_taken_for_a_misspelled_or_partial_name(world_kb):
+    assert mentions(world_kb, "area of the Phillipines") == {}
+    assert mentions(world_kb, "area of the Phillipines", ["phillipines"]) == {
+        "Phillipines": ["countryid('Philippines')"]
+    }
+    assert mentions(world_kb, "area of Herzegovina", ["herzegovina"]) == {
+        "Herzegovina": ["countryid('Bosnia and Herzegovina')"]
+    }
+    assert mentions(world_kb, "countries with islands", ["islands"]) == {}
+
+
+def test_a_name_with_a_number_or_a_title(tmp_path):
+    import scanner
+
+    (tmp_path / "people.csv").write_text("name,age\nAda Brant,30\nBo Kim,40\nRoute 66,99\n")
+    kb = scanner.open_kb(tmp_path / "people.csv")
+    assert list(mentions(kb, "age of Route 66")) == ["Route 66"]
+    ((typed, (form,)),) = mentions(kb, "age of Ms. Brant", ["brant"]).items()
+    assert (typed, kb.query(form).answer) == ("Ms. Brant", ["Ada Brant"])
+
+
+def test_geoquery_names_keep_each_type(geoquery_kb):
+    assert mentions(geoquery_kb, "how long is the Colorado river") == {
+        "Colorado": ["placeid('colorado river')", "riverid('colorado')", "stateid('colorado')"]
+    }
+    assert mentions(geoquery_kb, "people in Austin Texas") == {"Austin Texas": ["cityid('austin', 'tx')"]}
+    assert mentions(geoquery_kb, "rivers in the country") == {"country": ["countryid('usa')"]}
+
+
+def test_the_limit_is_stated(world_kb):
+    with pytest.raises(LimitError, match="at most 100 words"):
+        Linker(world_kb).link("city " * 10_000)

@@ -1,0 +1,49 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from scanner.text.english import comparative, participle, plural, stem, superlative, third_person
+from scanner.text.tokens import name_key, tokenize
+
+
+@pytest.mark.parametrize(
+    ("spellings", "key"),
+    [
+        (["Fröbe", unicodedata.normalize("NFD", "Fröbe"), "frobe", "FROBE"], "frobe"),
+        (["St. Louis?", "st louis", "“St. Louis”"], "st louis"),
+        (["Texas's", "texas’s"], "texas s"),
+        (["U.S.A.", "usa"], "usa"),
+        (["don't", "don’t", "do not"], "do not"),
+        (["Trinidad & Tobago", "trinidad and tobago"], "trinidad and tobago"),
+        (["Łódź", "lodz"], "lodz"),
+    ],
+)
+def test_spellings_share_a_key(spellings, key):
+    assert {name_key(spelling) for spelling in spellings} == {key}
+
+
+@given(st.text(max_size=40))
+def test_tokens_lie_in_order_within_the_text(text):
+    edges = [edge for token in tokenize(text) for edge in (token.start, token.end)]
+    assert edges == sorted(edges)
+    assert all(0 <= edge <= len(text) for edge in edges)
+
+
+@pytest.mark.parametrize(
+    "words", ["city cities", "border borders bordering bordered", "run runs running", "neighbour neighbors"]
+)
+def test_inflections_share_a_stem(words):
+    assert len(set(map(stem, words.split()))) == 1
+
+
+def test_degree_is_kept():
+    assert len({stem("large"), stem("larger"), stem("largest")}) == 3
+
+
+def test_word_forms():
+    assert list(map(plural, ["city", "head of state", "person"])) == ["cities", "heads of state", "people"]
+    assert list(map(third_person, ["are in", "touch", "have"])) == ["is in", "touches", "has"]
+    assert list(map(participle, ["run through", "lie in", "are in"])) == ["running through", "lying in", "in"]
+    assert (comparative("big"), superlative("populous")) == ("bigger", "most populous")
