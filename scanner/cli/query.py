@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -22,32 +24,83 @@ def query(
         str | None,
         typer.Option(metavar="FORMAT", help="Translate to sparql, sql, prolog, lambda, frame or english."),
     ] = None,
+    facts: Annotated[
+        bool, typer.Option("--facts", help="Print the facts that the programs of --to prolog run on.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Execute a FunQL form, or translate it."""
-    if (funql is None) == (source is None):
-        raise ScannerError("give either a form or --input FILE")
+    from scanner.export.formats import check_format
+
+    if [funql is not None, source is not None, facts].count(True) != 1:
+        raise ScannerError("give one of a form, --input FILE and --facts")
+    if facts and (as_json or to not in (None, "prolog")):
+        raise ScannerError("--facts are printed only as Prolog")
+    if to is not None:
+        check_format(to)
     opened = console.open_kb_option(kb)
-    forms = [funql or ""] if source is None else console.input_lines(source)
-    for number, form in enumerate(forms, start=1):
-        try:
-            _run(opened, form, to, as_json)
-        except ScannerError as problem:
-            if as_json:
-                console.show_json({"funql": form, "status": "error", "answer": [], "message": str(problem)})
-            if source is None:
-                raise
-            console.say(f"error: line {number}: {problem}")
-
-
-def _run(kb: KnowledgeBase, form: str, to: str | None, as_json: bool) -> None:
-    translation = {} if to is None else {to: kb.translate(form, to)}
-    if as_json:
-        console.show_json(kb.query(form).to_dict() | translation)
-    elif to is not None:
-        console.show(translation[to])
+    if funql is not None:
+        _run(opened, funql, to, as_json)
+    elif source is not None:
+        _run_batch(opened, source, to, as_json)
     else:
-        result = kb.query(form)
-        console.show_answer(result)
-        if result.message or not result.answer:
-            console.say(result.message or "nothing matches")
+        _show_facts(opened)
+
+
+def _run_batch(kb: KnowledgeBase, source: str, to: str | None, as_json: bool) -> None:
+    """Without --json, a blank line ends what each form gave."""
+    number = 0
+    for forms in console.input_batches(source):
+        for form in forms:
+            number += 1
+            try:
+                _run(kb, form, to, as_json, f"line {number}: ")
+            except ScannerError as problem:
+                console.say(f"error: line {number}: {problem}")
+            if not as_json:
+                console.show()
+        sys.stdout.flush()
+
+
+def _run(kb: KnowledgeBase, form: str, to: str | None, as_json: bool, where: str = "") -> None:
+    try:
+        if to is None:
+            _execute(kb, form, as_json, where)
+        else:
+            _translate(kb, form, to, as_json)
+    except ScannerError as problem:
+        if as_json:
+            console.show_json({"funql": form, "status": "error", "answer": [], "message": str(problem)})
+        raise
+
+
+def _execute(kb: KnowledgeBase, form: str, as_json: bool, where: str) -> None:
+    result = kb.query(form)
+    if as_json:
+        console.show_json(result.to_dict())
+        return
+    console.show_answer(result)
+    if result.message or not result.answer:
+        console.say(where + (result.message or "nothing matches"))
+
+
+def _translate(kb: KnowledgeBase, form: str, to: str, as_json: bool) -> None:
+    from scanner.funql.reader import parse
+
+    tree = parse(form)
+    text = kb.translate(tree, to)
+    if as_json:
+        translation = json.loads(text) if to == "frame" else text
+        console.show_json({"funql": str(tree), "status": "translated", "answer": [], to: translation})
+    else:
+        console.show(text)
+
+
+def _show_facts(kb: KnowledgeBase) -> None:
+    from scanner.kb.backend import LocalBackend
+    from scanner.kb.clauses import clauses
+
+    if not isinstance(kb.backend, LocalBackend):
+        raise ScannerError("--facts needs a knowledge base in files, not an endpoint")
+    for clause in clauses(kb.schema, kb.backend.store):
+        console.show(clause)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial, reduce
+from functools import cache, partial, reduce
 from operator import or_
 
 from scanner.errors import FunQLError, KBError
@@ -41,7 +40,9 @@ class Language:
                 self.sorts[ancestor] |= types.FIRST_CLASS << number
             constructor = schema.constructor(name)
             self.constructors[constructor] = (*self.constructors.get(constructor, ()), name)
-        self.everything = meanings.members(tuple(schema.classes), everything=True)
+        self.classes = tuple(schema.classes)
+        self.class_of = cache(self._class_of)
+        self.everything = meanings.members(self.classes, everything=True)
         self.built = dict(OPERATORS)
         """The operators that have been used so far."""
 
@@ -83,6 +84,11 @@ class Language:
         """The most general classes that lie within `sorts`, and those that add members to them."""
         return tuple(name for name, own in self.sorts.items() if own & sorts == own)
 
+    def _class_of(self, sorts: int) -> str | None:
+        """The narrowest class that covers `sorts`, if one does."""
+        covering = [name for name, own in self.sorts.items() if sorts and own & sorts == sorts]
+        return min(covering, key=lambda name: self.sorts[name].bit_count(), default=None)
+
     def type_of(self, form: Form, bound: Mapping[Form, Type] = {}) -> Type:
         """The type of a form, which is false if it is ill-typed. `bound` has the types of `it` and `X`."""
         if isinstance(form, Literal):
@@ -110,7 +116,7 @@ class Language:
             noun = schema.classes[name].nouns(name)[0]
             signature = types.Narrow(self.sorts[name])
             meaning = partial(meanings.restrict, meanings.members((name,)))
-            return Operator(signature, meaning, _plain(noun), subject=name)
+            return Operator(signature, meaning, noun, subject=name)
         if name[-2:] in ("_1", "_2") and name[:-2] in schema.properties:
             return self._step(name[:-2], name.endswith("2"), building)
         if name in schema.properties and name not in self.constructors:
@@ -132,16 +138,14 @@ class Language:
         else:
             facts = Facts(name, entry.kind, KEY, VALUE)
             links = [(self.sorts[a], self.sorts[b] if b else KIND_SORTS[entry.kind]) for a, b in entry.links]
-        noun = _plain(entry.nouns(name)[0])
-        reading = f"the {noun} of {{0}}"
         if inverse:
             facts = Facts(name, facts.kind, VALUE, KEY, facts.view)
             links = [(target, source) for source, target in links]
-            reading = f"that {_plain(entry.verbs[0])} {{0}}" if entry.verbs else f"whose {noun} is {{0}}"
-            reading = f"those {reading}"
         targets = self.classes_of(reduce(or_, (target for _, target in links), 0))
         meaning = partial(meanings.step, facts, partial(meanings.members, targets) if targets else None)
-        return Operator(types.Step(tuple(links)), meaning, reading, subject=name, inverse=inverse)
+        return Operator(
+            types.Step(tuple(links)), meaning, entry.nouns(name)[0], subject=name, inverse=inverse
+        )
 
     def _view(
         self, name: str, entry: Property, building: tuple[str, ...]
@@ -177,7 +181,7 @@ class Language:
             binds = isinstance(part, Call) and not self.is_leaf(part) and self.operator(part.name).binds
             if binds and any(PARAMETER in subforms(later) for later in part.args[1:]):  # type: ignore[union-attr]
                 raise KBError(f"in the definition of {name}, X stands where `it` has another meaning")
-        reading = re.sub(r"\bX\b", "{0}", _plain(entry.reading or f"the {entry.nouns(name)[0]} of X"))
+        reading = entry.reading or f"the {entry.nouns(name)[0]} of X"
         subject = name if name in self.schema.definitions else ""
         return Operator(Defined(self, bodies), meanings.same, reading, subject=subject, bodies=bodies)
 
@@ -213,8 +217,3 @@ _LEAF_TYPES = {
     "true": Type(types.BOOLEAN),
     "false": Type(types.BOOLEAN),
 }
-
-
-def _plain(text: str) -> str:
-    """Users' words, made safe to stand in a format string."""
-    return text.replace("{", "{{").replace("}", "}}")

@@ -1,4 +1,4 @@
-"""The domain-general operators. Each is declared here once: signature, meaning and English reading."""
+"""The domain-general operators. Each is declared here once: signature, meaning and English words."""
 
 from collections.abc import Callable
 from functools import partial
@@ -23,7 +23,7 @@ class Operator(Struct, frozen=True):
     meaning: Callable[..., Any]
     """From the `Rows` of the arguments to its own `Rows`, or to a `Table`."""
     reading: str
-    """A format string over the readings of the arguments."""
+    """Its words in English. For a definition, a phrase with X for the argument."""
     arity: range = range(1, 2)
     binds: bool = False
     """Whether `it`, in the later arguments, stands for each value of the first."""
@@ -40,17 +40,17 @@ _TWO, _THREE = range(2, 3), range(3, 4)
 
 def _comparison(sign: str, reading: str, accepts: int = ORDERED) -> Operator:
     meaning = partial(selection.compare, sign)  # type: ignore[arg-type]
-    return Operator(types.Select(accepts), meaning, f"those where {{0}} {reading} {{1}}", _TWO)
+    return Operator(types.Select(accepts), meaning, reading, _TWO)
 
 
 def _arithmetic(sign: str, reading: str) -> Operator:
     meaning = partial(meanings.arithmetic, sign)  # type: ignore[arg-type]
-    return Operator(types.Compute(NUMBER, binary=True), meaning, f"{{0}} {reading} {{1}}", _TWO)
+    return Operator(types.Compute(NUMBER, binary=True), meaning, reading, _TWO)
 
 
 def _aggregate(function: str, signature: Signature, noun: str) -> Operator:
     meaning = partial(meanings.aggregate, function)  # type: ignore[arg-type]
-    return Operator(signature, meaning, f"the {noun} of {{0}}")
+    return Operator(signature, meaning, noun)
 
 
 _BEST = types.Select(ORDERED, needs_keys=True)
@@ -58,24 +58,24 @@ _SORT = types.Select(ORDERED, others=NUMBER)
 _EQUAL = types.Select(SCALAR)
 
 OPERATORS: dict[str, Operator] = {
-    "answer": Operator(types.Narrow(SCALAR | TABLE), meanings.same, "{0}"),
-    "intersection": Operator(types.Intersect(), meanings.intersection, "{0} that are also {1}", _TWO),
-    "union": Operator(types.Unite(), meanings.union, "{0} or {1}", _TWO),
-    "exclude": Operator(types.Subtract(), meanings.exclude, "{0}, except {1}", _TWO),
+    "answer": Operator(types.Narrow(SCALAR | TABLE), meanings.same, "answer"),
+    "intersection": Operator(types.Intersect(), meanings.intersection, "also", _TWO),
+    "union": Operator(types.Unite(), meanings.union, "together with", _TWO),
+    "exclude": Operator(types.Subtract(), meanings.exclude, "other than", _TWO),
     "count": _aggregate("count", types.Reduce(SCALAR, NUMBER), "number"),
     "sum": _aggregate("sum", types.Reduce(NUMBER), "total"),
     "avg": _aggregate("avg", types.Reduce(NUMBER), "average"),
-    "min": _aggregate("min", types.Reduce(ORDERED), "minimum"),
-    "max": _aggregate("max", types.Reduce(ORDERED), "maximum"),
-    "exists": Operator(types.Reduce(SCALAR, BOOLEAN), meanings.exists, "whether there are {0}"),
-    "not": Operator(types.Narrow(BOOLEAN), meanings.negation, "the opposite of {0}"),
-    "tally": Operator(types.Tally(), meanings.tally, "how often each is among {0}"),
-    "largest_one": Operator(_BEST, partial(selection.best, True), "those where {0} is greatest"),
-    "smallest_one": Operator(_BEST, partial(selection.best, False), "those where {0} is least"),
-    "top": Operator(_SORT, partial(selection.sort, True), "the {1} where {0} is greatest", _TWO),
-    "bottom": Operator(_SORT, partial(selection.sort, False), "the {1} where {0} is least", _TWO),
-    "descending": Operator(_SORT, partial(selection.sort, True), "all by {0}, greatest first"),
-    "ascending": Operator(_SORT, partial(selection.sort, False), "all by {0}, least first"),
+    "min": _aggregate("min", types.Reduce(ORDERED), "least"),
+    "max": _aggregate("max", types.Reduce(ORDERED), "greatest"),
+    "exists": Operator(types.Reduce(SCALAR, BOOLEAN), meanings.exists, "whether"),
+    "not": Operator(types.Narrow(BOOLEAN), meanings.negation, "it is false that"),
+    "tally": Operator(types.Tally(), meanings.tally, "tally"),
+    "largest_one": Operator(_BEST, partial(selection.best, True), "greatest"),
+    "smallest_one": Operator(_BEST, partial(selection.best, False), "least"),
+    "top": Operator(_SORT, partial(selection.sort, True), "greatest", _TWO),
+    "bottom": Operator(_SORT, partial(selection.sort, False), "least", _TWO),
+    "descending": Operator(_SORT, partial(selection.sort, True), "greatest"),
+    "ascending": Operator(_SORT, partial(selection.sort, False), "least"),
     "greater": _comparison(">", "is more than"),
     "less": _comparison("<", "is less than"),
     "at_least": _comparison(">=", "is at least"),
@@ -83,32 +83,30 @@ OPERATORS: dict[str, Operator] = {
     "contains": _comparison("contains", "contains", TEXT),
     "starts_with": _comparison("starts_with", "starts with", TEXT),
     "ends_with": _comparison("ends_with", "ends with", TEXT),
-    "between": Operator(
-        types.Select(ORDERED), selection.between, "those where {0} is from {1} to {2}", _THREE
-    ),
-    "equal": Operator(_EQUAL, partial(selection.equal, True), "those where {0} is {1}", _TWO),
-    "unequal": Operator(_EQUAL, partial(selection.equal, False), "those where {0} is not {1}", _TWO),
+    "between": Operator(types.Select(ORDERED), selection.between, "is between", _THREE),
+    "equal": Operator(_EQUAL, partial(selection.equal, True), "is", _TWO),
+    "unequal": Operator(_EQUAL, partial(selection.equal, False), "is not", _TWO),
     "add": _arithmetic("+", "plus"),
     "subtract": _arithmetic("-", "minus"),
     "multiply": _arithmetic("*", "times"),
     "divide": _arithmetic("/", "divided by"),
-    "year": Operator(types.Compute(DATE), meanings.year, "the year of {0}"),
+    "year": Operator(types.Compute(DATE), meanings.year, "year"),
     "label": Operator(
         types.Step(((ENTITY, TEXT),)),
         partial(meanings.step, Facts(LABEL, "text", KEY, VALUE), None),
-        "the name of {0}",
+        "name",
     ),
-    "per": Operator(types.Per(), meanings.per, "{1}, for each of {0}", _TWO, binds=True),
-    "having": Operator(types.Having(), meanings.having, "{0} for which there are {1}", _TWO, binds=True),
+    "per": Operator(types.Per(), meanings.per, "for each", _TWO, binds=True),
+    "having": Operator(types.Having(), meanings.having, "for which", _TWO, binds=True),
     "columns": Operator(
-        types.Tabulate(), meanings.columns, "for each of {0}: {rest}", range(2, MAX_COLUMNS + 2), binds=True
+        types.Tabulate(), meanings.columns, "for each", range(2, MAX_COLUMNS + 2), binds=True
     ),
-    "row": Operator(types.Tabulate(), meanings.row, "{all}", range(1, MAX_COLUMNS + 1)),
+    "row": Operator(types.Tabulate(), meanings.row, "row", range(1, MAX_COLUMNS + 1)),
 }
 
 DEFINITIONS = {
-    "most": Definition(define="largest_one(tally(intersection(X, X)))", reading="those most often among X"),
-    "fewest": Definition(define="smallest_one(tally(X))", reading="those least often among X"),
+    "most": Definition(define="largest_one(tally(intersection(X, X)))"),
+    "fewest": Definition(define="smallest_one(tally(X))"),
 }
 """Operators that are defined in FunQL itself. A domain file may define them otherwise.
 

@@ -12,6 +12,7 @@ from scanner.funql.tree import ESCAPES, Call, Form, Literal
 
 MAX_DEPTH = 64
 MAX_LENGTH = 100_000
+MAX_ARGUMENTS = 1_000
 
 # A token is a name (with its opening bracket), quoted text, a number or one other character.
 # The empty token ends the text.
@@ -51,6 +52,8 @@ def parse(text: str) -> Form:
         elif token == "," and names:
             earlier[-1] += (form,)
             form = None
+            if len(earlier[-1]) >= MAX_ARGUMENTS:
+                raise LimitError(f"a symbol may have at most {MAX_ARGUMENTS:,} arguments")
         elif names or token:
             raise _unexpected('"," or ")"' if names else "the end of the form", text, number)
     assert form is not None

@@ -49,9 +49,8 @@ class Evaluator:
         try:
             if query.order is None and len(query.outputs) == 1:
                 try:
-                    return [
-                        self.catalog.decode(query.kinds[0], sorted(sets.evaluate(query.plan, self.catalog)))
-                    ]
+                    cells = sets.evaluate(query.plan, query.outputs[0], self.catalog)
+                    return [self.catalog.decode(query.kinds[0], sorted(cells))]
                 except sets.Unsuited:
                     pass
             return self.on_arrays(query)

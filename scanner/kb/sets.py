@@ -105,12 +105,9 @@ class Pairs(Struct):
         return Pairs(self.column, self.cells, self.end_column, self.forward, self.backward, ends)
 
 
-def evaluate(plan: core.Plan, source: Source) -> CellSet:
-    """The cells of a plan of one column."""
-    table = _Run(source).table(plan)
-    if type(table) is not Single:
-        raise Unsuited
-    return table.cells
+def evaluate(plan: core.Plan, column: str, source: Source) -> CellSet:
+    """The distinct cells in one column of a plan."""
+    return _Run(source).column(plan, column)
 
 
 class _Run:
@@ -127,14 +124,20 @@ class _Run:
             raise Unsuited
         return _OPERATIONS.get(type(plan), _unsuited)(self, plan)
 
+    def column(self, plan: core.Plan, name: str) -> CellSet:
+        while type(plan) is core.Project:
+            name = plan.columns[0][1] if len(plan.columns) == 1 else dict(plan.columns)[name]
+            plan = plan.source
+        table = self.table(plan)
+        if type(table) is Pairs:
+            return table.last() if name == table.end_column else table.first()
+        return table.cells
+
     def project(self, plan: core.Project) -> Single:
         if len(plan.columns) > 1:
             raise Unsuited
         ((new, old),) = plan.columns
-        table = self.table(plan.source)
-        if type(table) is Pairs:
-            return Single(new, table.last() if old == table.end_column else table.first())
-        return Single(new, table.cells)
+        return Single(new, self.column(plan.source, old))
 
     def values(self, plan: core.Values) -> Single:
         cells: set[Any] = {self.source.position(plan.kind, item) for item in plan.items}

@@ -129,8 +129,10 @@ def group(table: Table, keys: Sequence[str], function: Aggregate, over: str, col
     if not size(table):
         zero = not keys and function in ("count", "sum")
         return {name: table[name] for name in keys} | {column: np.zeros(int(zero))}
-    # Adding in the order of size gives equal sums for equal numbers, so that ties stay ties.
-    cells, adds = table[over], function in ("sum", "avg")
+    cells, scale, adds = table[over], 1.0, function in ("sum", "avg")
+    if adds:
+        cells, scale = _in_whole_units(cells)
+    # Where adding cannot be exact, doing it in order of size still gives equal sums for equal numbers.
     if keys:
         groups = codes([table[name] for name in keys])
         order = np.lexsort((cells, groups)) if adds else groups.argsort()
@@ -147,7 +149,17 @@ def group(table: Table, keys: Sequence[str], function: Aggregate, over: str, col
         sums = np.add.reduceat(cells, starts)
     if not np.isfinite(sums).all():
         raise LimitError("a sum is too large for a floating-point number")
-    return table | {column: sums / counts if function == "avg" else sums}
+    return table | {column: sums / (counts * scale if function == "avg" else scale)}
+
+
+def _in_whole_units(cells: Cells) -> tuple[Cells, float]:
+    """Decimals times a scale at which they add exactly, so that 0.1 + 0.2 ties with 0.3; or else as given."""
+    if np.abs(cells).max() < 2**53:
+        for scale in (1.0, 1e2, 1e4, 1e6):
+            units = np.rint(cells * scale)
+            if (units / scale == cells).all() and np.abs(units).sum() < 2**53:
+                return units, scale
+    return cells, 1.0
 
 
 def top(table: Table, keys: Sequence[str], by: str, descending: bool, limit: int) -> Table:

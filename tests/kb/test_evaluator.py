@@ -38,13 +38,13 @@ def test_sets_and_arrays_agree_whether_facts_are_copied_or_searched(monkeypatch,
         query = lower(form, kb.language)
         if query.order is None and len(query.outputs) == 1:
             try:
-                cells = sets.evaluate(query.plan, evaluator.catalog)
+                cells = sets.evaluate(query.plan, query.outputs[0], evaluator.catalog)
             except sets.Unsuited:
                 continue
             on_sets += 1
             found = evaluator.catalog.decode(query.kinds[0], cells)
             assert sorted(found) == sorted(evaluator.on_arrays(query)[0]), form
-    assert on_sets > 15
+    assert on_sets > 30
 
 
 def test_text_that_the_store_lacks_keeps_its_order():
@@ -65,6 +65,12 @@ def test_pairing_all_with_all_is_refused_but_following_a_property_is_free(world_
 def test_a_part_that_is_used_twice_is_evaluated_once(geoquery_kb):
     nested = "major(" * 30 + "city(all)" + ")" * 30
     assert geoquery_kb.query(nested).answer == geoquery_kb.query("major(city(all))").answer
+
+
+def test_decimals_add_exactly_so_that_ties_are_kept():
+    kb = sample_kb()
+    assert kb.query("sum(union(0.1, 0.2))").answer == [0.3]
+    assert kb.query("equal(avg(union(0.1, union(0.2, 0.3))), avg(union(0.15, 0.25)))").answer == [0.2]
 
 
 def test_an_overflowing_sum_is_an_error():
