@@ -80,7 +80,8 @@ def _table(name: str, tables: dict[str, Table], stated: Table) -> Iterator[str]:
         if items:
             yield from (f"{field} = [", *(f"    {_value(item)}," for item in items), "]")
         elif items is not None:
-            yield f"{'# ' * (stated.links is None)}{field} = []"
+            # A lone file may yet be opened with the rest of its folder, and link to that.
+            yield f"{'# ' * (len(tables) == 1 and stated.links is None)}{field} = []"
     for column, entry in columns.items():
         if doubt := entry.pop("stored", {}).get("doubt"):
             yield f"# {_key(column)} can be read in two ways. Choose one, and delete the other:"

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from scanner.text.english import words_of
 
@@ -16,6 +17,7 @@ _DROPS_ES = re.compile(
 _ENDS_IN_IE = re.compile(r"^(mov|cook|calor|zomb|rook|self|smooth|brown|prair|p|t|l)ies$")
 
 
+@lru_cache(maxsize=1 << 14)
 def singular(noun: str) -> str:
     """The singular of a lower-case noun phrase: "heads of state" gives "head of state"."""
     head, of, rest = noun.partition(" of ")

@@ -28,6 +28,7 @@ def read_delimited(path: Path, name: str, stated: Table, notes: list[str]) -> Sh
     if stated.ignore:
         return Sheet.empty(name)
     text = read_text(path, KBError)
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
     if text.startswith("```"):
         text = _FENCE.sub("", text)
     if declared := re.match(r'"?sep=(.)"?\n', text):
@@ -44,7 +45,6 @@ def read_delimited(path: Path, name: str, stated: Table, notes: list[str]) -> Sh
 
 
 def _rows(text: str, separator: str, origin: str) -> Iterator[Row]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
     if '" ' in text:
         text = _without_padding(text, separator)
     # Tab-separated files often leave quotes as they are: "Weird Al" Yankovic.
@@ -74,7 +74,6 @@ def _without_padding(text: str, separator: str) -> str:
 def _regularity(head: str, separator: str) -> tuple[bool, float, int]:
     """How well a separator cuts the first rows into equal numbers of cells."""
     reader = csv.reader(io.StringIO(head), delimiter=separator, skipinitialspace=True)
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
     widths = [len(cells) for cells in islice(reader, SAMPLE) if "".join(cells).strip()]
     if not widths:
         return False, 0, 0
@@ -87,7 +86,7 @@ def _requoted(text: str, separator: str) -> str:
     """If cells are in single quotes, the text with them in double quotes."""
     end = rf" *(?:{re.escape(separator)}|$)"
     cell = re.compile(
-        rf"(?m)(?:^|(?<={re.escape(separator)})) *+'((?:[^'\n]++|''(?!{end})|'(?!{end}))*+)' *+"
+        rf"(?m)(?:^|(?<={re.escape(separator)})) *+'((?:[^'\n]++|''(?!{end})|'(?!{end})){{0,99}}+)' *+"
     )
     lines = text[:_HEAD].splitlines()[:SAMPLE]
     single = sum(bool(cell.search(line)) for line in lines)

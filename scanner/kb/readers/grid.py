@@ -9,7 +9,7 @@ import numpy as np
 
 from scanner.errors import KBError
 from scanner.kb.readers.sheet import Row, Sheet, TextColumn, clean, to_columns
-from scanner.kb.readers.values import PLACEHOLDERS, Spelling, value_reader
+from scanner.kb.readers.values import PLACEHOLDERS, is_value
 from scanner.schema.tables import Table
 
 SAMPLE = 100
@@ -17,7 +17,6 @@ SAMPLE = 100
 _MAX_ABOVE = 30
 _TOTAL = re.compile(r"(grand |sub-? ?)?(totals?|sum|summe|gesamt|合计|总计):?", re.IGNORECASE)
 _YEAR = re.compile(r"(1[89]|20)\d\d")
-_READERS = [value_reader(s) for s in (Spelling("number"), Spelling("number", ","), Spelling("date"))]
 
 
 def find_table(name: str, origin: str, rows: Iterable[Row], stated: Table, notes: list[str]) -> Sheet | None:
@@ -50,10 +49,6 @@ def find_table(name: str, origin: str, rows: Iterable[Row], stated: Table, notes
     return Sheet(name, origin, _named(header, columns), lines)
 
 
-def _is_value(text: str) -> bool:
-    return any(read(text) is not None for read in _READERS)
-
-
 def _filled(cells: Sequence[str]) -> int:
     return sum(map(bool, cells))
 
@@ -78,7 +73,7 @@ def _header_position(name: str, origin: str, sample: Sequence[Row], stated: Tabl
         )
         apart = sample[position][0] + 1 < sample[n][0] or counts[position] < usual * 0.75
         grouped = len(set(above)) < len(above) and _tops_values(cells, sample[n + 1 :])
-        if fuller and (apart or grouped) and not any(map(_is_value, cells)):
+        if fuller and (apart or grouped) and not any(map(is_value, cells)):
             position = n
         elif counts[n] >= usual:
             break
@@ -86,7 +81,7 @@ def _header_position(name: str, origin: str, sample: Sequence[Row], stated: Tabl
     for number, cell in enumerate(header):
         below = [cells[number] for _, cells in sample[position + 1 :] if number < len(cells)]
         numbered = all(text.isdigit() for text in header[1:]) and len(set(header)) == len(header) > 3
-        if _is_value(cell) and not _YEAR.match(cell) and not numbered and any(map(_is_value, below)):
+        if is_value(cell) and not _YEAR.match(cell) and not numbered and any(map(is_value, below)):
             raise KBError(
                 f"{origin} {line}: {cell!r} is a value, so the header seems to be missing; add one, or "
                 f'in the domain file set columns = [...] or header = {line} under [tables."{name}"]'
@@ -99,9 +94,9 @@ def _tops_values(cells: Sequence[str], below: Sequence[Row]) -> bool:
     tops = []
     for number, cell in enumerate(cells):
         texts = {row[number] for _, row in below if number < len(row)} - PLACEHOLDERS
-        if texts and all(map(_is_value, texts)):
+        if texts and all(map(is_value, texts)):
             tops.append(cell)
-    return not any(map(_is_value, tops)) and not PLACEHOLDERS.issuperset(tops)
+    return not any(map(is_value, tops)) and not PLACEHOLDERS.issuperset(tops)
 
 
 def _is_units(rows: Sequence[Row]) -> bool:
@@ -109,7 +104,7 @@ def _is_units(rows: Sequence[Row]) -> bool:
         return False
     # A row of data with a word among its numbers has a name too.
     pairs = zip(rows[0][1], rows[1][1], strict=False)
-    return all(cell in PLACEHOLDERS or cell[0] in "([" or _is_value(under) for cell, under in pairs)
+    return all(cell in PLACEHOLDERS or cell[0] in "([" or is_value(under) for cell, under in pairs)
 
 
 def _fitted(rows: Iterable[Row], width: int, origin: str, short: list[int]) -> Iterator[Row]:
@@ -145,7 +140,7 @@ def _data_rows(
             kept[after], rows = False, rows[: -len(after)]
     for row in rows[:0:-1][:2].tolist():
         cells = [text for c in columns if (text := c.texts[c.codes[row]])]
-        words = [cell for cell in cells if not _is_value(cell) and cell not in PLACEHOLDERS]
+        words = [cell for cell in cells if not is_value(cell) and cell not in PLACEHOLDERS]
         if not (len(words) == 1 < len(cells) and _TOTAL.fullmatch(words[0])):
             break
         notes.append(f"{origin} {lines[row]}: skipped this row of totals")

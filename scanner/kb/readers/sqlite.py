@@ -19,7 +19,7 @@ _MAX_BLOB = 16
 
 def read_sqlite(path: Path, stated: Mapping[str, Table], notes: list[str]) -> list[Sheet]:
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
+        with closing(sqlite3.connect(_address(path.resolve()), uri=True)) as database:
             database.execute("PRAGMA trusted_schema = OFF")
             database.execute("BEGIN")
             listed = database.execute(
@@ -42,6 +42,13 @@ def read_sqlite(path: Path, stated: Mapping[str, Table], notes: list[str]) -> li
         raise KBError(f"{path} has no tables")
     by_name = {sheet.name.lower(): sheet for sheet in sheets}
     return [replace(sheet, links=tuple(_resolved(sheet, by_name))) for sheet in sheets]
+
+
+def _address(path: Path) -> str:
+    """Even to read a closed database that keeps a write-ahead log, SQLite would make files beside it."""
+    with path.open("rb") as file:
+        closed_log = file.read(19)[18:] == b"\2" and not path.with_name(f"{path.name}-wal").exists()
+    return f"{path.as_uri()}?mode=ro{'&immutable=1' * closed_log}"
 
 
 def write_sqlite(sheets: Iterable[Sheet], database: sqlite3.Connection) -> None:

@@ -30,7 +30,7 @@ GROUPING = " \u00a0\u202f'’"
 _UNIT = r"[$€£¥₹%]|USD|EUR|GBP|CHF|kg|g|km|m|cm|mm|mi|lbs?|ft|km/h|mph|kW|min|°C|°F"
 _AMOUNT = re.compile(rf"([-+−(]?)(?:({_UNIT})\s?)?([-−]?)([\d.,][\d.,{GROUPING}]*?)\s?({_UNIT})?(\)?)")
 _PLAIN = re.compile(r"-?(?:(?:0|[1-9]\d{0,14})(?:\.\d*)?|\.\d+|\d{16,}\.\d+)(?:[eE][-+]?\d\d?)?", re.ASCII)
-_CODE = re.compile(r"0\d+|\d{16,}|\+\d{8,}")
+CODE = re.compile(r"0\d+|\d{16,}|\+\d{8,}")
 _DIGITS = {
     mark: re.compile(
         rf"(?:\d+|[1-9]\d{{0,2}}(?:(?:,\d\d)*[{other}{GROUPING}]\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+",
@@ -109,6 +109,12 @@ def value_reader(spelling: Spelling) -> Callable[[str], float | None]:
     return lambda text: _number(text, spelling.decimal)
 
 
+def is_value(text: str) -> bool:
+    """Whether this is a number or a date in any spelling."""
+    readings = _number(text, "."), _number(text, ","), parse_date(text, "dmy"), parse_date(text, "mdy")
+    return readings != (None,) * len(readings)
+
+
 def is_categorical(distinct: int, total: int) -> bool:
     """Whether text with so many distinct values among so many is a set of categories."""
     return 0 < distinct < total and (distinct <= min(12, total * 0.75) or distinct <= min(1000, total / 2))
@@ -125,7 +131,7 @@ def _as_numbers(values: list[str], decimal: Mark | None) -> Spelling | None:
             continue
         readings = {mark: found for mark in marks if (found := _number(value, mark)) is not None}
         marks = list(readings)
-        if not marks or _CODE.fullmatch(value):
+        if not marks or CODE.fullmatch(value):
             return None
         doubtful = doubtful or (value if len(set(readings.values())) > 1 else None)
     units = {match[2] or match[5] for value in unusual if (match := _AMOUNT.fullmatch(value))} - {None}

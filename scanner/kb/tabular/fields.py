@@ -13,12 +13,13 @@ from numpy.typing import NDArray
 
 from scanner.errors import KBError
 from scanner.kb.readers import values
-from scanner.kb.readers.dates import ISO, counted_from, parse_date
+from scanner.kb.readers.dates import ISO, counted_from
 from scanner.kb.readers.sheet import Sheet, TextColumn
 from scanner.kb.readers.values import NULLS, PLACEHOLDERS, AmbiguousError, Spelling, ValueMismatchError
 from scanner.kb.tabular import vocabulary
 from scanner.schema.tables import Column, Storage, Table
 
+_SAMPLE = 200
 _STRAY_SHARE = 0.05
 _PARTIAL_DATE = re.compile(r"\d{4}(-\d\d(-\d\d(Z|[-+]\d\d:\d\d))?)?")
 
@@ -63,6 +64,16 @@ class Field:
     @cached_property
     def distinct(self) -> frozenset[str]:
         return frozenset(filter(None, self.keys))
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """Up to `_SAMPLE` of the keys, evenly spread."""
+        return list(filter(None, self.keys[:: len(self.keys) // _SAMPLE + 1]))
+
+    @cached_property
+    def counts_from_one(self) -> bool:
+        """Whether these whole numbers are 1, 2, 3 and so on, with few gaps."""
+        return bool(np.nanmin(self.values) >= 0 and np.nanmax(self.values) <= 1.1 * len(self.distinct))
 
     @property
     def unique(self) -> bool:
@@ -141,14 +152,8 @@ def _field(sheet: Sheet, name: str, words: tuple[str, ...], wish: Column, notes:
     texts = [text for text in column.texts if text not in missing] if missing else column.texts
     spelling = _stated(texts, wish) if wish.kind else _guessed(texts, words, column.declared, wish)
     if spelling.kind == "text" and not wish.kind and not vocabulary.may_be_code(words):
-        spelling, strays = _despite_strays(column, missing, wish)
-        if strays:
-            missing |= strays
-            first = next(text for text in column.texts if text in strays)
-            notes.append(
-                f"{sheet.where(name, first)}: {first[:40]!r} is not a {spelling.kind} as the rest are, and"
-                f" counts as missing ({len(strays)} such); the domain file can make the column text"
-            )
+        spelling, strays = _despite_strays(sheet, name, wish, notes)
+        missing |= strays
     absent = missing | (NULLS if spelling.kind == "text" else PLACEHOLDERS)
     known = np.fromiter((text not in absent for text in column.texts), bool, len(column.texts))
     read = np.where(known, 0.0, np.nan)
@@ -189,26 +194,27 @@ def _guessed(texts: list[str], words: tuple[str, ...], declared: str, wish: Colu
     return spelling
 
 
-def _despite_strays(
-    column: TextColumn, missing: frozenset[str], wish: Column
-) -> tuple[Spelling, frozenset[str]]:
-    """Numbers or dates with a rare remark among them: as text, their order would be wrong."""
-    texts = [text for text in column.texts if text not in PLACEHOLDERS and text not in missing]
-    read_number = [values.value_reader(Spelling("number", mark)) for mark in (".", ",")]
-
-    def is_stray(text: str) -> bool:
-        as_date = parse_date(text, "dmy") is not None or parse_date(text, "mdy") is not None
-        return not as_date and all(read(text) is None for read in read_number)
-
-    if len(texts) < 3 or sum(map(is_stray, texts[:40])) > 20:
-        return Spelling(), frozenset()
-    strays = frozenset(filter(is_stray, texts))
+def _despite_strays(sheet: Sheet, name: str, wish: Column, notes: list[str]) -> tuple[Spelling, set[str]]:
+    """Numbers or dates with a rare remark among them, and those remarks. As text, they would sort wrongly."""
+    column = sheet.columns[name]
+    texts = [text for text in column.texts if text not in PLACEHOLDERS and text not in wish.missing]
+    if len(texts) < 3 or sum(not values.is_value(text) for text in texts[:40]) > 20:
+        return Spelling(), set()
+    strays = [text for text in texts if not values.is_value(text)]
     counts = dict(zip(column.texts, np.bincount(column.codes).tolist(), strict=True))
     rows, stray_rows = (sum(counts[text] for text in group) for group in (texts, strays))
-    if not strays or rows < 5 or stray_rows > max(1, rows * _STRAY_SHARE):
-        return Spelling(), frozenset()
-    spelling = values.guess_spelling([t for t in texts if t not in strays], wish.decimal, wish.dates)
-    return spelling, frozenset() if spelling.kind == "text" else strays
+    if strays and (rows < 5 or stray_rows > max(1, rows * _STRAY_SHARE)):
+        return Spelling(), set()
+    spelling = values.guess_spelling(sorted(set(texts).difference(strays)), wish.decimal, wish.dates)
+    if spelling.kind == "text":
+        if not any(map(values.CODE.fullmatch, texts)):
+            notes.append(f"{sheet.where(name, texts[0])}: read as text, since it mixes units or spellings")
+        return spelling, set()
+    notes.append(
+        f"{sheet.where(name, strays[0])}: {strays[0][:40]!r} is not a {spelling.kind} as the rest are, and"
+        f" counts as missing ({stray_rows:,} such); the domain file can make the column text"
+    )
+    return spelling, set(strays)
 
 
 def _date_shape(texts: frozenset[str]) -> str:

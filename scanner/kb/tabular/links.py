@@ -5,6 +5,7 @@ values to be found in the target, and a reason why that is no accident: the colu
 particular to match by chance, or a link back that returns to the same row.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from math import log10
 
@@ -17,30 +18,39 @@ from scanner.kb.tabular.vocabulary import AGENTS, ANCESTORS, ROLES, STAFF
 from scanner.schema.naming import singular
 from scanner.schema.tables import Link
 
-_SAMPLE = 500
-_Target = tuple[Draft, Field]
+_PROBES = 16
 
 
 def guess_links(drafts: Mapping[str, Draft]) -> None:
     """Add to the links of each table that does not state its own."""
     targets = [(d, f) for d in drafts.values() for f in d.fields.values() if _may_be_target(d, f)]
     open_drafts = [draft for draft in drafts.values() if draft.stated.links is None]
+    columns = [(d, f) for d in open_drafts for f in d.fields.values() if f.is_text or f.whole]
+    candidates = _overlapping([field for _, field in columns], [field for _, field in targets])
     for judge in (_by_name, _by_values):
-        for draft in open_drafts:
-            for field in draft.fields.values():
-                if field.name in draft.linked or not field.count or not (field.is_text or field.whole):
-                    continue
-                scored = [
-                    (score, (theirs.name,) == target.key, -target.size, -number)
-                    for number, (target, theirs) in enumerate(targets)
-                    if theirs is not field and not _is_copy(draft, field, target, theirs)
-                    if (score := judge(draft, field, target, theirs))
-                ]
-                if scored:
-                    target, theirs = targets[-max(scored)[-1]]
-                    draft.links.append(Link((field.name,), target.name, (theirs.name,)))
+        for (draft, field), numbers in zip(columns, candidates, strict=True):
+            scored = [
+                (score, (theirs.name,) == target.key, -target.size, -number)
+                for number in (() if field.name in draft.linked else numbers)
+                for target, theirs in [targets[number]]
+                if theirs is not field and (score := judge(draft, field, target, theirs))
+                if not _is_copy(draft, field, target, theirs)
+            ]
+            if scored:
+                target, theirs = targets[-max(scored)[-1]]
+                draft.links.append(Link((field.name,), target.name, (theirs.name,)))
     for draft in open_drafts:
         draft.links.sort(key=lambda link: list(draft.fields).index(link.columns[0]))
+
+
+def _overlapping(fields: Sequence[Field], targets: Sequence[Field]) -> list[set[int]]:
+    """For each field, the positions of the targets that have any of a few of its values."""
+    probes = [field.sample[:: len(field.sample) // _PROBES + 1] for field in fields]
+    wanted, holders = set[str]().union(*probes), defaultdict(set)
+    for number, target in enumerate(targets):
+        for key in target.distinct & wanted:
+            holders[key].add(number)
+    return [set[int]().union(*(holders[key] for key in keys)) for keys in probes]
 
 
 def _may_be_target(draft: Draft, field: Field) -> bool:
@@ -58,8 +68,7 @@ def _is_copy(draft: Draft, field: Field, target: Draft, theirs: Field) -> bool:
 
 def _share(field: Field, theirs: Field) -> float:
     """The share of a column's values that the other has, judged by an even sample."""
-    sample = [key for key in field.keys[:: len(field.keys) // _SAMPLE + 1] if key]
-    return sum(key in theirs.distinct for key in sample) / len(sample) if sample else 0.0
+    return len(theirs.distinct.intersection(field.sample)) / max(1, len(field.sample))
 
 
 def _is_own(draft: Draft, field: Field) -> bool:
@@ -71,6 +80,8 @@ def _by_name(draft: Draft, field: Field, target: Draft, theirs: Field) -> float:
     words, stem = field.words, vocabulary.stem_of(field.words)
     is_key, their_key = vocabulary.is_key(words), (theirs.name,) == target.key
     named = vocabulary.names_things(stem, target.things)
+    if not (named or words == theirs.words):
+        return 0
     if theirs.name in target.linked or (named <= 2 and _is_own(draft, field) and field.unique):
         return 0
     if target is draft:
@@ -93,29 +104,29 @@ def _by_name(draft: Draft, field: Field, target: Draft, theirs: Field) -> float:
 
 
 def _by_values(draft: Draft, field: Field, target: Draft, theirs: Field) -> float:
-    if _is_own(draft, field) or field.is_text != theirs.is_text or theirs.name in target.linked:
+    if field.is_text != theirs.is_text or _is_own(draft, field) or theirs.name in target.linked:
         return 0
     if field.is_text:
         return _by_text(draft, field, target, theirs)
-    if (theirs.name,) != target.key or _share(field, theirs) < 0.98:
+    if (theirs.name,) != target.key or vocabulary.is_count(field.words):
         return 0
-    words, is_key = set(field.words), vocabulary.is_key(field.words)
-    if vocabulary.is_count(field.words):
-        return 0
-    if _returns(draft, field, target, theirs):
-        return 5
+    score = 5 if _returns(draft, field, target, theirs) else _by_role(draft, field, target)
+    if not score and target is not draft and _is_improbable(field, theirs):
+        score = 2
+    return score if score and _share(field, theirs) >= 0.98 else 0
+
+
+def _by_role(draft: Draft, field: Field, target: Draft) -> float:
+    """`parent_id`, `created_by`, or `home` beside `away`."""
     stem = vocabulary.stem_of(field.words)
     role = {stem[-1], stem[0] if stem[0] == "reports" else ""} if stem else set()
+    coverage = len(field.distinct) / target.size
     if role & ANCESTORS and target is draft:
         return 4 if _is_people(draft) or not role & AGENTS or "parent" in role else 1
     if role & AGENTS and _is_people(target):
-        return 2 + bool(STAFF & set(target.things)) + len(field.distinct) / target.size / 2
-    if target is not draft and _is_improbable(field, theirs, is_key):
-        return 2
-    paired = sum(bool(ROLES & set(other.words)) for other in draft.fields.values()) > 1
-    if paired and target is not draft and words <= ROLES | vocabulary.KEYS and words & ROLES:
-        coverage = len(field.distinct) / target.size
-        return coverage if coverage >= 0.3 else 0
+        return 2 + bool(STAFF & set(target.things)) + coverage / 2
+    if stem and ROLES.issuperset(stem) and target is not draft and coverage >= 0.3:
+        return coverage * (sum(not ROLES.isdisjoint(other.words) for other in draft.fields.values()) > 1)
     return 0
 
 
@@ -145,13 +156,16 @@ def _returns(draft: Draft, field: Field, target: Draft, theirs: Field) -> bool:
         home = np.full(target.size, -1)
         starts, ends = target.partners(back, draft)
         home[starts] = ends
-        if (home[partners] == rows).mean() >= 0.9:
+        if len(rows) and (home[partners] == rows).mean() >= 0.9:
             return True
     return False
 
 
-def _is_improbable(field: Field, theirs: Field, is_key: bool) -> bool:
+def _is_improbable(field: Field, theirs: Field) -> bool:
     """Whether the target's identifiers are so scattered, or so far from 1, that no count would hit them."""
+    if theirs.counts_from_one:
+        return False
+    is_key = vocabulary.is_key(field.words)
     low, high = np.nanmin(field.values), np.nanmax(field.values)
     density = ((theirs.values >= low) & (theirs.values <= high)).sum() / (high - low + 1)
     rounded = (field.values[~np.isnan(field.values)] % 5 == 0).all()

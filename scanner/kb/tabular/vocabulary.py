@@ -1,7 +1,8 @@
 """What the names of tables and columns say, by the habits of people who make databases."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from functools import lru_cache
 
 from scanner.schema.naming import singular
 from scanner.text.english import words_of
@@ -97,6 +98,7 @@ def things_of(table: Words) -> Words:
     return tuple(singular(" ".join(words)).split())
 
 
+@lru_cache(maxsize=1 << 14)
 def stem_of(column: Words) -> Words:
     """A column's name without what marks it as a reference: ("ship", "country", "code") loses the last."""
     words = [word for word in column if not word.isdigit()]
@@ -106,6 +108,7 @@ def stem_of(column: Words) -> Words:
     return tuple(words[1:] if words and words[0] in ("id", "fk") else words)
 
 
+@lru_cache(maxsize=1 << 14)
 def is_key(column: Words) -> bool:
     words = [word.rstrip("0123456789") for word in column if not word.isdigit()]
     return bool(words) and (words[-1] in KEYS or words[0] in ("id", "fk")) and "of" not in words
@@ -142,7 +145,8 @@ def abbreviates(short: str, word: str) -> bool:
     return word.startswith(short) or (all(c in letters for c in short) and not set(short[2:]) & set("aeiou"))
 
 
-def names_things(stem: Sequence[str], things: Words) -> int:
+@lru_cache(maxsize=1 << 14)
+def names_things(stem: Words, things: Words) -> int:
     """How surely a column's stem names a table's things: 3 exactly, 2 at its end, 1 loosely, or 0."""
     if not stem or not things:
         return 0

@@ -105,6 +105,11 @@ def test_a_rare_remark_among_numbers_is_missing_and_reported(tmp_path):
     assert "line 5, column 'Weight': 'heavy'" in kb.notes[0]
 
 
+def test_a_column_of_mixed_currencies_is_text_and_reported(tmp_path):
+    kb = opened(tmp_path, "Name,Price\na,$9\nb,€10\nc,$100\n")
+    assert (kb.schema.properties["price"].kind, "mixes units" in kb.notes[0]) == ("text", True)
+
+
 def test_codes_stay_text(tmp_path):
     kb = opened(tmp_path, "Name,Zip,Serial,Land\na,10115,007,NA\nb,20095,123,DE\n")
     assert kb.query("columns(all, zip_1(it), serial_1(it), land_1(it))").answer[0] == ["10115", "007", "NA"]

@@ -44,7 +44,10 @@ def test_declared_keys_and_loose_cells(file):
         assert sorted(map(list, database.execute(sql))) == rows
 
 
-def test_the_file_is_only_read(file):
+@pytest.mark.parametrize("journal", ["DELETE", "WAL"])
+def test_the_file_is_only_read(file, journal):
+    with closing(sqlite3.connect(file)) as database:
+        database.execute(f"PRAGMA journal_mode = {journal}")
     before = file.read_bytes()
     scanner.open_kb(file.parent)
     assert (file.read_bytes(), list(file.parent.iterdir())) == (before, [file])
