@@ -54,17 +54,6 @@ def date_time(seconds: float) -> str:
     return f"{text}Z" if "T" in text else f"{text}T00:00:00Z"
 
 
-def constant(kind: Kind, value: Value) -> str:
-    if isinstance(value, str):
-        return iri(entity_iri(value)) if kind == "entity" else string(value)
-    if kind == "date":
-        return f'"{date_time(value)}"^^xsd:dateTime'
-    if kind == "boolean":
-        return str(bool(value)).lower()
-    digits = repr(float(value)).removesuffix(".0")
-    return digits if "e" in digits else f"{digits}e0"
-
-
 def in_language(variable: str, language: str) -> str:
     return f'(LANG({variable}) = "" || LANGMATCHES(LANG({variable}), {string(language)}))'
 
@@ -84,10 +73,23 @@ class Patterns:
     def fresh(self) -> str:
         return f"?x{next(self._numbers)}"
 
+    def constant(self, kind: Kind, value: Value) -> str:
+        if isinstance(value, str):
+            return iri(entity_iri(value)) if kind == "entity" else string(value)
+        if kind == "date":
+            return f'"{date_time(value)}"^^xsd:dateTime'
+        if kind == "boolean":
+            return str(bool(value)).lower()
+        digits = repr(float(value)).removesuffix(".0")
+        return digits if "e" in digits else f"{digits}e0"
+
+    def cast(self, kind: Kind, expression: str) -> str:
+        return f"{_CASTS[kind]}({expression})"
+
     def values(self, kind: Kind, items: Sequence[Value], variable: str) -> Lines:
         blank = [item for item in items if kind == "entity" and str(item).startswith("_:b")]
-        listed = " ".join(constant(kind, item) for item in items if not (blank and item in blank))
-        branches = [[f"VALUES {variable} {{ {listed} }}"]] if listed or not blank else []
+        named = [item for item in items if item not in blank]
+        branches = [self.listed(kind, named, variable)] if named or not blank else []
         if blank:
             names = {unquote(str(item).partition("/")[2]) for item in blank}
             if "" in names:
@@ -97,18 +99,21 @@ class Patterns:
             branches.append(braced("", [*self.labels(variable, label), f"FILTER({found})"]))
         return union(branches)
 
+    def listed(self, kind: Kind, items: Sequence[Value], variable: str) -> Lines:
+        return [f"VALUES {variable} {{ {' '.join(self.constant(kind, item) for item in items)} }}"]
+
     def members(self, classes: Iterable[str], variable: str) -> Lines:
         entries = [rdf_class(self.schema, name) for name in classes]
         branches = []
         if types := [each for entry in entries for each in entry.iris]:
-            lines, kind = self._one_of(types)
+            lines, kind = self.one_of(types)
             branches.append([*lines, f"{variable} a {kind} ."])
         for entry in entries:
             if entry.subjects_of or entry.objects_of:
                 branches.append(self._untyped(entry, variable))
-        return union(branches) if branches else [f"VALUES {variable} {{ }}"]
+        return union(branches) if branches else self.listed("entity", (), variable)
 
-    def _one_of(self, iris: Sequence[str]) -> tuple[Lines, str]:
+    def one_of(self, iris: Sequence[str]) -> tuple[Lines, str]:
         """A term that stands for any of these IRIs, after the lines that make it so."""
         if len(set(iris)) == 1 and iris[0] != ANY:
             return [], iri(iris[0])
@@ -120,10 +125,10 @@ class Patterns:
     def _untyped(self, entry: RdfClass, variable: str) -> Lines:
         branches, rdf = [], self.schema.rdf
         if entry.subjects_of:
-            lines, predicate = self._one_of(entry.subjects_of)
+            lines, predicate = self.one_of(entry.subjects_of)
             branches.append([*lines, f"{variable} {predicate} {self.fresh()} ."])
         if entry.objects_of:
-            lines, predicate = self._one_of(entry.objects_of)
+            lines, predicate = self.one_of(entry.objects_of)
             branches.append(
                 [*lines, f"{self.fresh()} {predicate} {variable} .", f"FILTER(!isLiteral({variable}))"]
             )
@@ -152,9 +157,8 @@ class Patterns:
             lines.append(f"FILTER({_fits(rdf, kind, stored)})")
         if kind == "entity":
             return lines, None
-        if kind == "text" or rdf.rewrites is None:
-            return lines, f"{_CASTS[kind]}({stored})"
-        return lines, f"{_CASTS[kind]}({_rewritten(stored, rdf.rewrites)})"
+        as_stored = kind == "text" or rdf.rewrites is None
+        return lines, self.cast(kind, stored if as_stored else _rewritten(stored, rdf.rewrites or ()))
 
     def labels(self, subject: str, value: str) -> Lines:
         """Each entity with the label that the RDF reader chooses for it."""

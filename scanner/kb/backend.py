@@ -10,8 +10,11 @@ from msgspec import Struct
 from scanner.funql.core import Query
 from scanner.kb.denotation import Column
 from scanner.kb.evaluator import Evaluator
-from scanner.kb.store import NAME, QUALIFIER, Store
+from scanner.kb.store import NAME, QUALIFIER, Store, lookup_key
 from scanner.schema.schema import Schema
+
+ENDPOINT_FILE = "endpoint.json"
+"""What a saved endpoint has in place of facts."""
 
 
 class Named(Struct, frozen=True):
@@ -30,6 +33,9 @@ class Backend(Protocol):
 
     def named(self, key: str) -> Sequence[Named]:
         """The entities that go by this name."""
+
+    def labelled(self, label: str) -> Sequence[Named]:
+        """The entities that go by this name, given as it is spelled."""
 
     def identified(self, identifier: str) -> Named | None: ...
 
@@ -53,6 +59,9 @@ class LocalBackend:
         position = self.store.names.find(key)
         entities = [] if position is None else self.store.indexes[NAME][1].get(position).tolist()
         return tuple(self._describe(int(entity)) for entity in entities)
+
+    def labelled(self, label: str) -> Sequence[Named]:
+        return self.named(lookup_key(label))
 
     def identified(self, identifier: str) -> Named | None:
         position = self.store.ids.find(identifier)

@@ -17,9 +17,9 @@ from scanner.funql.language import Language
 from scanner.funql.lowering import find_entities, lower
 from scanner.funql.reader import parse
 from scanner.funql.tree import ALL, Call, Form, Literal, call
-from scanner.kb.backend import Backend, LocalBackend, Named
+from scanner.kb.backend import ENDPOINT_FILE, Backend, LocalBackend, Named
 from scanner.kb.denotation import QueryResult, result_of
-from scanner.kb.store import Store, lookup_key
+from scanner.kb.store import Store
 from scanner.schema.domain import Domain
 from scanner.schema.schema import Schema
 from scanner.text.tokens import name_key
@@ -94,7 +94,14 @@ class KnowledgeBase:
     def load(cls, folder: Path) -> KnowledgeBase:
         """Open what `save` wrote."""
         saved = msgspec.json.decode((folder / "schema.json").read_bytes(), type=_Saved)
-        return cls(saved.schema, LocalBackend(saved.schema, Store.load(folder)), saved.notes, saved.domain)
+        backend: Backend
+        if (folder / ENDPOINT_FILE).exists():
+            from scanner.kb.endpoint.backend import EndpointBackend
+
+            backend = EndpointBackend.load(saved.schema, folder)
+        else:
+            backend = LocalBackend(saved.schema, Store.load(folder))
+        return cls(saved.schema, backend, saved.notes, saved.domain)
 
     def _store(self) -> Store:
         if not isinstance(self.backend, LocalBackend):
@@ -107,7 +114,7 @@ class KnowledgeBase:
             return (label,) if self.backend.identified(label) else ()
         found = [
             entity
-            for entity in self.backend.named(lookup_key(label))
+            for entity in self.backend.labelled(label)
             if not set(classes).isdisjoint(entity.classes)
             and (
                 qualifier in (None, entity.id)

@@ -92,6 +92,8 @@ class RdfSchema(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     """Types that say nothing, such as `owl:NamedIndividual`; None if nothing has a type at all."""
     blank_labels: bool = False
     """Whether some blank nodes have labels."""
+    dialect: Literal["standard", "virtuoso"] = "standard"
+    """The SPARQL that is written. An endpoint is asked which it is."""
 
 
 def rewritten(texts: Iterable[str], names: Iterable[str]) -> tuple[list[str], tuple[str, ...]]:

@@ -15,7 +15,7 @@ from scanner.schema.rdf import RdfSchema
 
 
 def induce(graph: Graph, builder: Builder, domain: Domain) -> None:
-    stated = getattr(domain, "rdf", None) or RdfSchema()
+    stated = domain.rdf or RdfSchema()
     ontology = Ontology(graph, stated.language.lower())
     names = Names(RESERVED)
     names.take([*builder.classes, *domain.definitions], builder.properties)

@@ -27,7 +27,7 @@ _DATATYPES: dict[Kind, set[str]] = {
     "number": _CASTABLE - {f"{XSD}boolean"} | {f"{XSD}float", f"{XSD}gYear"},
     "boolean": {f"{XSD}boolean"},
 }
-_ISO = (
+ISO_DATE = (
     "slashes",
     "short_month",
     "short_day",
@@ -39,7 +39,7 @@ _ISO = (
     "minute",
     "utc",
 )
-_USUAL = {"number": ("padding",), "boolean": ("padding", "yes", "no"), "date": ("padding", *_ISO)}
+_USUAL = {"number": ("padding",), "boolean": ("padding", "yes", "no"), "date": ("padding", *ISO_DATE)}
 _SAMPLE = 300
 
 

@@ -15,7 +15,9 @@ SKOS = "http://www.w3.org/2004/02/skos/core#"
 _OF_INDIVIDUALS = {f"{OWL}{name}" for name in ("NamedIndividual", "Thing")} | {f"{RDFS}Resource"}
 _OF_INDIVIDUALS |= {f"{RDF}{name}" for name in ("Statement", "List", "Bag", "Seq", "Alt")}
 _HEADERS = {f"{OWL}Ontology", "http://rdfs.org/ns/void#Dataset"}
-META = (RDF, RDFS, OWL, "http://www.w3.org/ns/shacl#", "http://www.w3.org/2003/11/swrl#")
+META: tuple[str, ...] = (RDF, RDFS, OWL, "http://www.w3.org/ns/shacl#", "http://www.w3.org/2003/11/swrl#")
+# What a server says about itself.
+META += ("http://www.openlinksw.com/", "http://www.w3.org/ns/sparql-service-description#")
 _DATA_PREDICATES = {f"{RDFS}{name}" for name in ("label", "comment", "seeAlso", "member")}
 _DATA_PREDICATES |= {f"{OWL}sameAs"}
 _ABOUT_TERMS = [f"{RDFS}{name}" for name in ("subClassOf", "subPropertyOf", "domain", "range")]

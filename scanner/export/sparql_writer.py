@@ -1,0 +1,188 @@
+"""The SPARQL pattern for each node of a plan.
+
+Joins become one flat pattern, so that an engine can order them as it likes. A pattern may therefore
+match a row more than once, and whatever counts rows reads them through SELECT DISTINCT. Literals are
+cast as they are read, because SPARQL joins on terms, and 5 and 5.0 are different terms.
+"""
+
+from __future__ import annotations
+
+from itertools import count
+from typing import ClassVar, assert_never
+
+from scanner.errors import LimitError
+from scanner.export.sparql_patterns import Patterns, braced, constant, select
+from scanner.funql import core
+from scanner.funql.rows import KEY, VALUE
+from scanner.schema.rdf import XSD
+from scanner.schema.schema import Kind, Schema
+
+MAX_PATTERNS = 20_000
+"""A superlative repeats its argument, so nesting them doubles the query each time."""
+
+_TEXT_TESTS = {"contains": "CONTAINS", "starts_with": "STRSTARTS", "ends_with": "STRENDS"}
+
+Names = dict[str, str]
+"""The variable of each column."""
+
+
+class Group:
+    """The lines between one pair of braces, and the variables that they have bound so far."""
+
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self.bound: set[str] = set()
+
+
+class Writer:
+    AGGREGATES: ClassVar[dict[str, str]] = {
+        "count": "xsd:double(COUNT({}))",
+        "sum": "xsd:double(SUM({}))",
+        "avg": "AVG({})",
+        "min": "MIN({})",
+        "max": "MAX({})",
+    }
+
+    def __init__(self, patterns: Patterns) -> None:
+        self.patterns, self.written = patterns, count(1)
+        self.fresh = self.patterns.fresh
+
+    def group(self, plan: core.Plan, names: Names) -> list[str]:
+        group = Group()
+        self.write(plan, names, group)
+        return group.lines
+
+    def distinct(self, plan: core.Plan, names: Names) -> list[str]:
+        """A sub-select that matches each row of the plan once."""
+        return braced("", select(f"DISTINCT {' '.join(names.values())}", self.group(plan, names)))
+
+    def names(self, plan: core.Plan, given: Names) -> Names:
+        return {column: given.get(column) or self.fresh() for column in core.columns(plan)}
+
+    def write(self, plan: core.Plan, names: Names, group: Group) -> None:
+        """Add a pattern for `plan` to `group`. `names` may have more than the plan's columns."""
+        self.count_pattern()
+        lines = group.lines
+        match plan:
+            case core.Join():
+                self.write(plan.left, names, group)
+                self.write(plan.right, names, group)
+                return
+            case core.Project():
+                self.project(plan, names, group)
+                return
+            case core.Values():
+                lines += self.patterns.values(plan.kind, plan.items, names[plan.column])
+            case core.Members():
+                lines += self.patterns.members(plan.classes, names[plan.column])
+            case core.Facts():
+                self.facts(plan, names[plan.subject], names[plan.object], group)
+            case core.Filter():
+                self.write(plan.source, names, group)
+                lines.append(f"FILTER({self.expression(plan.condition, names)})")
+            case core.Bind():
+                self.write(plan.source, names, group)
+                self.bind(plan, names, group)
+            case core.OptionalJoin() | core.Minus():
+                keyword = "OPTIONAL" if isinstance(plan, core.OptionalJoin) else "MINUS"
+                right = braced(keyword, self.distinct(plan.right, self.names(plan.right, names)))
+                lines += braced("", self.group(plan.left, names) + right)
+            case core.Union():
+                lines += braced("", self.group(plan.left, names), "UNION")
+                lines += braced("", self.group(plan.right, names))
+            case core.Group():
+                lines += self.aggregate(plan, names)
+            case core.Top():
+                self.top(plan, names, group)
+            case _:
+                assert_never(plan)
+        group.bound.update(names[column] for column in core.columns(plan))
+
+    def count_pattern(self) -> None:
+        if next(self.written) > MAX_PATTERNS:
+            raise LimitError(f"the form is too large for SPARQL: more than {MAX_PATTERNS:,} patterns")
+
+    def assign(self, variable: str, expression: str, group: Group) -> None:
+        bound = variable in group.bound
+        group.lines.append(f"FILTER(({expression}) = {variable})" if bound else f"BIND({expression} AS {variable})")
+
+    def project(self, plan: core.Project, names: Names, group: Group) -> None:
+        inner = {old: names[new] for new, old in reversed(plan.columns)}
+        self.write(plan.source, self.names(plan.source, inner), group)
+        for new, old in plan.columns:
+            if names[new] != inner[old]:
+                self.assign(names[new], inner[old], group)
+                group.bound.add(names[new])
+
+    def facts(self, plan: core.Facts, subject: str, value: str, group: Group) -> None:
+        if plan.view is not None:
+            self.write(plan.view, {KEY: subject, VALUE: value}, group)
+            return
+        lines, expression = self.patterns.facts(plan.property, plan.kind, subject, value)
+        group.lines += lines
+        if expression:
+            group.bound.add(subject)
+            self.assign(value, expression, group)
+
+    def bind(self, plan: core.Bind, names: Names, group: Group) -> None:
+        expression = self.expression(plan.expression, names)
+        if plan.expression.function == "/":
+            group.lines.append(f"FILTER({self.expression(plan.expression.args[1], names)} != 0)")
+        self.assign(names[plan.column], expression, group)
+
+    def aggregate(self, plan: core.Group, names: Names) -> list[str]:
+        keys = {key: names[key] for key in plan.keys}
+        inner = self.names(plan.source, keys)
+        result = self.AGGREGATES[plan.function].format(inner[plan.over])
+        variables = " ".join(keys.values())
+        repeats_matter = plan.function not in ("min", "max")
+        body = (self.distinct if repeats_matter else self.group)(plan.source, inner)
+        head = f"{variables} ({result} AS {names[plan.column]})".lstrip()
+        if keys or plan.function in ("count", "sum"):
+            return braced("", select(head, body, f"GROUP BY {variables}" if keys else ""))
+        size = self.fresh()
+        return [*braced("", select(f"{head} (COUNT(*) AS {size})", body)), f"FILTER({size} > 0)"]
+
+    def top(self, plan: core.Top, names: Names, group: Group) -> None:
+        """The source's rows that are no worse than the worst value allowed."""
+        best, worst, beats = ("max", "MIN", ">") if plan.descending else ("min", "MAX", "<")
+        limit = self.fresh()
+        if plan.limit == 1:
+            bound = core.Group(plan.source, plan.keys, best, plan.by, "limit")  # type: ignore[arg-type]
+            group.lines += self.aggregate(bound, names | {"limit": limit})
+        else:
+            keys = {key: names[key] for key in plan.keys}
+            ours, rivals = self.names(plan.source, keys), self.names(plan.source, keys)
+            value, variables = ours[plan.by], " ".join(keys.values())
+            if keys:
+                # A value is allowed if fewer than `limit` rows beat it.
+                values = braced("", select(f"DISTINCT {variables} {value}", self.group(plan.source, ours)))
+                beaten = f"SUM(IF({rivals[plan.by]} {beats} {value}, 1, 0))"
+                body = values + self.distinct(plan.source, rivals)
+                allowed = select(
+                    f"{variables} {value}",
+                    body,
+                    f"GROUP BY {variables} {value} HAVING ({beaten} < {plan.limit})",
+                )
+            else:
+                order = f"ORDER BY {'DESC' if plan.descending else 'ASC'}({value}) LIMIT {plan.limit}"
+                allowed = select(value, self.distinct(plan.source, ours), order)
+            head = f"{variables} ({worst}({value}) AS {limit})".lstrip()
+            group.lines += braced(
+                "", select(head, braced("", allowed), f"GROUP BY {variables}" if keys else "")
+            )
+        group.bound.update([limit, *[names[key] for key in plan.keys]])
+        self.write(plan.source, names, group)
+        group.lines.append(f"FILTER({names[plan.by]} {beats}= {limit})")
+
+    def expression(self, expression: core.Expression, names: Names) -> str:
+        if isinstance(expression, str):
+            return names[expression]
+        if isinstance(expression, core.Constant):
+            return self.patterns.constant(expression.kind, expression.value)
+        function, args = expression.function, [self.expression(arg, names) for arg in expression.args]
+        if function in _TEXT_TESTS:
+            return f"{_TEXT_TESTS[function]}(LCASE({args[0]}), LCASE({args[1]}))"
+        if function == "year":
+            return f"xsd:double(YEAR({args[0]}))"
+        return f"COALESCE({', '.join(args)})" if function == "coalesce" else f"{args[0]} {function} {args[1]}"
