@@ -101,7 +101,10 @@ def _free_port() -> int:
 @contextmanager
 def _running(command: Sequence[str], folder: str, *ports: int) -> Iterator[None]:
     log = Path(folder, "server-output")
-    with log.open("wb") as output, subprocess.Popen(command, cwd=folder, stdout=output, stderr=output) as server:
+    with (
+        log.open("wb") as output,
+        subprocess.Popen(command, cwd=folder, stdout=output, stderr=output) as server,
+    ):
         try:
             deadline = time.monotonic() + _START_SECONDS
             while not all(map(_listens, ports)):

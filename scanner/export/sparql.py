@@ -1,9 +1,11 @@
 """The relational core as SPARQL 1.1."""
 
+from scanner.errors import LimitError
 from scanner.export.sparql_patterns import Lines, Patterns, select
 from scanner.export.sparql_writer import Writer
 from scanner.export.virtuoso import VirtuosoWriter
 from scanner.funql import core
+from scanner.funql.lowering import TOO_DEEP
 from scanner.schema.rdf import XSD
 from scanner.schema.schema import Schema
 
@@ -11,7 +13,10 @@ from scanner.schema.schema import Schema
 def pattern_of(plan: core.Plan, schema: Schema) -> Lines:
     """A plan's WHERE clause, in which each column is the variable of the same name."""
     writer = VirtuosoWriter(schema) if schema.rdf.dialect == "virtuoso" else Writer(Patterns(schema))
-    return writer.group(plan, {column: f"?{column}" for column in core.columns(plan)})
+    try:
+        return writer.group(plan, {column: f"?{column}" for column in writer.columns(plan)})
+    except RecursionError:
+        raise LimitError(TOO_DEEP) from None
 
 
 def to_sparql(query: core.Query, schema: Schema) -> str:

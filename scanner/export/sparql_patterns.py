@@ -158,7 +158,10 @@ class Patterns:
         if kind == "entity":
             return lines, None
         as_stored = kind == "text" or rdf.rewrites is None
-        return lines, self.cast(kind, stored if as_stored else _rewritten(stored, rdf.rewrites or ()))
+        return lines, self.cast(kind, stored if as_stored else self.spelling(rdf, stored))
+
+    def spelling(self, rdf: RdfProperty, stored: str) -> str:
+        return _rewritten(stored, rdf.rewrites or ())
 
     def labels(self, subject: str, value: str) -> Lines:
         """Each entity with the label that the RDF reader chooses for it."""

@@ -8,14 +8,13 @@ cast as they are read, because SPARQL joins on terms, and 5 and 5.0 are differen
 from __future__ import annotations
 
 from itertools import count
-from typing import ClassVar, assert_never
+from typing import assert_never
 
 from scanner.errors import LimitError
-from scanner.export.sparql_patterns import Patterns, braced, constant, select
+from scanner.export.sparql_patterns import Patterns, braced, select
 from scanner.funql import core
 from scanner.funql.rows import KEY, VALUE
-from scanner.schema.rdf import XSD
-from scanner.schema.schema import Kind, Schema
+from scanner.schema.schema import Kind
 
 MAX_PATTERNS = 20_000
 """A superlative repeats its argument, so nesting them doubles the query each time."""
@@ -35,17 +34,16 @@ class Group:
 
 
 class Writer:
-    AGGREGATES: ClassVar[dict[str, str]] = {
-        "count": "xsd:double(COUNT({}))",
-        "sum": "xsd:double(SUM({}))",
-        "avg": "AVG({})",
-        "min": "MIN({})",
-        "max": "MAX({})",
-    }
-
     def __init__(self, patterns: Patterns) -> None:
         self.patterns, self.written = patterns, count(1)
         self.fresh = self.patterns.fresh
+        self._plans: list[core.Plan] = []
+        self._columns: dict[int, dict[str, Kind]] = {}
+
+    def columns(self, plan: core.Plan) -> dict[str, Kind]:
+        # The memo goes by `id`, so it must keep alive the plans that we make as we go.
+        self._plans.append(plan)
+        return core.columns(plan, self._columns)
 
     def group(self, plan: core.Plan, names: Names) -> list[str]:
         group = Group()
@@ -57,7 +55,7 @@ class Writer:
         return braced("", select(f"DISTINCT {' '.join(names.values())}", self.group(plan, names)))
 
     def names(self, plan: core.Plan, given: Names) -> Names:
-        return {column: given.get(column) or self.fresh() for column in core.columns(plan)}
+        return {column: given.get(column) or self.fresh() for column in self.columns(plan)}
 
     def write(self, plan: core.Plan, names: Names, group: Group) -> None:
         """Add a pattern for `plan` to `group`. `names` may have more than the plan's columns."""
@@ -96,7 +94,7 @@ class Writer:
                 self.top(plan, names, group)
             case _:
                 assert_never(plan)
-        group.bound.update(names[column] for column in core.columns(plan))
+        group.bound.update(names[column] for column in self.columns(plan))
 
     def count_pattern(self) -> None:
         if next(self.written) > MAX_PATTERNS:
@@ -104,7 +102,9 @@ class Writer:
 
     def assign(self, variable: str, expression: str, group: Group) -> None:
         bound = variable in group.bound
-        group.lines.append(f"FILTER(({expression}) = {variable})" if bound else f"BIND({expression} AS {variable})")
+        group.lines.append(
+            f"FILTER(({expression}) = {variable})" if bound else f"BIND({expression} AS {variable})"
+        )
 
     def project(self, plan: core.Project, names: Names, group: Group) -> None:
         inner = {old: names[new] for new, old in reversed(plan.columns)}
@@ -133,15 +133,19 @@ class Writer:
     def aggregate(self, plan: core.Group, names: Names) -> list[str]:
         keys = {key: names[key] for key in plan.keys}
         inner = self.names(plan.source, keys)
-        result = self.AGGREGATES[plan.function].format(inner[plan.over])
+        result = f"{plan.function.upper()}({inner[plan.over]})"
+        result = f"xsd:double({result})" if plan.function in ("count", "sum") else result
         variables = " ".join(keys.values())
-        repeats_matter = plan.function not in ("min", "max")
-        body = (self.distinct if repeats_matter else self.group)(plan.source, inner)
+        body = self.aggregated_rows(plan, inner)
         head = f"{variables} ({result} AS {names[plan.column]})".lstrip()
         if keys or plan.function in ("count", "sum"):
             return braced("", select(head, body, f"GROUP BY {variables}" if keys else ""))
         size = self.fresh()
         return [*braced("", select(f"{head} (COUNT(*) AS {size})", body)), f"FILTER({size} > 0)"]
+
+    def aggregated_rows(self, plan: core.Group, names: Names) -> list[str]:
+        repeats_matter = plan.function not in ("min", "max")
+        return (self.distinct if repeats_matter else self.group)(plan.source, names)
 
     def top(self, plan: core.Top, names: Names, group: Group) -> None:
         """The source's rows that are no worse than the worst value allowed."""

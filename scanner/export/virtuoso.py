@@ -8,11 +8,11 @@ is one that the optimiser leaves alone.
 
 from collections.abc import Iterable, Sequence
 
-from scanner.export.sparql_patterns import Lines, Patterns, braced, constant, iri, select, union
+from scanner.export.sparql_patterns import Lines, Patterns, braced, iri, select, union
 from scanner.export.sparql_writer import Group, Names, Writer
 from scanner.funql import core
-from scanner.schema.rdf import ANY
-from scanner.schema.schema import LABEL, Kind, Schema
+from scanner.schema.rdf import ANY, RdfProperty
+from scanner.schema.schema import Kind, Schema
 
 _FENCE = "LIMIT 2000000000"
 
@@ -33,7 +33,17 @@ class _Patterns(Patterns):
         return super().constant(kind, value)
 
     def cast(self, kind: Kind, expression: str) -> str:
-        return f'IF(STR({expression}) IN ("true", "1"), 1, 0)' if kind == "boolean" else super().cast(kind, expression)
+        return (
+            f'IF(STR({expression}) IN ("true", "1"), 1, 0)'
+            if kind == "boolean"
+            else super().cast(kind, expression)
+        )
+
+    def spelling(self, rdf: RdfProperty, stored: str) -> str:
+        """The text of "3.1"^^xsd:float is 3.099999904632568, of which seven digits are real."""
+        text = super().spelling(rdf, stored)
+        fractional = f"DATATYPE({stored}) = xsd:float && ABS({stored}) < 1e6"
+        return f'IF({fractional}, bif:sprintf("%.7g", xsd:double({stored})), {text})' if rdf.floats else text
 
     def listed(self, kind: Kind, items: Sequence[core.Value], variable: str) -> Lines:
         rows = [braced("", select(f"({self.constant(kind, item)} AS {variable})", [])) for item in items]
@@ -49,8 +59,6 @@ class _Patterns(Patterns):
 
 
 class VirtuosoWriter(Writer):
-    AGGREGATES = Writer.AGGREGATES | {"sum": "xsd:double(COALESCE(SUM({}), 0))"}
-
     def __init__(self, schema: Schema) -> None:
         super().__init__(_Patterns(schema))
 
@@ -58,7 +66,7 @@ class VirtuosoWriter(Writer):
         return _fenced(["DISTINCT", *self.variables(plan, names)], self.group(plan, names))
 
     def variables(self, plan: core.Plan, names: Names) -> list[str]:
-        return [names[column] for column in core.columns(plan)]
+        return [names[column] for column in self.columns(plan)]
 
     def write(self, plan: core.Plan, names: Names, group: Group) -> None:
         self.count_pattern()
@@ -71,8 +79,8 @@ class VirtuosoWriter(Writer):
                 # A count or a sum, which is 0 for the rows that have none.
                 counted = self.compared(left, right, result, names, names[plan.column])
                 lines = _fenced([*self.variables(left, names), names[plan.column]], counted)
-                group.lines += lines
                 group.bound.update([*self.variables(left, names), names[plan.column]])
+                group.lines += lines
                 return
             case core.Bind():
                 lines = self.computed(plan, names)
@@ -88,7 +96,8 @@ class VirtuosoWriter(Writer):
                 super().write(plan, names, inner_group)
                 lines = _fenced(self.variables(plan, names), inner_group.lines)
             case _:
-                return super().write(plan, names, group)
+                super().write(plan, names, group)
+                return
         group.lines += lines
         group.bound.update(self.variables(plan, names))
 
@@ -98,6 +107,13 @@ class VirtuosoWriter(Writer):
             super().assign(variable, expression, group)
         else:
             group.lines[:] = _fenced([*sorted(group.bound), f"({expression} AS {variable})"], group.lines)
+
+    def aggregated_rows(self, plan: core.Group, names: Names) -> Lines:
+        """The sum of nothing is unbound, so there is always a zero to add."""
+        rows = super().aggregated_rows(plan, names)
+        if plan.function != "sum" or plan.keys:
+            return rows
+        return union([rows, self.patterns.listed("number", [0.0], names[plan.over])])
 
     def computed(self, plan: core.Bind, names: Names) -> Lines:
         body, expression = self.distinct(plan.source, names), self.expression(plan.expression, names)
@@ -110,7 +126,7 @@ class VirtuosoWriter(Writer):
 
     def compared(self, left: core.Plan, right: core.Plan, value: str, names: Names, total: str) -> Lines:
         """The keys that `left` shares with `right`, each with the sum of `value` over `right`'s rows."""
-        keys = {key: names[key] for key in core.columns(left) if key in core.columns(right)}
+        keys = {key: names[key] for key in self.columns(left) if key in self.columns(right)}
         side, weight, branches = self.fresh(), self.fresh(), []
         for number, plan in enumerate((left, right)):
             inner = self.names(plan, keys)
@@ -125,7 +141,7 @@ class VirtuosoWriter(Writer):
     def unmatched(self, left: core.Plan, right: core.Plan, names: Names) -> Lines:
         matches = self.fresh()
         lines = [*self.compared(left, right, "1e0", names, matches), f"FILTER({matches} = 0)"]
-        if not core.columns(left).keys() <= core.columns(right).keys():
+        if not self.columns(left).keys() <= self.columns(right).keys():
             lines += self.distinct(left, names)
         return _fenced(self.variables(left, names), lines)
 
@@ -134,12 +150,13 @@ class VirtuosoWriter(Writer):
         parts: list[core.Plan] = []
         base: core.Plan = plan
         while isinstance(base, core.OptionalJoin):
-            base, parts = base.left, [base.right, *parts]
+            parts.insert(0, base.right)
+            base = base.left
         lines = self.distinct(base, names)
         for part in parts:
             matches = self.fresh()
             lacking = [*self.compared(base, part, "1e0", names, matches), f"FILTER({matches} = 0)"]
-            keys = [names[key] for key in core.columns(base) if key in core.columns(part)]
+            keys = [names[key] for key in self.columns(base) if key in self.columns(part)]
             branches = [self.distinct(part, names), _fenced(keys or [matches], lacking)]
             lines += _fenced(self.variables(part, names), union(branches))
         return lines

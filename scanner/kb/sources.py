@@ -27,6 +27,10 @@ if TYPE_CHECKING:
 
 def read_kb(sources: Sequence[Source], domain: Domain, strict: bool = True) -> KnowledgeBase:
     """Unless `strict`, a column that can be read in two ways stays text, and is no error."""
+    if len(sources) == 1 and isinstance(sources[0], str):
+        from scanner.kb.endpoint.discovery import open_endpoint
+
+        return open_endpoint(sources[0], domain)
     if any(isinstance(source, str) for source in sources):
         raise KBError("an endpoint cannot be joined with other sources")
     notes: list[str] = []

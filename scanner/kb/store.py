@@ -6,6 +6,7 @@ among the sorted strings (so cells compare as the strings do), a date is seconds
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -25,11 +26,13 @@ QUALIFIER = "@qualifier"
 """The property that tells apart entities with one label: the "tx" of cityid('austin', 'tx')."""
 NAME = "@name"
 """Leads from an entity to the keys of its label and synonyms, which are positions in `Store.names`."""
+_PLAIN_NAME = re.compile("(?:[A-Za-z]+|[0-9]+)(?: (?:[A-Za-z]+|[0-9]+))*")
+"""Most names are their own tokens, which is far quicker to see than to work out."""
 
 
 def lookup_key(name: str) -> str:
     """What a name is filed under: its key, or itself if it has no letter or digit."""
-    return name_key(name) or name
+    return name.lower() if _PLAIN_NAME.fullmatch(name) else name_key(name) or name
 
 
 class Strings:
@@ -59,7 +62,9 @@ class Strings:
 
     def rank(self, text: str) -> int:
         """How many of the strings come before `text`."""
-        return bisect_left(self, text)
+        # UTF-8 sorts as code points do, so nothing needs decoding.
+        wanted, data, ends = text.encode(errors="surrogatepass"), self._bytes, self._ends
+        return bisect_left(range(len(self)), wanted, key=lambda at: data[ends[at] : ends[at + 1]].tobytes())
 
     def find(self, text: str) -> int | None:
         position = self.rank(text)
@@ -75,9 +80,12 @@ class Index(NamedTuple):
     @classmethod
     def of(cls, sources: Cells, targets: Cells) -> Index:
         """The distinct pairs among those given."""
-        order = np.lexsort((targets, sources))
-        sources, targets = sources[order], targets[order]
-        first = np.ones(len(order), bool)
+        # Complex numbers sort by their real part first, and one sort is quicker than lexsort's two.
+        pairs = np.empty(len(sources), np.complex128)
+        pairs.real, pairs.imag = sources, targets
+        pairs.sort(kind="stable")
+        sources, targets = pairs.real, pairs.imag
+        first = np.ones(len(pairs), bool)
         first[1:] = (sources[1:] != sources[:-1]) | (targets[1:] != targets[:-1])
         return cls(sources[first], targets[first])
 

@@ -16,7 +16,7 @@ def with_synonyms(store: Store, language: Language, synonyms: Mapping[str, Seque
     pairs = [
         (store.ids.find(identifier), lookup_key(name))
         for constant, names in synonyms.items()
-        for identifier in _entities(language, constant)
+        for identifier in entities_of(language, constant)
         for name in names
     ]
     added = sorted({key for _, key in pairs if store.names.find(key) is None})
@@ -35,7 +35,7 @@ def _inserted(old: Strings, places: np.ndarray[tuple[int], np.dtype[np.intp]], n
     return Strings(data, np.concatenate([[0], np.insert(np.diff(old.offsets), places, sizes).cumsum()]))
 
 
-def _entities(language: Language, constant: str) -> Sequence[str]:
+def entities_of(language: Language, constant: str) -> Sequence[str]:
     try:
         form = parse(constant)
         found = find_entities(form, language) if isinstance(form, Call) else ()

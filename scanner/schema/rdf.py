@@ -34,15 +34,18 @@ REWRITES = {
     "zone_of_day": (r"^([0-9-]{4,10})(Z|[+-][0-9]{2}:[0-9]{2})$", "$1"),
     "year": (r"^([0-9]{4})$", "$1-01"),
     "month": (r"^([0-9]{4}-[0-9]{2})$", "$1-01"),
-    "day": (r"^([0-9-]{10})$", "$1T00:00:00Z"),
-    "space": (r"^([0-9-]{10}) ", "$1T"),
+    "day": (r"^([0-9-]{10})$", "$1 00:00:00Z"),
+    "space": (r" ", "T"),
     "minute": (r"(T[0-9]{2}:[0-9]{2})$", "$1:00"),
-    "utc": (r"(T[0-9:.]+)$", "$1Z"),
+    "utc": (r"(T[0-9:.]+)$", "$1+00:00"),
     "local_name": (r"^[a-z][a-z0-9+.-]*:(.*[/#:])?([^/#:]+)[/#]?$", "$2"),
     "underscores": (r"_+", " "),
     "camel_case": (r"([a-z]{2})([A-Z])", "$1 $2"),
 }
-"""Patterns and replacements that mean the same to Python and to SPARQL's REPLACE."""
+"""Patterns and replacements that mean the same to Python and to SPARQL's REPLACE.
+
+No letter follows a group's number, since Oxigraph would take the two for a group's name.
+"""
 
 CANONICAL = {
     "number": r"^[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9]{1,3})?$",
@@ -72,6 +75,8 @@ class RdfProperty(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
     """Predicates that imply this one with subject and object exchanged."""
     rewrites: tuple[str, ...] | None = None
     """If the values are read from the literals' text: the `REWRITES` that make it canonical."""
+    floats: bool = False
+    """Whether some values are `xsd:float`s, which a server may hold only roughly."""
     mixed: bool = False
     """Whether the predicate also has objects that are not this property's."""
     besides: Literal["number", "date", "boolean"] | None = None

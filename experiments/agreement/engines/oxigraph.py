@@ -29,5 +29,11 @@ class Oxigraph(Engine):
 
 
 def _cell(kind: Kind, term: Any) -> Any:
-    read = {"entity": identifier_of, "number": float, "date": read_date, "text": str, "boolean": "true".__eq__}
+    read = {
+        "entity": identifier_of,
+        "number": float,
+        "date": read_date,
+        "text": str,
+        "boolean": "true".__eq__,
+    }
     return None if term is None else read[kind](term.value)

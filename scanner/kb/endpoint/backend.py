@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from scanner.export.sparql import pattern_of
 from scanner.funql.core import Join, OptionalJoin, Plan, Project, Query, columns
 from scanner.kb.backend import ENDPOINT_FILE, LocalBackend, Named
 from scanner.kb.denotation import Column, Entity
-from scanner.kb.endpoint.client import MAX_ROWS, Client, EndpointError, Row
+from scanner.kb.endpoint.client import MAX_ROWS, Client, EndpointError
 from scanner.kb.endpoint.names import Directory, Labeller, Lookup
 from scanner.kb.rdf.graph import Term
 from scanner.kb.store import lookup_key
@@ -28,6 +29,8 @@ class Address(Struct, frozen=True):
     url: str
     small: bool
     """Whether its names are few enough to be fetched all at once."""
+    synonyms: dict[str, list[Named]] = {}
+    """The entities of each key that a domain file adds."""
 
 
 class EndpointBackend:
@@ -52,9 +55,11 @@ class EndpointBackend:
         table = self._table(query.plan, [*query.outputs, *ordering], query.outputs, entities)
         if query.order is not None:
             table.sort(key=itemgetter(query.order), reverse=query.descending)
-        distinct = dict.fromkeys(tuple(map(row.get, query.outputs)) for row in table)
+        distinct: dict[tuple[Any, ...], None] = dict.fromkeys(
+            tuple(map(row.get, query.outputs)) for row in table
+        )
         return [
-            [entities.get(row[at]) if kind == "entity" else row[at] for row in distinct]
+            [row[at] and entities[row[at]] if kind == "entity" else row[at] for row in distinct]
             for at, kind in enumerate(query.kinds)
         ]
 
@@ -86,7 +91,10 @@ class EndpointBackend:
             as_text=[f"?{name}" for name in names if kinds[name] == "number"],
         )
         entities |= found
-        return [{name: self._cell(kinds[name], term) for name, term in zip(names, row, strict=True)} for row in terms]
+        return [
+            {name: self._cell(kinds[name], term) for name, term in zip(names, row, strict=True)}
+            for row in terms
+        ]
 
     def _cell(self, kind: Kind, term: Term | None) -> Term | str | float | bool | None:
         if term is None or kind == "entity":
@@ -101,17 +109,20 @@ class EndpointBackend:
             raise EndpointError(f"{self.address.url} gave {term.value[:60]!r} for a {kind}") from None
 
     def named(self, key: str) -> Sequence[Named]:
-        return self._names.named(key)
+        return list(dict.fromkeys([*self._names.named(key), *self.address.synonyms.get(key, ())]))
 
     def labelled(self, label: str) -> Sequence[Named]:
-        known = self._names.named(lookup_key(label))
-        return known if any(entity.label == label for entity in known) else self._lookup.labelled(label) or known
+        known = self.named(lookup_key(label))
+        return (
+            known if any(entity.label == label for entity in known) else self._lookup.labelled(label) or known
+        )
 
     def identified(self, identifier: str) -> Named | None:
         return self._names.identified(identifier) or self._lookup.identified(identifier)
 
     def begins(self, words: str) -> bool:
-        return self._names.begins(words)
+        taught = any(f"{key} ".startswith(f"{words} ") for key in self.address.synonyms)
+        return taught or self._names.begins(words)
 
     def keys(self) -> Iterable[str]:
-        return self._names.keys()
+        return chain(self._names.keys(), self.address.synonyms)

@@ -85,7 +85,9 @@ class _Request(SPARQLWrapper):
             self.addCustomHttpHeader("Authorization", f"Bearer {token}")
         elif user := setting("SCANNER_SPARQL_USER"):
             passwords = urllib.request.HTTPPasswordMgrWithPriorAuth()
-            passwords.add_password(None, url, user, setting("SCANNER_SPARQL_PASSWORD", ""), parts.scheme == "https")
+            passwords.add_password(
+                None, url, user, setting("SCANNER_SPARQL_PASSWORD", ""), parts.scheme == "https"
+            )
             self.handlers.append(urllib.request.HTTPDigestAuthHandler(passwords))
             self.handlers.append(urllib.request.HTTPBasicAuthHandler(passwords))
 
@@ -107,8 +109,8 @@ class Client:
             raise KBError("an endpoint's address is a URL such as https://example.org/sparql")
         if "@" in parts.netloc or any(_SECRET.search(name) for name, _ in parse_qsl(parts.query)):
             raise KBError(
-                "an endpoint's address is saved with a model, so it may hold no secret: set SCANNER_SPARQL_HOST, "
-                "and SCANNER_SPARQL_USER and _PASSWORD, or _TOKEN, or _PARAMETERS"
+                "an endpoint's address is saved with a model, so it may hold no secret: set "
+                "SCANNER_SPARQL_HOST, and SCANNER_SPARQL_USER and _PASSWORD, or _TOKEN, or _PARAMETERS"
             )
         self.url = url
         self.server = ""
@@ -158,7 +160,9 @@ class Client:
         except (msgspec.DecodeError, UnicodeDecodeError):
             if not body.lstrip().startswith(b"{"):
                 raise EndpointError(f"{self.url} did not answer in SPARQL JSON: {_excerpt(body)}") from None
-            raise EndpointError(f"{self.url} sent an incomplete or invalid answer: {_excerpt(body[-160:])}") from None
+            raise EndpointError(
+                f"{self.url} sent an incomplete or invalid answer: {_excerpt(body[-160:])}"
+            ) from None
         rows = [tuple(row[name].term() if name in row else None for name in columns) for row in bindings]
         return rows, "X-SPARQL-MaxRows" in headers
 
@@ -179,7 +183,9 @@ class Client:
                     advice = "SCANNER_SPARQL_TIMEOUT sets the limit"
                     raise EndpointError(f"{self.url} did not answer within {timeout:g} s: {advice}") from None
                 # The message of a ValueError may quote the Authorization header.
-                cause = "the address or the credentials are unusable" if type(reason) is ValueError else reason
+                cause = (
+                    "the address or the credentials are unusable" if type(reason) is ValueError else reason
+                )
                 raise EndpointError(f"cannot reach {self.url}: {_excerpt(str(cause).encode())}") from None
 
     def _body(self, response: HTTPResponse, deadline: float) -> bytes:
@@ -198,9 +204,15 @@ class Client:
         if status in (301, 302, 307, 308) and attempt < MAX_RETRIES:
             target = urljoin(url, refusal.headers.get("Location", ""))
             old, new = urlsplit(url), urlsplit(target)
-            upgraded = (old.scheme, new.scheme, old.hostname) == ("http", "https", new.hostname) and not new.port
+            upgraded = (old.scheme, new.scheme, old.hostname) == (
+                "http",
+                "https",
+                new.hostname,
+            ) and not new.port
             if not (upgraded or old[:2] == new[:2]):
-                raise EndpointError(f"{self.url} redirects to {_excerpt(target.encode())}: give that address if you trust it")
+                raise EndpointError(
+                    f"{self.url} redirects to {_excerpt(target.encode())}: give that address if you trust it"
+                )
             return new._replace(query=new.query or old.query).geturl()
         if status == 401:
             raise EndpointError(
@@ -216,7 +228,9 @@ class Client:
             raise EndpointError(f"{self.url} answered with status {status}: {said or refusal.reason}")
         wait = _seconds_until(refusal.headers.get("Retry-After", ""), default=2.0**attempt)
         if wait > MAX_WAIT_SECONDS:
-            raise EndpointError(f"{self.url} is busy (status {status}), and asks to be left alone for {wait:.0f} s")
+            raise EndpointError(
+                f"{self.url} is busy (status {status}), and asks to be left alone for {wait:.0f} s"
+            )
         time.sleep(wait)
         return url
 

@@ -1,5 +1,7 @@
 """Finds an endpoint's schema, by giving the RDF reader its triples or a sample of them."""
 
+from itertools import product
+
 from msgspec.structs import replace
 
 from scanner.errors import KBError, LimitError
@@ -15,6 +17,8 @@ from scanner.kb.rdf.induction import induce
 from scanner.kb.rdf.labels import find_labels
 from scanner.kb.rdf.literals import ISO_DATE
 from scanner.kb.rdf.ontology import TYPE, Ontology, is_data_predicate
+from scanner.kb.store import lookup_key
+from scanner.kb.synonyms import entities_of
 from scanner.schema.domain import Domain
 from scanner.schema.rdf import XSD, RdfSchema
 from scanner.schema.schema import Property
@@ -30,8 +34,6 @@ SAMPLE = 200
 
 def open_endpoint(url: str, domain: Domain | None = None) -> KnowledgeBase:
     domain = domain or Domain()
-    if domain.synonyms:
-        raise KBError("an endpoint's entities take their synonyms from its triples, not from a domain file")
     client, builder = Client(url), Builder()
     size = client.count(f"SELECT ?s WHERE {{ ?s ?p ?o }} LIMIT {MAX_SMALL + 1}")
     whole = size <= MAX_WHOLE
@@ -46,8 +48,13 @@ def open_endpoint(url: str, domain: Domain | None = None) -> KnowledgeBase:
         builder.notes.append(f"the schema of {url} comes from a sample of {SAMPLE} triples a predicate")
     schema, store = builder.build(domain.applied_to(builder.schema()))
     names = LocalBackend(schema, store) if whole and not schema.rdf.blank_labels else None
-    kb = KnowledgeBase(schema, EndpointBackend(schema, Address(url, size <= MAX_SMALL), names), builder.notes, domain)
+    backend = EndpointBackend(schema, Address(url, size <= MAX_SMALL), names)
+    kb = KnowledgeBase(schema, backend, builder.notes, domain)
     kb.language.validate()
+    taught = [(entities_of(kb.language, constant), others) for constant, others in domain.synonyms.items()]
+    for identifiers, others in taught:
+        for name, entity in product(others, filter(None, map(backend.identified, identifiers))):
+            backend.address.synonyms.setdefault(lookup_key(name), []).append(entity)
     return kb
 
 

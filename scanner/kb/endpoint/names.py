@@ -22,7 +22,9 @@ MAX_NAME_WORDS = 6
 """The longest run of a question's words that is looked up on the server."""
 
 _BATCH = 400
-_SMALL_WORDS = frozenset("a an and at by de for in of on the to van von".split())
+_SMALL_WORDS = frozenset(
+    ["a", "an", "and", "at", "by", "de", "for", "in", "of", "on", "the", "to", "van", "von"]
+)
 
 Triple = tuple[Term, Term, Term]
 
@@ -54,15 +56,19 @@ class Labeller:
             # A blank node means nothing outside its response, so its label has to come in the same one.
             lines = braced("", select(f"DISTINCT {' '.join(variables)}", lines))
             for variable in entities:
-                node, predicate, label = (f"{variable}_{part}" for part in ("node", "predicate", "label"))
-                among = f"FILTER(isBlank({node}) && {predicate} IN ({', '.join(map(iri, self.predicates))}))"
-                lines += [f"BIND(COALESCE({variable}, <urn:scanner:none>) AS {node})"]
-                lines += [f"OPTIONAL {{ {node} {predicate} {label} {among} }}"]
+                itself, predicate, label = (f"{variable}_{part}" for part in ("node", "predicate", "label"))
+                among = (
+                    f"FILTER(isBlank({itself}) && {predicate} IN ({', '.join(map(iri, self.predicates))}))"
+                )
+                lines += [f"BIND(COALESCE({variable}, <urn:scanner:none>) AS {itself})"]
+                lines += [f"OPTIONAL {{ {itself} {predicate} {label} {among} }}"]
                 extra += [predicate, label]
         rows = self.client.rows([*variables, *extra], "\n".join(lines), as_text=as_text)
         places = [variables.index(variable) for variable in entities]
         nodes = dict.fromkeys(node for row in rows for place in places if (node := row[place]))
-        triples = list(facts_of(self.client, [node.value for node in nodes if node.tag == IRI], self.predicates))
+        triples = list(
+            facts_of(self.client, [node.value for node in nodes if node.tag == IRI], self.predicates)
+        )
         for at, place in zip(range(len(variables), len(variables) + len(extra), 2), places, strict=False):
             triples += [(row[place], row[at], row[at + 1]) for row in rows if row[at]]  # type: ignore[misc]
         return [row[: len(variables)] for row in rows], self.entities(nodes, triples)[0]
@@ -76,7 +82,7 @@ class Labeller:
         chosen = {(graph.values[term], graph.is_blank[term]): label for term, label in labels.chosen.items()}
         found = {}
         for node in nodes:
-            label = chosen.get((node.value, node.tag == BLANK), "")  # type: ignore[arg-type]
+            label = chosen.get((node.value, node.tag == BLANK), "")
             identifier = blank_identifier("", label) if node.tag == BLANK else identifier_of(node.value)
             found[node] = Entity(label or labels_of([identifier], self.schema.rdf)[0], identifier)
         return found, [(identifier_of(graph.values[term]), name) for term, name in labels.others]
@@ -138,7 +144,9 @@ class Lookup:
 
     def _named(self, key: str) -> Sequence[Named]:
         first, *rest = key.split(" ")
-        headline = " ".join([first.title(), *[word if word in _SMALL_WORDS else word.title() for word in rest]])
+        headline = " ".join(
+            [first.title(), *[word if word in _SMALL_WORDS else word.title() for word in rest]]
+        )
         return self.labelled(key, key.title(), key.capitalize(), key.upper(), headline)
 
     def labelled(self, *spellings: str) -> Sequence[Named]:
@@ -159,7 +167,9 @@ class Lookup:
         return ()
 
     def _describe(self, nodes: Sequence[Term]) -> Sequence[Named]:
-        triples = list(facts_of(self._client, [node.value for node in nodes], [TYPE, *self._labeller.predicates]))
+        triples = list(
+            facts_of(self._client, [node.value for node in nodes], [TYPE, *self._labeller.predicates])
+        )
         found = []
         for node, entity in self._labeller.entities(nodes, triples)[0].items():
             own = [(p.value, o.value) for s, p, o in triples if s == node]

@@ -15,7 +15,7 @@ from scanner.kb.rdf.ontology import Ontology
 from scanner.kb.rdf.wording import wording
 from scanner.kb.readers.values import PLACEHOLDERS, is_categorical
 from scanner.schema.naming import Names
-from scanner.schema.rdf import RdfProperty
+from scanner.schema.rdf import XSD, RdfProperty
 from scanner.schema.schema import Property
 from scanner.text.english import words_of
 
@@ -107,11 +107,10 @@ class PropertyFinder:
     def _attributes(self, name: str, rdf: RdfProperty, pairs: Pairs) -> Iterator[Found]:
         terms = distinct([pairs.objects])
         texts, stated = self.graph.texts(terms), self.stated.get(name, Property())
+        datatypes = self.graph.tags_of(terms)
         try:
             kind = None if stated.kind == "entity" else stated.kind
-            reading = read_literals(
-                texts, self.graph.tags_of(terms), kind, stated.rdf.rewrites if stated.rdf else None
-            )
+            reading = read_literals(texts, datatypes, kind, stated.rdf.rewrites if stated.rdf else None)
         except KBError as problem:
             raise KBError(f"in the property {name}: {problem}") from None
         if reading.note:
@@ -121,7 +120,12 @@ class PropertyFinder:
             return
         values = reading.values[terms.searchsorted(pairs.objects)]
         fits = np.isfinite(values)
-        rdf = replace(rdf, rewrites=reading.rewrites, mixed=rdf.mixed or not fits.all())
+        rdf = replace(
+            rdf,
+            rewrites=reading.rewrites,
+            floats=f"{XSD}float" in datatypes,
+            mixed=rdf.mixed or not fits.all(),
+        )
         units = (reading.unit,) if reading.unit else ()
         yield self._found(
             name, Property(kind=reading.kind, units=units, rdf=rdf), pairs.where(fits), values[fits]

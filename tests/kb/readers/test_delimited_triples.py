@@ -1,0 +1,47 @@
+import pytest
+
+import scanner
+from scanner.errors import KBError
+from scanner.kb.readers.delimited_triples import is_triples
+
+ROWS = [
+    ("Bon_Scott", "sings_in_band", "AC/DC"),
+    ("Bon_Scott", "is a", "singer"),
+    ("Bon_Scott", "born", "1946-07-09"),
+    ("Debbie_Harry", "sings_in_band", "Blondie"),
+    ("Debbie_Harry", "is a", "singer"),
+    ("AC/DC", "albums", "17"),
+    ("Blondie", "albums", "11"),
+]
+
+
+def write(path, rows, delimiter="\t"):
+    path.write_text("".join(delimiter.join(row) + "\n" for row in rows))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("name", "delimiter"), [("a.txt", "\t"), ("a.txt", "|"), ("a.csv", ","), ("a.csv", "; ")]
+)
+@pytest.mark.parametrize("header", [[], [("head", "relation", "tail")]])
+def test_triples_give_classes_relations_and_attributes(tmp_path, name, delimiter, header):
+    kb = scanner.open_kb(write(tmp_path / name, header + ROWS, delimiter))
+    assert set(kb.schema.classes) == {"singer", "band"}
+    result = kb.query("sings_in_band_2(greater(albums_1(band(all)), 12))")
+    assert (result.answer, result.ids) == (["Bon Scott"], ["Bon_Scott"])
+    assert kb.query("year(born_1(sings_in_band_2(bandid('AC/DC'))))").answer == [1946]
+
+
+def test_a_table_of_three_columns_is_not_triples(tmp_path):
+    rows = [
+        ("city", "country", "people"),
+        ("Nice", "France", "3"),
+        ("Nice", "France", "4"),
+        ("Lyon", "France", "5"),
+    ]
+    assert not is_triples(write(tmp_path / "a.tsv", rows))
+
+
+def test_a_short_line_is_an_error(tmp_path):
+    with pytest.raises(KBError, match=r"a.txt, line 15: expected a subject"):
+        scanner.open_kb(write(tmp_path / "a.txt", [*ROWS, *ROWS, ("Blondie", "albums")]))
