@@ -133,8 +133,7 @@ class Writer:
     def aggregate(self, plan: core.Group, names: Names) -> list[str]:
         keys = {key: names[key] for key in plan.keys}
         inner = self.names(plan.source, keys)
-        result = f"{plan.function.upper()}({inner[plan.over]})"
-        result = f"xsd:double({result})" if plan.function in ("count", "sum") else result
+        result = self.aggregated_value(plan.function, inner[plan.over])
         variables = " ".join(keys.values())
         body = self.aggregated_rows(plan, inner)
         head = f"{variables} ({result} AS {names[plan.column]})".lstrip()
@@ -146,6 +145,10 @@ class Writer:
     def aggregated_rows(self, plan: core.Group, names: Names) -> list[str]:
         repeats_matter = plan.function not in ("min", "max")
         return (self.distinct if repeats_matter else self.group)(plan.source, names)
+
+    def aggregated_value(self, function: core.Aggregate, variable: str) -> str:
+        result = f"{function.upper()}({variable})"
+        return f"xsd:double({result})" if function in ("count", "sum") else result
 
     def top(self, plan: core.Top, names: Names, group: Group) -> None:
         """The source's rows that are no worse than the worst value allowed."""

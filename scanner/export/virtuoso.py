@@ -46,7 +46,9 @@ class _Patterns(Patterns):
         return f'IF({fractional}, bif:sprintf("%.7g", xsd:double({stored})), {text})' if rdf.floats else text
 
     def listed(self, kind: Kind, items: Sequence[core.Value], variable: str) -> Lines:
-        rows = [braced("", select(f"({self.constant(kind, item)} AS {variable})", [])) for item in items]
+        # An aggregate hides an IRI from the optimiser, which would put it in place of the variable.
+        terms = [("SAMPLE({})" if kind == "entity" else "{}").format(self.constant(kind, item)) for item in items]
+        rows = [braced("", select(f"({term} AS {variable})", [])) for term in terms]
         if not rows:
             return _fenced([variable], [f"{variable} <urn:scanner:nothing> {self.fresh()} ."])
         return _fenced([variable], union(rows))
@@ -114,6 +116,12 @@ class VirtuosoWriter(Writer):
         if plan.function != "sum" or plan.keys:
             return rows
         return union([rows, self.patterns.listed("number", [0.0], names[plan.over])])
+
+    def aggregated_value(self, function: core.Aggregate, variable: str) -> str:
+        """AVG gives a decimal, with 15 places."""
+        if function == "avg":
+            return f"SUM({variable}) / COUNT({variable})"
+        return super().aggregated_value(function, variable)
 
     def computed(self, plan: core.Bind, names: Names) -> Lines:
         body, expression = self.distinct(plan.source, names), self.expression(plan.expression, names)
