@@ -1,6 +1,6 @@
 """Our evaluator against Oxigraph and rdflib, on the same queries in one run.
 
-python -m experiments.evaluator_speed [--queries 880] [--rdflib 100] [--people 100000]
+python -m experiments.evaluator_speed [--queries 880] [--rdflib 60] [--people 50000]
 
 The others start from the exported SPARQL and end with their own terms. We are timed twice: *evaluation*
 goes from a lowered form to labelled entities, and *whole* from FunQL text to a sorted `QueryResult`.
@@ -149,9 +149,9 @@ def compare(name: str, workload: Workload, sample: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--queries", type=int, default=880, help="for GeoQuery; a tenth for the larger KB")
-    parser.add_argument("--rdflib", type=int, default=100, help="how many of them rdflib runs")
-    parser.add_argument("--people", type=int, default=100_000, help="the size of the larger KB")
+    parser.add_argument("--queries", type=int, default=880, help="for GeoQuery; a quarter for the larger KB")
+    parser.add_argument("--rdflib", type=int, default=60, help="how many of them rdflib runs")
+    parser.add_argument("--people", type=int, default=50_000, help="the size of the larger KB")
     options = parser.parse_args()
     print(
         "| knowledge base | against | queries | our path | our median, µs | their median, µs "
@@ -159,7 +159,7 @@ def main() -> None:
     )
     compare("GeoQuery", geoquery(options.queries), options.rdflib)
     shapes = len(PEOPLE_FORMS)
-    larger = people(options.people, max(options.queries // 10 // shapes, 1) * shapes)
+    larger = people(options.people, max(options.queries // 4 // shapes, 1) * shapes)
     compare("generated", larger, min(options.rdflib, shapes))
 
 

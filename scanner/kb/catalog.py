@@ -1,7 +1,7 @@
 """A store as the evaluator reads it: with its computed properties, and from values to cells and back."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -26,9 +26,8 @@ class Catalog:
         self._links: dict[str, tuple[Links, Links]] = {}
         self.members = cache(self._members)
         self.member_set = cache(self._member_set)
-        small = len(store.ids) <= SMALL
-        self._entity = cache(store.entity) if small else store.entity
-        self._find_entity = cache(store.ids.find) if small else store.ids.find
+        self._entity = cache(store.entity) if len(store.ids) <= SMALL else store.entity
+        self._find_entity = lru_cache(maxsize=SMALL)(store.ids.find)
 
     def indexes(self, facts: core.Facts) -> Indexes | None:
         """None for a computed property that cannot be kept, because it gives text that the store lacks."""

@@ -7,6 +7,7 @@ facts. Whatever is large, or of another shape, raises `Unsuited` and is left to 
 from __future__ import annotations
 
 import operator
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from collections.abc import Set as AnySet
 from itertools import chain
@@ -23,7 +24,7 @@ from scanner.schema.schema import Kind
 SMALL = 10_000
 """A property or class with at most this many facts is copied into a dict or a set when first used."""
 MAX_CELLS = 1_000
-MAX_LOOKUPS = 8
+MAX_LOOKUPS = 24
 """How many cells are worth looking up one by one in a larger property."""
 
 CellSet = AnySet[float]
@@ -41,7 +42,7 @@ class Links:
         self.index, self.dtype = index, np.intp if whole_targets else np.float64
         self.targets: dict[float, list[float]] | None = None
 
-    def each(self, cells: CellSet) -> Iterable[list[float]]:
+    def each(self, cells: CellSet) -> Iterable[Iterable[float]]:
         """The targets of each cell that has any."""
         if len(self.index.sources) > SMALL:
             return self._searched(cells)
@@ -60,13 +61,16 @@ class Links:
         self.targets = targets
         return targets
 
-    def _searched(self, cells: CellSet) -> Iterable[list[float]]:
+    def _searched(self, cells: CellSet) -> Iterable[Iterable[float]]:
         if len(cells) > MAX_LOOKUPS:
             raise Unsuited
-        found = [self.index.get(cell) for cell in cells]
+        sources, targets = self.index.sources.data, self.index.targets.data
+        found = [
+            targets[bisect_left(sources, cell) : bisect_right(sources, cell)] for cell in map(float, cells)
+        ]
         if sum(map(len, found)) > MAX_CELLS:
             raise Unsuited
-        return [targets.astype(self.dtype).tolist() for targets in found]
+        return found
 
 
 class Source(Protocol):

@@ -75,8 +75,16 @@ def distinct(table: Table) -> Table:
 
 def matches(cells: Cells, ordered: Cells, budget: Budget | None = None) -> tuple[Positions, Positions]:
     """The positions (i, j) at which `cells[i] == ordered[j]`."""
+    starts = ordered.searchsorted(cells)
+    if len(cells) == 1:
+        partners = np.arange(starts[0], ordered.searchsorted(cells[0], "right"))
+        return np.zeros(len(partners), np.intp), partners
+    if len(ordered) and not (ordered.take(starts + 1, mode="wrap") == cells).any():
+        # No cell has a second partner, as with most attributes, which saves the second search.
+        rows = (ordered.take(starts, mode="clip") == cells).nonzero()[0]
+        return rows, starts[rows]
     stops = ordered.searchsorted(cells, "right")
-    counts = stops - ordered.searchsorted(cells)
+    counts = stops - starts
     ends = counts.cumsum()
     total = int(ends[-1]) if len(ends) else 0
     (budget or Budget()).spend(total - len(cells) - len(ordered))
