@@ -38,6 +38,14 @@ def facts() -> Iterator[tuple[Any, ...]]:
     for city in sorted(source.get_cities().values(), key=lambda city: (-city["population"], city["name"])):
         cities_of[city["countrycode"]].append(city)
 
+    for code, name in continents.items():
+        within = [country for country in countries.values() if country["continentcode"] == code]
+        yield (
+            "continent",
+            name,
+            *(sum(country[figure] for country in within) for figure in ("population", "areakm2")),
+        )
+
     for code, country in countries.items():
         name = names[code]
         neighbours = sorted(names[other] for other in country["neighbours"].split(",") if other in names)

@@ -32,17 +32,17 @@ class NetworkConfig(Section, frozen=True):
 
 class TrainingConfig(Section, frozen=True):
     epochs: Count = 0
-    batch_size: Size = 32
-    learning_rate: Annotated[float, Meta(gt=0, le=1)] = 0.004
+    batch_size: Size = 64
+    learning_rate: Annotated[float, Meta(gt=0, le=1)] = 0.006
     betas: tuple[Share, Share] = (0.9, 0.98)
     decay: bool = True
     weight_decay: Amount = 0.3
-    averaging: Share = 0.99
+    averaging: Share = 0.98
     held_out: Share = 0.1
     refit: Amount = 0.25
     nested: Amount = 2.0
     swapped: Amount = 2.0
-    synthesised: Count = 20_000
+    synthesised: Count = 25_000
     device: Literal["auto", "cpu", "cuda"] = "auto"
     threads: Size = 1
 
@@ -51,7 +51,7 @@ class SearchConfig(Section, frozen=True):
     beam: Annotated[int, Meta(ge=1, le=100)] = 5
     margin: Amount = 7.0
     wide_beam: Annotated[int, Meta(ge=0, le=1000)] = 40
-    min_confidence: Share = 0.005
+    min_confidence: Share | None = None
 
 
 class Config(Section, frozen=True):

@@ -95,7 +95,7 @@ class Coverage:
         return Utterance(utterance.question, tuple(words)), unknown, corrected
 
     def unplaced(self, utterance: Utterance, symbols: Bag, constants: Collection[Form]) -> list[str] | None:
-        """The words that a form drops; None if it has a symbol that no word asks for."""
+        """The words that a form drops; None if it adds a symbol, or uses a mention twice."""
         question = content_words(utterance)
         dropped = self._lexicon.dropped(question, symbols)
         words = [
@@ -107,7 +107,8 @@ class Coverage:
                 else dropped and stem(word.text) in dropped
             )
         ]
-        return None if not words and self._lexicon.invented(question, symbols) else words
+        overused = len(constants) > sum(_is_used(word, constants) for word in utterance.words)
+        return None if not words and (overused or self._lexicon.invented(question, symbols)) else words
 
     def _find_known(self, word: str) -> str | None:
         key = _key(word)

@@ -36,12 +36,14 @@ from scanner.transition.tree_system import TreeSystem, oracle
 
 log = logging.getLogger("scanner")
 
-_USUAL_PASSES = 64_000
+_USUAL_PASSES = 75_000
 """Unless the config sets the epochs, they are chosen so that training sees about this many examples."""
 _EPOCHS = range(3, 201)
 _POOLED_EPOCHS = 8
 """Recombined examples are made for this many epochs, and drawn from afresh for each."""
 _MAX_POOL = 20_000
+_MIN_CONFIDENCE = (0.2, 0.005)
+"""Without real examples and with them. Synthesis covers its own wording well, so doubt there means more."""
 _MIN_HELD_OUT, _MAX_HELD_OUT = 10, 500
 
 Recombination = Callable[
@@ -125,6 +127,8 @@ def train_model(
     size = len(repeated) + len(invented) + extra
     epochs = settings.epochs or min(max(round(_USUAL_PASSES / size), _EPOCHS[0]), _EPOCHS[-1])
 
+    if config.search.min_confidence is None:
+        config = replace(config, search=replace(config.search, min_confidence=_MIN_CONFIDENCE[bool(real)]))
     with seeded(seed, settings.threads):
         trainee = Trainee(corpus.system, [*real, *held_out, *invented], config, seed)
         steps = epochs * trainee.steps(size)

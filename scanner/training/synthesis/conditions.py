@@ -24,12 +24,18 @@ class Condition(NamedTuple):
 
 
 def related(p: Phrases, name: str, depth: int) -> Condition | None:
-    if not p.links[name]:
-        return None
     link = p.link(name)
     (verb, lead), other = p.verb(link), p.any(link.other, depth)
-    if p.chance(0.08):
+    if p.chance(0.1):
         other, second, both = p.named(link.other), p.named(link.other), p.chance(0.5)
+        if link.other == name and p.chance(0.25):
+            text, unwanted = (
+                f"{lead}{other.text} {p.pick('but', 'and')} not {second.text}",
+                link.towards(second.form),
+            )
+            return Condition(
+                verb, text, lambda s: call("exclude", _and(s, link.towards(other.form)), unwanted)
+            )
         if both and link.other == name:
             text = f"{p.pick('both ', '')}{other.text} and {second.text}"
             return Condition(
@@ -44,31 +50,23 @@ def related(p: Phrases, name: str, depth: int) -> Condition | None:
 
 
 def condition(p: Phrases, name: str, depth: int) -> Condition | None:
-    kinds = (
-        related,
-        _negated,
-        _compared,
-        _compared,
-        _rival,
-        _counted,
-        _valued,
-    )
-    return next(filter(None, (p.pick(*kinds)(p, name, depth) for _ in range(3))), None)
+    kinds = [related, _negated, _negated, _counted, *[_compared, _compared, _rival] * bool(p.measures[name])]
+    kinds += [_valued, _valued] if p.attributes[name] else []
+    kinds += [_dated] if p.dates[name] else []
+    return (_called if p.chance(0.06) else p.pick(*kinds))(p, name, depth)
 
 
 def _negated(p: Phrases, name: str, depth: int) -> Condition | None:
-    if p.chance(0.2) and (counted := p.countable(name)):
-        verb, nouns, count = counted
-        assert isinstance(count, Call)
+    if p.chance(0.25) and (counted := p.countable(name)):
+        verb, nouns, _, link = counted
+        having = link.towards(call(link.other, ALL))
         verb, rest = p.pick((verb, f"no {nouns}"), (_negation(verb), f"any {nouns}"))
-        return Condition(verb, rest, lambda things: call("equal", call("per", things, count), Literal(0.0)))
+        return Condition(verb, rest, lambda things: call("exclude", things, having))
     if p.chance(0.15):
         other = p.named(name)
         return Condition(
             "are", f"{p.usual(wording.EXCEPT)} {other.text}", lambda s: call("exclude", s, other.form)
         )
-    if not p.links[name]:
-        return None
     link = p.link(name)
     (verb, lead), other = p.verb(link), p.any(link.other, depth)
     verb = p.pick("are outside", "are outside of") if verb == "are in" and p.chance(0.25) else _negation(verb)
@@ -90,10 +88,14 @@ def _bounds(p: Phrases, number: Callable[[], tuple[str, float]]) -> tuple[str, C
 
 
 def _compared(p: Phrases, name: str, depth: int) -> Condition | None:
-    if not p.measures[name]:
-        return None
     measure = p.pick(*p.measures[name])
     noun, units = p.property_noun(measure), p.schema.properties[measure].units
+    if p.chance(0.15):
+        number = p.rng.randrange(2, 3000)
+        text = p.pick(f"{noun} {number}", f"a {noun} of {number}", f"{number} {p.usual(units or (noun,))}")
+        return Condition(
+            "have", text, lambda s: call("equal", call(f"{measure}_1", s), Literal(float(number)))
+        )
     bounds, compare = _bounds(p, lambda: (str(value := p.rng.randrange(11, 10**6)), float(value)))
     options = [f"{article}{noun} {of}{bounds}" for article in ("a ", "") for of in ("of ", "")]
     if units:
@@ -102,8 +104,6 @@ def _compared(p: Phrases, name: str, depth: int) -> Condition | None:
 
 
 def _rival(p: Phrases, name: str, depth: int) -> Condition | None:
-    if not p.measures[name]:
-        return None
     measure, high = p.pick(*p.measures[name]), p.chance(0.6)
     units, more = p.schema.properties[measure].units, "more" if high else p.pick("fewer", "less")
     greater = p.pick("larger", "higher", "greater", "bigger") if high else p.pick("smaller", "lower")
@@ -123,7 +123,7 @@ def _rival(p: Phrases, name: str, depth: int) -> Condition | None:
 def _counted(p: Phrases, name: str, depth: int) -> Condition | None:
     if not (counted := p.countable(name)):
         return None
-    verb, nouns, count = counted
+    verb, nouns, count, _ = counted
     bounds, compare = _bounds(p, lambda: (p.small_number(value := p.rng.randint(1, 10)), float(value)))
     if p.chance(0.25):
         number = p.rng.randint(1, 10)
@@ -133,13 +133,35 @@ def _counted(p: Phrases, name: str, depth: int) -> Condition | None:
 
 
 def _valued(p: Phrases, name: str, depth: int) -> Condition | None:
-    options = [a for a in p.attributes[name] if p.schema.properties[a].categorical and p.values(a)]
-    if not options:
+    attribute = p.pick(*p.attributes[name])
+    entry, noun = p.schema.properties[attribute], p.property_noun(attribute)
+    if entry.kind == "boolean":
+        verb, rest, having = "are", noun.removeprefix("is "), call(f"{attribute}_2", Call("true"))
+    elif entry.categorical:
+        value = p.pick(*p.values(attribute))
+        verb, rest = p.pick(("have", f"{noun} {value}"), ("have", f"the {value} {noun}"), ("are", value))
+        having = call(f"{attribute}_2", Literal(value))
+    else:
         return None
-    attribute = p.pick(*options)
-    value, noun = p.rng.choice(p.values(attribute)), p.property_noun(attribute)
-    verb, rest = p.pick(("have", f"{noun} {value}"), ("have", f"the {noun} {value}"), ("are", value))
-    return Condition(verb, rest, lambda things: _and(things, call(f"{attribute}_2", Literal(value))))
+    if p.chance(0.2):
+        return Condition(_negation(verb), rest, lambda things: call("exclude", things, having))
+    return Condition(verb, rest, lambda things: _and(things, having))
+
+
+def _dated(p: Phrases, name: str, depth: int) -> Condition:
+    attribute, year = p.pick(*p.dates[name]), p.rng.randint(1950, 2030)
+    word, operator = p.pick(("before", "less"), ("after", "greater"), ("since", "at_least"), ("in", "equal"))
+    text = p.pick(str(year), f"{year}-05-17")
+    bound = Literal(float(year)) if text.isdigit() else call("date", Literal(text))
+    rest = f"{p.pick('a ', '')}{p.property_noun(attribute)} {word} {text}"
+    return Condition("have", rest, lambda things: call(operator, call(f"{attribute}_1", things), bound))
+
+
+def _called(p: Phrases, name: str, depth: int) -> Condition:
+    bearer = p.pick(*p.names(name))
+    return Condition(
+        "are", f"{p.pick('named', 'called')} {bearer.text}", lambda things: _and(things, bearer.form)
+    )
 
 
 def _and(things: Form, others: Form) -> Form:

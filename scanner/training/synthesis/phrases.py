@@ -24,13 +24,13 @@ class Things(NamedTuple):
 class Phrases(Vocabulary):
     def one(self, name: str, depth: int) -> Phrase:
         """A phrase for one member of a class, nested at most `depth` deep."""
-        if depth <= 0 or self.chance(0.55):
+        if depth <= 0 or (self.chance(0.55) and self.names(name)):
             return self.named(name)
-        owners = [link for link in self.links[name] if not link.forward]
+        owners = [link for link in self.links[name] if not link.forward and not link.via]
         if self.chance(0.35) and owners:
             link = self.pick(*owners)
             return self.property_of(link.name, self.one(link.other, depth - 1))
-        if self.chance(0.15) and (condition := conditions.related(self, name, 0)):
+        if self.chance(0.15) and self.links[name] and (condition := conditions.related(self, name, 0)):
             if self.chance(0.5) and condition.verb.startswith("are "):
                 bearer = self.named(name)
                 return Phrase(
@@ -50,6 +50,12 @@ class Phrases(Vocabulary):
         article = self.pick("the ", "the ", "", "a ", "any ")
         return Phrase(article + self.words(things, article in ("the ", "")), things.form)
 
+    def several(self, name: str, depth: int) -> Phrase:
+        things, each = self.things(name, depth, self.pick(0, 1, 1, 1)), self.chance(0.15)
+        return Phrase(
+            ("each " if each else self.pick("the ", "", "all ")) + self.words(things, not each), things.form
+        )
+
     def property_of(self, name: str, owner: Phrase, many: bool = False) -> Phrase:
         noun = self.property_noun(name)
         noun = plural(noun) if many and self.chance(0.6) else noun
@@ -65,7 +71,9 @@ class Phrases(Vocabulary):
         things = Things(name, self.noun(name), (), call(name, ALL))
         for _ in range(count):
             simple = self.chance(0.6 if not things.tails and count == 1 else 0.8 if not things.tails else 0.2)
-            if condition := (conditions.related if simple else conditions.condition)(self, name, depth):
+            if condition := (conditions.related if simple and self.links[name] else conditions.condition)(
+                self, name, depth
+            ):
                 things = things._replace(tails=(*things.tails, condition), form=condition.apply(things.form))
         return things
 
@@ -116,15 +124,20 @@ class Phrases(Vocabulary):
         """A way to rank things: as an adjective if there is one, as a condition, and as a keyed form."""
         most = "most" if high else self.pick("fewest", "least")
         if (self.chance(0.2) or not self.measures[things.name]) and (counted := self.countable(things.name)):
-            verb, nouns, count = counted
+            verb, nouns, count, _ = counted
             most = (
                 most
                 if self.chance(0.75)
                 else f"{self.usual(wording.GREATEST if high else wording.LEAST)} number of"
             )
             return None, Condition(verb, f"the {most} {nouns}", _same), call("per", things.form, count)
-        if not self.measures[things.name]:
-            return None
+        if self.dates[things.name] and (self.chance(0.25) or not self.measures[things.name]):
+            date, when = (
+                self.pick(*self.dates[things.name]),
+                self.pick("latest", "most recent") if high else "earliest",
+            )
+            amount = f"the {when} {self.property_noun(date)}"
+            return None, Condition("have", amount, _same), call(f"{date}_1", things.form)
         measure = self.pick(*self.measures[things.name])
         entry = self.schema.properties[measure]
         amount = f"{self.usual(wording.GREATEST if high else wording.LEAST)} {self.property_noun(measure)}"

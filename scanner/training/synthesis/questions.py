@@ -2,16 +2,17 @@
 
 import random
 from collections.abc import Callable
+from contextlib import suppress
 
 from scanner.data.examples import Example
 from scanner.errors import DataError
 from scanner.funql.tree import call
 from scanner.kb.knowledge_base import KnowledgeBase
-from scanner.text import wording
 from scanner.text.english import comparative, participle, plural, third_person
-from scanner.training.synthesis import conditions
+from scanner.training.synthesis import conditions, tables
+from scanner.training.synthesis.links import Link
 from scanner.training.synthesis.phrases import Phrases
-from scanner.training.synthesis.vocabulary import Link, Phrase
+from scanner.training.synthesis.vocabulary import Phrase, Unsayable
 
 _DEPTHS = (0, 0, 0, 1, 1, 2)
 _OPENINGS = (
@@ -25,31 +26,21 @@ _OPENINGS = (
 
 
 def synthesise(kb: KnowledgeBase, count: int, seed: int) -> list[Example]:
-    phrases = Phrases(kb, random.Random(seed))
-    if not phrases.classes:
-        raise DataError("the knowledge base has no named things to ask about")
-    weights = [1 + len(phrases.links[name]) + 2 * len(phrases.measures[name]) for name in phrases.classes]
+    p = Phrases(kb, random.Random(seed))
+    if not p.classes:
+        raise DataError("the knowledge base has nothing to ask about")
+    weights = [(1 + len(p.links[name]) + 2 * len(p.measures[name])) ** 1.5 for name in p.classes]
     examples: list[Example] = []
     while len(examples) < count:
-        (name,) = phrases.rng.choices(phrases.classes, [weight**1.5 for weight in weights])
-        (kind,) = phrases.rng.choices(list(_KINDS), list(_KINDS.values()))
-        if question := kind(phrases, name, phrases.pick(*_DEPTHS)):
-            opening = phrases.pick(*_OPENINGS) if phrases.chance(0.05) else ""
-            examples.append(Example(opening + question.text, call("answer", question.form)))
+        (name,) = p.rng.choices(p.classes, weights)
+        (kind,) = p.rng.choices(list(_KINDS), list(_KINDS.values()))
+        with suppress(Unsayable):
+            if question := kind(p, name, p.pick(*_DEPTHS)):
+                opening = p.pick(*_OPENINGS) if p.chance(0.05) else ""
+                examples.append(
+                    Example(" ".join((opening + question.text).split()), call("answer", question.form))
+                )
     return examples
-
-
-def _request(p: Phrases, text: str, many: bool = False) -> str:
-    be = "are" if many else "is"
-    opening = p.pick(
-        *[f"what {be}"] * 4, f"which {be}", "what's", "", "", "give me", "show me", "show", "list", "name"
-    )
-    opening = (
-        p.pick("find", "get", f"what {be} the name of", "list the names of") if p.chance(0.07) else opening
-    )
-    if text.startswith("the ") and p.chance(0.25 if opening else 0.7):
-        text = text.removeprefix("the ")
-    return f"{opening} {text}"
 
 
 def _which(p: Phrases) -> str:
@@ -63,7 +54,7 @@ def _listing(p: Phrases, name: str, depth: int) -> Phrase | None:
             f"{_which(p)} {p.words(things, True)} {p.pick('are there', 'exist', 'do you know')}", things.form
         )
     return Phrase(
-        _request(p, p.pick("the ", "the ", "all ", "all the ") + p.words(things, True), True), things.form
+        p.request(p.pick("the ", "the ", "all ", "all the ") + p.words(things, True), True), things.form
     )
 
 
@@ -95,7 +86,7 @@ def _counting(p: Phrases, name: str, depth: int) -> Phrase | None:
         f"how many {words} are there",
         f"how many {noun} are there{words.removeprefix(noun)}",
         f"how many {words}",
-        _request(p, f"the {p.pick('', '', 'total ')}number of {words}"),
+        p.request(f"the {p.pick('', '', 'total ')}number of {words}"),
         f"count {p.pick('the ', '')}{words}",
     ]
     return Phrase(p.pick(*options), call("count", things.form))
@@ -103,41 +94,24 @@ def _counting(p: Phrases, name: str, depth: int) -> Phrase | None:
 
 def _property(p: Phrases, name: str, depth: int) -> Phrase | None:
     """What is the capital of Peru? What are the populations of its neighbours?"""
-    properties = [
-        *p.measures[name],
-        *p.attributes[name],
-        *(link.name for link in p.links[name] if link.forward),
-    ]
-    if not properties:
-        return None
-    many = p.chance(0.3)
-    if many:
-        things = p.things(name, depth, p.pick(0, 1, 1, 1))
-        each = p.chance(0.15)
-        owner = Phrase(
-            ("each " if each else p.pick("the ", "", "all ")) + p.words(things, not each), things.form
-        )
-    else:
-        owner = p.one(name, depth + 1)
-    chosen = p.pick(*properties)
+    chosen, many = p.pick(*p.properties(name)), p.chance(0.3)
+    owner = p.several(name, depth) if many else p.one(name, depth + 1)
     asked = p.property_of(chosen, owner, many or p.chance(0.25))
     if not many and owner.text.count(" ") < 2 and p.chance(0.1):
         noun = p.property_noun(chosen)
         return Phrase(p.pick(f"{owner.text} {noun}", f"{noun} {owner.text}"), asked.form)
     if not many and p.chance(0.08):
         return Phrase(f"what {p.property_noun(chosen)} does {owner.text} have", asked.form)
-    return Phrase(_request(p, asked.text, many), asked.form)
+    return Phrase(p.request(asked.text, many), asked.form)
 
 
 def _amount(p: Phrases, name: str, depth: int) -> Phrase | None:
     """How large is Peru? How many people live there?"""
-    if not p.measures[name]:
-        return None
     measure, owner = p.pick(*p.measures[name]), p.one(name, depth + 1)
     units = p.schema.properties[measure].units
     options = [f"how {adjective} is {owner.text}" for adjective in p.adjectives(name, measure, True)]
     if p.schema.classes[name].size == measure:
-        options.append(_request(p, f"the size of {owner.text}"))
+        options.append(p.request(f"the size of {owner.text}"))
     if units:
         unit = p.usual(units)
         options += [
@@ -146,16 +120,14 @@ def _amount(p: Phrases, name: str, depth: int) -> Phrase | None:
         ]
         options += [
             f"how many {unit} does {owner.text} have",
-            _request(p, f"the number of {unit} in {owner.text}"),
+            p.request(f"the number of {unit} in {owner.text}"),
         ]
-        options.append(_request(p, f"the {p.property_noun(measure)} of {owner.text} in {unit}"))
+        options.append(p.request(f"the {p.property_noun(measure)} of {owner.text} in {unit}"))
     return Phrase(p.pick(*options), call(f"{measure}_1", owner.form)) if options else None
 
 
 def _object(p: Phrases, name: str, depth: int) -> Phrase | None:
     """Which countries does Peru border? Which continent is it in? How many cities does it have?"""
-    if not p.links[name]:
-        return None
     link, subject = p.pick(*p.links[name]), p.one(name, depth + 1)
     (verb, lead), noun = p.verb(link), p.noun(link.other)
     form = call(link.other, link.from_(subject.form))
@@ -197,17 +169,14 @@ def _home(p: Phrases, name: str) -> Link | None:
 
 def _owner(p: Phrases, name: str, depth: int) -> Phrase | None:
     """Lima is the capital of which country?"""
-    links = [link for link in p.links[name] if link.forward]
-    if not links:
-        return None
-    link = p.pick(*links)
+    link = p.pick(*(link for link in p.links[name] if link.forward and not link.via))
     value, noun, asked = p.named(link.other), p.property_noun(link.name), f"{_which(p)} {p.noun(name)}"
     options = [
         f"{value.text} is the {noun} of {asked}",
         f"{asked} is {value.text} the {noun} of",
         f"{asked} has {value.text} as its {noun}",
         f"{asked}'s {noun} is {value.text}",
-        _request(p, f"the {p.pick(p.noun(name), plural(p.noun(name)))} whose {noun} is {value.text}"),
+        p.request(f"the {p.pick(p.noun(name), plural(p.noun(name)))} whose {noun} is {value.text}"),
     ]
     return Phrase(p.pick(*options), call(name, link.towards(value.form)))
 
@@ -218,7 +187,7 @@ def _extreme(p: Phrases, name: str, depth: int) -> Phrase | None:
     if p.chance(0.55):
         limit = p.rng.randint(2, 10) if p.chance(0.25) else None
         asked = p.extreme(things, limit)
-        return asked and Phrase(_request(p, asked.text, limit is not None), asked.form)
+        return asked and Phrase(p.request(asked.text, limit is not None), asked.form)
     high = p.chance(0.6)
     if not (ranking := p.ranking(things, high)):
         return None
@@ -235,19 +204,17 @@ def _extreme(p: Phrases, name: str, depth: int) -> Phrase | None:
 
 
 def _total(p: Phrases, name: str, depth: int) -> Phrase | None:
-    if not p.measures[name]:
-        return None
     things, measure = p.things(name, depth, p.pick(0, 1, 1, 1)), p.pick(*p.measures[name])
-    words = {
-        "sum": (*wording.TOTAL, "sum of the"),
-        "avg": wording.AVERAGE,
-        "max": ("maximum", "highest"),
-        "min": ("minimum", "lowest"),
-    }
-    function = p.pick("sum", "sum", "avg", "avg", "max", "min")
+    function, words = p.aggregate()
+    if function == "sum" and p.chance(0.25):
+        owner = p.named(name)
+        return Phrase(
+            p.request(f"the {words} {p.property_noun(measure)} of {owner.text}"),
+            call("sum", call(f"{measure}_1", owner.form)),
+        )
     owners = f"{p.usual(('of', 'among', 'across'))} {p.usual(('the ', '', 'all ', 'all the '))}"
     owners += p.words(things, True)
-    text = _request(p, f"the {p.usual(words[function])} {p.property_noun(measure)} {owners}")
+    text = p.request(f"the {words} {p.property_noun(measure)} {owners}")
     units = p.schema.properties[measure].units
     if function == "sum" and units and p.chance(0.3):
         text = f"how many {p.usual(units)} {p.pick('live in', 'are in')} the {p.words(things, True)}"
@@ -256,8 +223,6 @@ def _total(p: Phrases, name: str, depth: int) -> Phrase | None:
 
 def _choice(p: Phrases, name: str, depth: int) -> Phrase | None:
     """Which is larger, Peru or Chile?"""
-    if not p.measures[name]:
-        return None
     measure, high, first, second = p.pick(*p.measures[name]), p.chance(0.7), p.named(name), p.named(name)
     units = p.schema.properties[measure].units
     options = [f"is {comparative(adjective)}" for adjective in p.adjectives(name, measure, high)]
@@ -288,6 +253,11 @@ def _yes_or_no(p: Phrases, name: str, depth: int) -> Phrase | None:
     )
 
 
+def _mention(p: Phrases, name: str, depth: int) -> Phrase:
+    named = p.named(name)
+    return Phrase(p.pick("", "tell me about ", "what is ", "who is ", "what about ") + named.text, named.form)
+
+
 _KINDS: dict[Callable[[Phrases, str, int], Phrase | None], int] = {
     _listing: 14,
     _selection: 20,
@@ -300,4 +270,10 @@ _KINDS: dict[Callable[[Phrases, str, int], Phrase | None], int] = {
     _total: 6,
     _choice: 2,
     _yes_or_no: 6,
+    _mention: 1,
+    tables.columns: 5,
+    tables.grouped: 3,
+    tables.ordered: 2,
+    tables.commonest: 1,
+    tables.computed: 1,
 }

@@ -3,36 +3,34 @@
 from __future__ import annotations
 
 import random
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple, TypeVar
 
-from scanner.funql.tree import ALL, IT, Call, Form, Literal, call
-from scanner.funql.types import NUMBER, Step
+from scanner.funql.tree import ALL, IT, Form, Literal, call
+from scanner.funql.types import DATE, ENTITY, NUMBER
 from scanner.grounding.names import Names
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.text import wording
 from scanner.text.english import plural
 from scanner.text.numbers import UNITS
 from scanner.text.tokens import name_key
+from scanner.training.synthesis.links import Link, holders, links_of
 
 T = TypeVar("T")
 _NAMES_SAMPLED = 300
+_COMMANDS = ("give me", "show me", "show", "list", "name")
+_AGGREGATES = {
+    "sum": (*wording.TOTAL, "sum of the"),
+    "avg": wording.AVERAGE,
+    "max": ("maximum", "highest"),
+    "min": ("minimum", "lowest"),
+}
 
 
-class Link(NamedTuple):
-    """A relation, read from members of one class to members of `other`."""
-
-    name: str
-    other: str
-    forward: bool
-
-    def towards(self, form: Form) -> Call:
-        """Those that have the relation to `form`."""
-        return call(f"{self.name}_{2 if self.forward else 1}", form)
-
-    def from_(self, form: Form) -> Call:
-        return call(f"{self.name}_{1 if self.forward else 2}", form)
+class Unsayable(Exception):
+    """The schema lacks what this kind of phrase needs."""
 
 
 class Phrase(NamedTuple):
@@ -44,33 +42,46 @@ class Vocabulary:
     def __init__(self, kb: KnowledgeBase, rng: random.Random) -> None:
         self.kb, self.schema, self.rng = kb, kb.schema, rng
         self.names, self._repeats = cache(self._names), cache(self._has_several)
-        self.classes = [
-            name
-            for name in self.schema.classes
-            if not self.schema.classes[name].nameless and self.names(name)
-        ]
-        self.links: dict[str, list[Link]] = {name: [] for name in self.classes}
-        self.measures: dict[str, list[str]] = {name: [] for name in self.classes}
+        self.classes = [name for name, entry in self.schema.classes.items() if not entry.mediator]
+        self.links = {
+            name: [link for link in links if link.other in self.classes]
+            for name, links in links_of(kb.language).items()
+        }
+        self.measures: dict[str, list[str]] = defaultdict(list)
         """The numeric attributes of each class."""
-        self.attributes: dict[str, list[str]] = {name: [] for name in self.classes}
+        self.dates: dict[str, list[str]] = defaultdict(list)
+        self.attributes: dict[str, list[str]] = defaultdict(list)
+        """Its other attributes."""
         self.values = cache(kb.texts)
-        sorts = kb.language.sorts
         for name, entry in self.schema.properties.items():
-            signature = kb.language.operator(f"{name}_1").signature
-            assert isinstance(signature, Step)
-            for source, target in signature.links:
-                for subject in (c for c in self.classes if sorts[c] & source == sorts[c]):
-                    if entry.kind != "entity" or target == NUMBER:
-                        (self.measures if target == NUMBER and entry.role != "key" else self.attributes)[
-                            subject
-                        ].append(name)
-                    self.links[subject] += [Link(name, c, True) for c in self.classes if sorts[c] == target]
-                for target_class in (c for c in self.classes if sorts[c] & target == sorts[c]):
-                    self.links[target_class] += [
-                        Link(name, c, False) for c in self.classes if sorts[c] == source
-                    ]
+            for subject, sorts in holders(kb.language, name):
+                if sorts == NUMBER and entry.role == "value":
+                    self.measures[subject].append(name)
+                elif not sorts & ENTITY and entry.role != "label":
+                    (self.dates if sorts == DATE else self.attributes)[subject].append(name)
+
+    def properties(self, name: str) -> list[str]:
+        """What can be asked of a member of a class."""
+        relations = (link.name for link in self.links[name] if link.forward and not link.via)
+        return [*self.measures[name], *self.dates[name], *self.attributes[name], *relations]
+
+    def request(self, text: str, many: bool = False) -> str:
+        """A noun phrase as something asked for."""
+        be = "are" if many else "is"
+        opening = self.pick(*[f"what {be}"] * 4, f"which {be}", "what's", "", "", *_COMMANDS)
+        if self.chance(0.07):
+            opening = self.pick("find", "get", "return", f"what {be} the name of", "list the names of")
+        if text.startswith("the ") and self.chance(0.25 if opening else 0.7):
+            text = text.removeprefix("the ")
+        return f"{opening} {text}"
+
+    def aggregate(self) -> tuple[str, str]:
+        function = self.pick("sum", "sum", "avg", "avg", "max", "min")
+        return function, self.usual(_AGGREGATES[function])
 
     def pick(self, *options: T) -> T:
+        if not options:
+            raise Unsayable
         return self.rng.choice(options)
 
     def usual(self, options: Sequence[T]) -> T:
@@ -108,6 +119,8 @@ class Vocabulary:
     def verb(self, link: Link) -> tuple[str, str]:
         """A verb for the link, and any words between it and its object."""
         entry, noun = self.schema.properties[link.name], self.property_noun(link.name)
+        if link.via and not (link.forward and entry.verbs):
+            return self.pick("are in", "are from", "have") if link.forward else "have", ""
         if link.forward:
             container = noun in self.schema.classes[link.other].nouns(link.other)
             verbs = entry.verbs or (("are in", "are from", "belong to") if container else ())
@@ -121,10 +134,12 @@ class Vocabulary:
             return (
                 f"{self.pick(*used)} {self.pick('in', 'by')}" if used else self.pick("have", "contain")
             ), ""
+        if noun in (n for c in self.classes for n in self.schema.classes[c].nouns(c)) and not entry.verbs:
+            return self.pick(("have", ""), ("have", ""), ("are", f"the {noun} of "))
         return "are", f"the {noun} of "
 
-    def countable(self, name: str) -> tuple[str, str, Form] | None:
-        """What a member of a class can have several of: a verb, a plural noun, and their count for `it`."""
+    def countable(self, name: str) -> tuple[str, str, Form, Link] | None:
+        """What `it` can have several of: a verb, a plural noun, their count, and the link."""
         links = [
             link
             for link in self.links[name]
@@ -137,12 +152,17 @@ class Vocabulary:
         if link.other == name:
             verb, lead = self.verb(link)
             if self.chance(0.5) or lead:
-                return "have", plural(self.property_noun(link.name)), count
-            return verb, f"{self.pick('', '', 'other ')}{plural(self.noun(name))}", count
+                return "have", plural(self.property_noun(link.name)), count, link
+            return verb, f"{self.pick('', '', 'other ')}{plural(self.noun(name))}", count, link
         verb, lead = self.verb(link)
         if lead and self.property_noun(link.name) not in self.schema.classes[name].nouns(name):
             return None
-        return verb if verb.startswith("are ") and not lead else "have", plural(self.noun(link.other)), count
+        return (
+            verb if verb.startswith("are ") and not lead else "have",
+            plural(self.noun(link.other)),
+            count,
+            link,
+        )
 
     def small_number(self, number: int) -> str:
         return self.pick(str(number), UNITS[number])
@@ -153,7 +173,7 @@ class Vocabulary:
 
     def _names(self, name: str) -> list[Phrase]:
         """Some members of a class, each by its label and as the linker would give it."""
-        labels = self.kb.query(call(name, ALL)).answer
+        labels = [] if self.schema.classes[name].nameless else self.kb.query(call(name, ALL)).answer
         names, sorts, found = Names(self.kb), self.kb.language.sorts[name], []
         for label in self.rng.sample(labels, min(len(labels), _NAMES_SAMPLED)):
             referents = names.referents(name_key(label))
