@@ -32,10 +32,11 @@ class Numbering(dict[str, int]):
         return np.fromiter(map(self.__getitem__, texts), np.intp)
 
     def sorted(self) -> tuple[Strings, Cells]:
-        ordered = sorted(self)
+        texts = list(self)
+        order = sorted(range(len(texts)), key=texts.__getitem__)
         places = np.empty(len(self))
-        places[self.many(ordered)] = np.arange(len(self))
-        return Strings.of(ordered), places
+        places[order] = np.arange(len(self))
+        return Strings.of(list(map(texts.__getitem__, order))), places
 
 
 class Builder:

@@ -26,13 +26,16 @@ QUALIFIER = "@qualifier"
 """The property that tells apart entities with one label: the "tx" of cityid('austin', 'tx')."""
 NAME = "@name"
 """Leads from an entity to the keys of its label and synonyms, which are positions in `Store.names`."""
-_PLAIN_NAME = re.compile("(?:[A-Za-z]+|[0-9]+)(?: (?:[A-Za-z]+|[0-9]+))*")
-"""Most names are their own tokens, which is far quicker to see than to work out."""
+_WORD = re.compile("[a-z]+|[0-9]+")
+_SUBTLE = re.compile("[^ -~]|[.'`&%<>=]|[-,][0-9]|[0-9][eE]")
+"""Without these, a name's tokens are just its words, which are far quicker to find."""
 
 
 def lookup_key(name: str) -> str:
-    """What a name is filed under: its key, or itself if it has no letter or digit."""
-    return name.lower() if _PLAIN_NAME.fullmatch(name) else name_key(name) or name
+    """What a name is filed under: its key, or itself if it has no words, like a blank node's."""
+    if name.startswith("_:"):
+        return name
+    return (name_key(name) if _SUBTLE.search(name) else " ".join(_WORD.findall(name.lower()))) or name
 
 
 class Strings:
@@ -44,9 +47,9 @@ class Strings:
 
     @classmethod
     def of(cls, ordered: Sequence[str]) -> Strings:
-        encoded = [text.encode(errors="surrogatepass") for text in ordered]
-        offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
-        return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets)
+        sizes = [len(text) if text.isascii() else len(text.encode(errors="surrogatepass")) for text in ordered]
+        data = "".join(ordered).encode(errors="surrogatepass")
+        return cls(np.frombuffer(data, np.uint8), np.cumsum([0, *sizes], dtype=np.int64))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

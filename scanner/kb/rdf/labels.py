@@ -29,7 +29,7 @@ def find_labels(ontology: Ontology, stated: RdfSchema) -> RdfSchema:
     """`stated`, with the predicates of labels and synonyms where it gives none."""
     graph = ontology.graph
     textual = {
-        iri: words_of(local_name(iri).rpartition(".")[2]).removeprefix("has ")
+        iri: words_of(re.sub(r".*\.(?=name$)", "", local_name(iri))).removeprefix("has ")
         for iri, pairs in ontology.data.items()
         if graph.is_literal[pairs.objects].any()
     }
@@ -119,7 +119,7 @@ class Labels:
         graph, chosen = self.graph, self.chosen
         identifiers = graph.texts(terms)
         for number, place in enumerate(np.flatnonzero(graph.is_blank[terms]).tolist(), 1):
-            identifiers[place] = blank_identifier(number, chosen.get(terms[place], ""))
+            identifiers[place] = blank_identifier(number, chosen.get(int(terms[place]), ""))
         entities = np.full(len(graph.values), -1)
         entities[terms] = builder.entities(identifiers)
         labelled = terms[self.labelled[terms]]
@@ -143,12 +143,10 @@ class Labels:
 
 def blank_identifier(number: int | str, label: str) -> str:
     """A blank node's identifier holds its label, since that is all that a SPARQL query can find it by."""
-    return f"_:b{number}/{quote(label, safe='')}".removesuffix("/")
+    return f"_:b{number}/{quote(label, safe='')}" if label else f"_:b{number}"
 
 
 def labels_of(identifiers: Sequence[str], rdf: RdfSchema) -> list[str]:
     """Labels for entities that have none."""
-    return [
-        identifier if identifier.startswith("_:") else unquote(label)
-        for identifier, label in zip(identifiers, rewritten(identifiers, rdf.from_iri)[0], strict=True)
-    ]
+    labels = iter(rewritten([each for each in identifiers if not each.startswith("_:")], rdf.from_iri)[0])
+    return [each if each.startswith("_:") else unquote(next(labels)) for each in identifiers]

@@ -40,6 +40,7 @@ ISO_DATE = (
     "utc",
 )
 _USUAL = {"number": ("padding",), "boolean": ("padding", "yes", "no"), "date": ("padding", *ISO_DATE)}
+_SHAPE = str.maketrans("23456789", "1" * 8)
 _SAMPLE = 300
 
 
@@ -107,7 +108,9 @@ def _spelled(texts: Sequence[str], stripped: Sequence[str], spelling: Spelling) 
 
 
 def _read(texts: Sequence[str], kind: Kind, rewrites: Sequence[str]) -> Reading:
-    canonical, used = rewritten(texts, dict.fromkeys(rewrites))
+    # The many values of a predicate have few shapes, which show quickly what rewrites they need.
+    shapes = set("\0".join(texts).translate(_SHAPE).split("\0"))
+    canonical, used = rewritten(texts, rewritten(shapes, dict.fromkeys(rewrites))[1])
     fits = re.compile(CANONICAL[kind]).fullmatch
     value = {"number": float, "date": _seconds, "boolean": "true".__eq__}[kind]
     values = np.array([value(text) if fits(text) else np.nan for text in canonical], np.float64)
