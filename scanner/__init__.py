@@ -8,10 +8,11 @@ from scanner.errors import ScannerError
 if TYPE_CHECKING:
     from scanner.api import evaluate, load, train
     from scanner.config import Config
-    from scanner.data.knowledge_bases import open_kb
+    from scanner.data.places import open_kb
     from scanner.kb.knowledge_base import KnowledgeBase
     from scanner.parsers.answer import Answer
     from scanner.parsers.model import Model
+    from scanner.teaching import Teacher
 
 # Imported when first used, so that `import scanner` is instant.
 _HOMES = {
@@ -19,9 +20,10 @@ _HOMES = {
     "Config": "scanner.config",
     "KnowledgeBase": "scanner.kb.knowledge_base",
     "Model": "scanner.parsers.model",
+    "Teacher": "scanner.teaching",
     "evaluate": "scanner.api",
     "load": "scanner.api",
-    "open_kb": "scanner.data.knowledge_bases",
+    "open_kb": "scanner.data.places",
     "train": "scanner.api",
 }
 __all__ = [
@@ -30,6 +32,7 @@ __all__ = [
     "KnowledgeBase",
     "Model",
     "ScannerError",
+    "Teacher",
     "evaluate",
     "load",
     "open_kb",

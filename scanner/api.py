@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 from scanner.errors import DataError, ModelError
 from scanner.parsers import folder
 from scanner.parsers.model import Model
+from scanner.parsers.taught.lessons import Lessons, Place
+from scanner.parsers.taught.places import beside, named
 from scanner.parsers.two_stage.parser import TwoStageParser
 
 if TYPE_CHECKING:
@@ -22,13 +24,27 @@ Location = str | os.PathLike[str]
 Examples = Location | Iterable[Mapping[str, Any]]
 
 _PARSERS = {TwoStageParser.name: TwoStageParser}
+_SYNTHESISED_PER_EXAMPLE = 40
+"""How many synthesised questions a real example is worth."""
 
 
-def load(model: Location | None = None, kb: KBSource = None) -> Model:
+def load(model: Location | None = None, kb: KBSource = None, *, lessons: Location | None = None) -> Model:
     """The model in a folder, on the KB that it was saved with or on an updated `kb`.
 
     With neither, it is the parser of the bundled world KB, which is trained on first use.
+    It has what was taught to the model and to the KB, and to the folder `lessons`, which takes new lessons.
     """
+    loaded = _load(model, kb)
+    places = beside(Path(model)) if model is not None else named("world") if kb is None else []
+    if kb is not None:
+        from scanner.data.places import kb_places
+
+        places += kb_places(kb)
+    loaded.lessons = Lessons([*places, *([] if lessons is None else [Place(Path(lessons).resolve())])])
+    return loaded
+
+
+def _load(model: Location | None, kb: KBSource) -> Model:
     if model is None:
         if kb is not None:
             raise ModelError("this knowledge base has no model yet: run `scanner train --kb KB --out DIR`")
@@ -55,15 +71,18 @@ def train(
     config: Config | Location | None = None,
     seed: int = 0,
     progress: bool = True,
+    taught: bool = True,
 ) -> Model:
     """Train a parser, and save it in the folder `out`.
 
     It learns from a data set such as "geoquery", from `examples` (a file, or mappings with `question`
     and `funql`), and, unless it is given a data set, from questions synthesised from the KB's schema.
+    With `taught`, and no data set, it also learns from the questions taught to the KB and to `out`.
     """
     from scanner.config import Config, read_config
     from scanner.data.datasets import read_data_set
     from scanner.data.knowledge_bases import data_set_kb, open_kb
+    from scanner.data.places import kb_places
 
     for option, value, known in (
         ("parser", parser, "scanner"),
@@ -85,13 +104,18 @@ def train(
         folder.prepare(Path(out))
 
     from scanner.training.synthesis.questions import synthesise
+    from scanner.training.taught import taught_examples
     from scanner.training.train import train_model
 
-    count = 0 if data_set else settings.training.synthesised
+    places = [] if data_set or not taught else [*(beside(Path(out)) if out else ()), *kb_places(kb)]
+    lessons = Lessons(places)
+    given += taught_examples(lessons, opened)
+    most = settings.training.synthesised
+    count = 0 if data_set else max(most - _SYNTHESISED_PER_EXAMPLE * len(given), most // 8)
     model = train_model(
         opened, given, synthesise(opened, count, seed) if count else [], settings, seed, progress
     )
-    model.training["data"] = data
+    model.training["data"], model.lessons = data, lessons
     if out is not None:
         model.save(out)
     return model
@@ -100,7 +124,7 @@ def train(
 def evaluate(
     model: Model | Location, *, data: str | None = None, examples: Examples | None = None, part: str = "test"
 ) -> Report:
-    """Score a model on `examples`, or on the "test" or "dev" part of a data set."""
+    """Score a model on `examples`, or on the "test" or "dev" part of a data set, without its lessons."""
     from scanner.config import TrainingConfig
     from scanner.data.datasets import hold_out, read_data_set
     from scanner.evaluation.report import score
@@ -113,6 +137,7 @@ def evaluate(
     if data is None:
         return score(model, _read_examples(examples or []))
     data_set = read_data_set(data)
+    model = Model(model.parser, model.kb, model.training)  # A lesson may be one of the test questions.
     return score(
         model, data_set.test if part == "test" else hold_out(data_set.train, TrainingConfig().held_out)[1]
     )
@@ -146,10 +171,10 @@ def _world_model() -> Model:
             checksum = zlib.crc32(path.read_bytes(), checksum)
     cached = cache_folder() / "models" / f"world-{checksum:08x}"
     try:
-        return load(cached)
+        return _load(cached, None)
     except ModelError:
         logging.getLogger("scanner").warning("training the parser of the bundled world KB; this is done once")
-    model = train()
+    model = train(taught=False)
     try:
         model.save(cached)
     except ModelError as problem:

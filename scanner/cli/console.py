@@ -128,7 +128,7 @@ def kb_source(values: Sequence[str] | None) -> str | Sequence[str] | None:
 
 
 def open_kb_option(values: Sequence[str] | None) -> KnowledgeBase:
-    from scanner.data.knowledge_bases import open_kb
+    from scanner.data.places import open_kb
 
     kb = open_kb(kb_source(values))
     for note in kb.notes:

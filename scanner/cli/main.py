@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from scanner.cli import ask, data, evaluate, inspect, query, train
+from scanner.cli import ask, data, evaluate, inspect, query, teach, train
 from scanner.cli.console import EXIT_ERROR, say
 from scanner.errors import ScannerError
 
@@ -16,7 +16,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (ask.ask, ask.parse, query.query, inspect.inspect, train.train, evaluate.evaluate):
+for command in (
+    ask.ask,
+    ask.parse,
+    teach.teach,
+    query.query,
+    inspect.inspect,
+    train.train,
+    evaluate.evaluate,
+):
     app.command()(command)
 app.add_typer(data.app, name="data")
 

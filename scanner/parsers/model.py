@@ -12,7 +12,7 @@ from msgspec.structs import asdict, replace
 
 from scanner.errors import LimitError, ScannerError
 from scanner.export.english import to_english
-from scanner.funql.tree import Form, subforms, substitute
+from scanner.funql.tree import Form, Literal, subforms, substitute
 from scanner.grounding.linker import Linker
 from scanner.grounding.utterance import Utterance, Word
 from scanner.kb.denotation import QueryResult
@@ -20,6 +20,7 @@ from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers import folder
 from scanner.parsers.answer import Alternative, Answer, Parse
 from scanner.parsers.parser import Interpretation, Parser
+from scanner.parsers.taught.lessons import Lessons
 from scanner.text.wording import FUNCTION_WORDS
 
 MAX_ALTERNATIVES = 3
@@ -35,6 +36,9 @@ class Model:
         self.training = training or {}
         """How the model was made."""
         self.linker = Linker(kb)
+        self.lessons = Lessons()
+        """What has been taught. A change to its files, by any process, holds from the next question."""
+        self._taught: tuple[object, Parser] = (), parser
 
     def ask(self, question: str) -> Answer:
         """Parse, ground and execute. A question that cannot be answered gives a status, not an exception."""
@@ -63,23 +67,40 @@ class Model:
         return parses
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a model folder. It holds a copy of the knowledge base."""
+        """Write a model folder. It holds a copy of the knowledge base and of the lessons."""
         folder.write(Path(path), self.parser.name, self.parser.files(), self.kb, self.training)
+        self.lessons.copy_to(Path(path))
+
+    def candidates(self, questions: Iterable[str], limit: int) -> list[Interpretation]:
+        """For each question, up to `limit` readings, not executed."""
+        return [interpretation for interpretation, _ in self._interpret(questions, limit)]
+
+    def taught_parser(self) -> Parser:
+        """The parser, with the lessons as they are now."""
+        version, (seen, parser) = self.lessons.version(), self._taught
+        if not version:
+            return self.parser
+        if version != seen:
+            from scanner.parsers.taught.parser import TaughtParser
+
+            parser = TaughtParser(self.parser, self.kb, self.linker, self.lessons.read())
+            self._taught = version, parser
+        return parser
 
     def _interpret(self, questions: Iterable[str], limit: int) -> Iterator[tuple[Interpretation, str | None]]:
         """Each question's interpretation, and the reason if it is not understood."""
         if isinstance(questions, str):
             raise TypeError("expected a list of questions, not one string")
-        remaining = iter(questions)
+        remaining, parser = iter(questions), self.taught_parser()
         while batch := list(islice(remaining, BATCH)):
             utterances, refusals = [], {}
             for number, question in enumerate(batch):
                 try:
-                    utterances.append(self.linker.link(question, self.parser.knows))
+                    utterances.append(self.linker.link(question, parser.knows))
                 except LimitError as problem:
                     utterances.append(Utterance(question, ()))
                     refusals[number] = str(problem)
-            for number, interpretation in enumerate(self.parser.interpret(utterances, limit)):
+            for number, interpretation in enumerate(parser.interpret(utterances, limit)):
                 yield interpretation, refusals.get(number) or _refusal(interpretation)
 
     def _answer(self, interpretation: Interpretation, refusal: str | None) -> Answer:
@@ -106,9 +127,11 @@ class Model:
                 islice(confidences.items(), MAX_ALTERNATIVES), key=lambda pair: -pair[1]
             )
         ]
-        guesses = [(utterance.typed(word), word.text) for word in utterance.words if word.guessed]
+        guesses = [
+            (utterance.typed(word), self._label(word, form)) for word in utterance.words if word.guessed
+        ]
         notes = [f'took "{typed}" for "{meant}"' for typed, meant in (*interpretation.corrected, *guesses)]
-        result.message = "; ".join(filter(None, [*notes, result.message])) or None
+        result.message = "; ".join(filter(None, [*notes, *interpretation.notes, result.message])) or None
         return Answer(
             **asdict(result),
             question=utterance.question,
@@ -143,6 +166,12 @@ class Model:
                 readings, True
             )
         return result, form, rivals, {}
+
+    def _label(self, word: Word, form: Form) -> str:
+        """The name of what a mention stands for in the form."""
+        bearers = {bearer for referent in word.referents for bearer in (referent.form, *referent.namesakes)}
+        parts = (part for used in subforms(form) if used in bearers for part in subforms(used))
+        return next((str(part.value) for part in parts if isinstance(part, Literal)), word.text)
 
     def _reading(self, form: Form) -> str:
         return to_english(form, self.kb.language)

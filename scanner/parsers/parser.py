@@ -35,6 +35,8 @@ class Interpretation(Struct, frozen=True):
     """If there are no candidates: the words, as typed, that no reading could place."""
     corrected: Sequence[tuple[str, str]] = ()
     """Misspelled words, each with the word that it was taken for."""
+    notes: Sequence[str] = ()
+    """What else the user should know about how it was read."""
 
 
 class Parser(Protocol):

@@ -1,0 +1,138 @@
+"""Puts taught definitions into the form that a parser gave for their stand-ins.
+
+Where it is not clear which node a definition belongs to, the reading is given up: the alternative
+would be an answer with a condition in the wrong place.
+"""
+
+from collections.abc import Sequence
+from itertools import count
+
+from msgspec.structs import replace
+
+from scanner.funql.language import Language
+from scanner.funql.tree import ALL, IT, PARAMETER, Call, Form, call, subforms, substitute
+from scanner.funql.types import SCALAR, Type
+from scanner.grounding.utterance import Utterance
+from scanner.parsers.parser import Candidate
+from scanner.parsers.taught.meanings import Measure, Restriction
+from scanner.parsers.taught.questions import nodes
+from scanner.parsers.taught.words import Edit, TaughtWords
+
+_ANY_ITEM: dict[Form, Type] = {IT: Type(SCALAR)}
+
+
+def defined(
+    candidate: Candidate, utterance: Utterance, edits: Sequence[Edit], words: TaughtWords, language: Language
+) -> Candidate | None:
+    tree = list(nodes(candidate.form, language))
+    changes: dict[int, list[Edit]] = {}
+    for edit in edits:
+        if isinstance(edit.use.meaning, Restriction):
+            sites = _restricted(candidate, tree, utterance, edit, words, language)
+        elif isinstance(edit.use.meaning, Measure):
+            sites = _measured(candidate, tree, edit)
+        else:
+            continue
+        if not sites:
+            return None
+        for site in sites:
+            changes.setdefault(site, []).append(edit)
+    if not changes:
+        return candidate
+    for keep_keys in (False, True):
+        rebuilt: dict[int, Form] = {}
+        form = _rebuilt(candidate.form, changes, keep_keys, count(), rebuilt, language)
+        if language.type_of(form):
+            places = {id(node): place for place, node in enumerate(nodes(form, language))}
+            links = tuple(
+                replace(link, node=places[id(rebuilt[link.node])])
+                for link in candidate.links
+                if id(rebuilt.get(link.node)) in places
+            )
+            return Candidate(form, candidate.confidence, None, links)
+    return None
+
+
+def _restricted(
+    candidate: Candidate,
+    tree: list[Form],
+    utterance: Utterance,
+    edit: Edit,
+    words: TaughtWords,
+    language: Language,
+) -> list[int]:
+    """The node for the things that a restriction's head word stands for."""
+    assert isinstance(edit.use.meaning, Restriction) and edit.head is not None
+    classes, head = edit.use.meaning.classes, edit.head
+    sorts = language.sorts_of(classes)
+    fitting = [
+        place
+        for place, node in enumerate(tree)
+        if place and not language.is_leaf(node) and language.type_of(node, _ANY_ITEM).values & sorts
+    ]
+    if head.referents:
+        constants = {referent.form for referent in head.referents}
+        return [place for place in fitting if constants.intersection(subforms(tree[place]))][-1:]
+    named = [place for place in fitting if _name(tree[place]) in language.sorts]
+    nouns = [word for word in utterance.words if words.is_noun_of(word, classes)]
+    if len(named) == 1 == len(nouns):
+        return named
+    linked = [
+        link.node for link in candidate.links if link.span and link.span[0] <= head.start < link.span[1]
+    ]
+    if found := [place for place in named if place in linked] or [
+        place for place in fitting if place in linked
+    ]:
+        return found[-1:] if len({_name(tree[place]) for place in found}) == len(found) else []
+    return fitting[-1:] if len(nouns) == 1 and not named and _is_chain(tree, fitting) else []
+
+
+def _measured(candidate: Candidate, tree: list[Form], edit: Edit) -> list[int]:
+    """The nodes that have the stand-in, unless some other word of the question may have asked for it."""
+    sites = [
+        place
+        for place, node in enumerate(tree)
+        if _name(node) in (f"{edit.stand_in}_1", f"{edit.stand_in}_2")
+    ]
+    elsewhere = [link.node for link in candidate.links if link.span and link.span[0] != edit.use.start]
+    return sites if len(sites) == 1 or (candidate.links and set(elsewhere).isdisjoint(sites)) else []
+
+
+def _rebuilt(
+    form: Form,
+    changes: dict[int, list[Edit]],
+    keep_keys: bool,
+    places: "count[int]",
+    rebuilt: dict[int, Form],
+    language: Language,
+) -> Form:
+    place = next(places)
+    if isinstance(form, Call) and not language.is_leaf(form):
+        form = Call(
+            form.name, tuple(_rebuilt(a, changes, keep_keys, places, rebuilt, language) for a in form.args)
+        )
+    rebuilt[place] = form
+    for edit in changes.get(place, ()):
+        meaning = edit.use.meaning
+        if isinstance(meaning, Restriction):
+            chosen = substitute(meaning.body, PARAMETER, form)
+            joined = "exclude" if edit.negated else "intersection" if keep_keys else None
+            form = call(joined, form, chosen) if joined else chosen
+        elif isinstance(meaning, Measure) and isinstance(form, Call):
+            form = _computed(form, meaning.body)
+    return form
+
+
+def _computed(step: Call, body: Form) -> Form:
+    if step.name.endswith("_2"):
+        return call("equal", call("per", ALL, body), *step.args)
+    return body if step.args == (IT,) else call("per", *step.args, body)
+
+
+def _is_chain(tree: list[Form], places: list[int]) -> bool:
+    """Whether each of these nodes holds the last."""
+    return all(tree[places[-1]] in subforms(tree[place]) for place in places)
+
+
+def _name(form: Form) -> str:
+    return form.name if isinstance(form, Call) else ""

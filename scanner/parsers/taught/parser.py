@@ -1,0 +1,96 @@
+"""A parser with lessons laid over it."""
+
+import logging
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from scanner.errors import DataError, ScannerError
+from scanner.funql.lowering import lower
+from scanner.funql.reader import parse
+from scanner.funql.tree import Call, Form, call
+from scanner.grounding.linker import Linker
+from scanner.grounding.utterance import Utterance
+from scanner.kb.knowledge_base import KnowledgeBase
+from scanner.parsers.parser import Candidate, Interpretation, Parser
+from scanner.parsers.taught.definitions import defined
+from scanner.parsers.taught.lessons import Lesson
+from scanner.parsers.taught.meanings import read_meaning
+from scanner.parsers.taught.questions import TaughtQuestions
+from scanner.parsers.taught.words import Edit, TaughtWords, Use
+
+
+def read_form(funql: str, kb: KnowledgeBase) -> Form:
+    """A taught form, under `answer`. It must mean something on this knowledge base."""
+    form = parse(funql)
+    if unknown := lower(form, kb.language).unknown:
+        raise DataError(f"the knowledge base has no {unknown[0]}")
+    return form if isinstance(form, Call) and form.name == "answer" else call("answer", form)
+
+
+class TaughtParser:
+    """A lesson that no longer fits the knowledge base is left out, with a warning."""
+
+    def __init__(self, parser: Parser, kb: KnowledgeBase, linker: Linker, lessons: Sequence[Lesson]) -> None:
+        self.name, self._parser, self._language = parser.name, parser, kb.language
+        self._words, self._questions = TaughtWords(kb, linker), TaughtQuestions(kb.language)
+        self.faults: dict[Lesson, str] = {}
+        for lesson in sorted(lessons, key=lambda lesson: lesson.kind != "word"):
+            try:
+                if lesson.kind == "word":
+                    self._words.add(lesson.text, read_meaning(lesson.meaning, kb, linker))
+                else:
+                    utterance = linker.link(lesson.text, self.knows)
+                    named = self._words.with_names(utterance, self._words.uses(utterance))
+                    self._questions.add(named, read_form(lesson.meaning, kb))
+            except ScannerError as problem:
+                self.faults[lesson] = str(problem)
+                logging.getLogger("scanner").warning(f"{lesson.origin}: this lesson is not used: {problem}")
+
+    def knows(self, word: str) -> bool:
+        return self._words.knows(word) or self._parser.knows(word)
+
+    def files(self) -> Mapping[str, bytes]:
+        return self._parser.files()
+
+    def interpret(self, utterances: Sequence[Utterance], limit: int) -> list[Interpretation]:
+        uses = [self._words.uses(utterance) for utterance in utterances]
+        named = list(map(self._words.with_names, utterances, uses))
+        variants = list(map(self._words.variants, named, uses))
+        parsed = iter(self._parser.interpret([variant for group in variants for variant, _ in group], limit))
+        results = []
+        for utterance, found, group in zip(named, uses, variants, strict=True):
+            readings = [self._defined(next(parsed), edits) for _, edits in group]
+            results.append(self._recalled(utterance, _best(utterance, found, readings), limit))
+        return results
+
+    def _defined(self, reading: Interpretation, edits: Sequence[Edit]) -> Interpretation:
+        if not edits:
+            return reading
+        candidates = [
+            defined(c, reading.utterance, edits, self._words, self._language) for c in reading.candidates
+        ]
+        # A worse reading must not win just because the definition happens to fit it.
+        kept = [c for c in candidates if c is not None] if candidates and candidates[0] else []
+        return replace(reading, candidates=kept)
+
+    def _recalled(self, utterance: Utterance, reading: Interpretation, limit: int) -> Interpretation:
+        """A taught form comes first, and what the parser found follows it."""
+        if form := self._questions.exact(utterance.question):
+            utterance, note = Utterance(utterance.question, ()), "as taught"
+        elif alike := self._questions.alike(utterance):
+            form, note = alike[0], f'as taught for "{alike[1]}"'
+        else:
+            return reading
+        same = next((c for c in reading.candidates if c.form == form), Candidate(form, 1.0))
+        others = [replace(c, confidence=0.0) for c in reading.candidates if c.form != form]
+        return Interpretation(utterance, [replace(same, confidence=1.0), *others][:limit], notes=[note])
+
+
+def _best(utterance: Utterance, uses: Sequence[Use], readings: Sequence[Interpretation]) -> Interpretation:
+    taught = [utterance.question[use.start : use.end] for use in uses]
+    if understood := [reading for reading in readings if reading.candidates]:
+        best = max(understood, key=lambda reading: reading.candidates[0].confidence)
+        return replace(best, notes=[*best.notes, *(f'took "{word}" as taught' for word in taught)])
+    best = min(readings, key=lambda reading: len(reading.unplaced), default=Interpretation(utterance))
+    return replace(best, unplaced=best.unplaced or taught)

@@ -1,0 +1,186 @@
+"""Teaching a model: words, definitions, and what a question means."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scanner.errors import DataError, LimitError, ScannerError
+from scanner.evaluation.metrics import same_answer
+from scanner.export.english import to_english
+from scanner.funql.reader import parse
+from scanner.funql.tree import PARAMETER, Form, subforms, substitute
+from scanner.funql.types import ENTITY
+from scanner.parsers.answer import Alternative
+from scanner.parsers.model import Model
+from scanner.parsers.parser import Interpretation
+from scanner.parsers.taught.lessons import Lesson
+from scanner.parsers.taught.meanings import Name, Wording, is_funql, read_meaning, schema_entries
+from scanner.parsers.taught.parser import TaughtParser, read_form
+from scanner.text.tokens import name_key
+from scanner.text.wording import FUNCTION_WORDS
+
+MAX_PHRASE_WORDS = 12
+SEARCHED = 40
+"""How many of the parser's readings are tried against an answer."""
+MAX_FITTING = 9
+_MAX_GUESSES = 100
+_PER_GUESS = 4
+
+
+class Taught(Struct, frozen=True):
+    """A lesson that was kept, with its meaning in plain English and the file that it is in."""
+
+    lesson: Lesson
+    reading: str
+    file: str
+
+
+class Checked(Struct, frozen=True):
+    lesson: Lesson
+    fault: str | None
+    """Why the lesson no longer holds."""
+    unaided: bool | None = None
+    """For a question, whether the parser gets its answer without this and the other taught questions."""
+
+
+class Teacher:
+    """A lesson is checked before it is kept. It holds from the next question, in every process."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+
+    def word(self, word: str, means: str) -> Taught:
+        """Teach a word or phrase.
+
+        It `means` a class, a property, a name, other words, or FunQL: a constant, a set of things, or a
+        definition in terms of `X`.
+        """
+        model, word, means = self.model, word.strip(), means.strip()
+        parts = name_key(word).split()
+        if not parts:
+            raise DataError(f"{word!r} has no word to teach")
+        if len(parts) > MAX_PHRASE_WORDS:
+            raise LimitError(f"a taught phrase may have at most {MAX_PHRASE_WORDS} words")
+        if FUNCTION_WORDS.issuperset(parts):
+            raise DataError(f"{word!r} is part of too many questions to be given a meaning")
+        meaning = read_meaning(means, model.kb, model.linker)
+        if isinstance(meaning, Wording) and not schema_entries(means, model.kb):
+            means = self._described(means)
+        reading = means
+        if isinstance(meaning, Name):
+            reading = " or ".join(
+                to_english(referent.form, model.kb.language) for referent in meaning.referents
+            )
+        elif is_funql(means) and PARAMETER not in subforms(parse(means)):
+            reading = model.kb.translate(means, "english")
+        return self._keep(Lesson("word", word, means), reading)
+
+    def form(self, question: str, funql: str) -> Taught:
+        """Teach the form of a question. It also serves the same wording about other things or numbers."""
+        kb = self.model.kb
+        if not self.model.linker.link(question).words:
+            raise DataError(f"{question!r} has no words")
+        form = read_form(funql, kb)
+        if not kb.language.type_of(form):
+            raise DataError(
+                "the form is ill-typed: nothing of the right class can reach one of its operators"
+            )
+        kb.query(form)
+        return self._keep(Lesson("question", question.strip(), str(form)), to_english(form, kb.language))
+
+    def readings(self, question: str) -> list[Alternative]:
+        """What `ask` gives now: its reading, and then its alternatives. `form` teaches the one chosen."""
+        answer = self.model.ask(question)
+        if answer.funql is None or answer.reading is None:
+            raise DataError(f"there is no reading to choose ({answer.message}): teach a word, or the form")
+        return [Alternative(answer.funql, answer.reading, answer.confidence), *answer.alternatives]
+
+    def fitting(self, question: str, answer: Sequence[Any]) -> list[Alternative]:
+        """The readings of a question that give this answer, likeliest first."""
+        kb = self.model.kb
+        found: dict[str, Alternative] = {}
+        for form, confidence in self._searched(question):
+            try:
+                if same_answer(kb.query(form).answer, answer):
+                    reading = to_english(form, kb.language)
+                    found.setdefault(reading, Alternative(str(form), reading, confidence))
+            except ScannerError:
+                continue
+        return sorted(found.values(), key=lambda other: -other.confidence)[:MAX_FITTING]
+
+    def answer(self, question: str, answer: Sequence[Any] | str | float) -> Taught | list[Alternative]:
+        """Teach the one reading that gives this answer. If several do, they are returned instead."""
+        fitting = self.fitting(question, [answer] if isinstance(answer, str | int | float) else answer)
+        if not fitting:
+            raise DataError("no reading of the question gives that answer: teach a word, or the form")
+        return self.form(question, fitting[0].funql) if len(fitting) == 1 else fitting
+
+    def lessons(self) -> list[Lesson]:
+        return self.model.lessons.read()
+
+    def forget(self, text: str) -> list[Lesson]:
+        """Remove the lessons about a word or a question."""
+        if not (forgotten := self.model.lessons.forget(text)):
+            raise DataError(f"nothing was taught about {text!r}")
+        return forgotten
+
+    def check(self) -> list[Checked]:
+        """Whether each lesson still fits the knowledge base, and which questions the parser has learned."""
+        model, lessons = self.model, self.lessons()
+        parser = model.taught_parser()
+        faults = parser.faults if isinstance(parser, TaughtParser) else {}
+        words = [lesson for lesson in lessons if lesson.kind == "word" and lesson not in faults]
+        unaided = Model(TaughtParser(model.parser, model.kb, model.linker, words), model.kb)
+        checks = []
+        for lesson in lessons:
+            check = Checked(lesson, faults.get(lesson))
+            if lesson.kind == "question" and not check.fault:
+                expected = model.kb.query(lesson.meaning).ids
+                with_lesson, without = (
+                    answer.status in ("answered", "empty") and same_answer(answer.ids, expected)
+                    for answer in (model.ask(lesson.text), unaided.ask(lesson.text))
+                )
+                check = Checked(lesson, None if with_lesson else "it now gets another answer", without)
+            checks.append(check)
+        return checks
+
+    def _keep(self, lesson: Lesson, reading: str) -> Taught:
+        file = self.model.lessons.add(lesson)
+        return Taught(replace(lesson, origin=str(file)), reading, str(file))
+
+    def _described(self, text: str) -> str:
+        """Plain words, which the parser must know. If they pick out some things, their form."""
+        model = self.model
+        words = model.linker.link(text).words
+        plain = [word.text for word in words if not word.referents and word.text not in FUNCTION_WORDS]
+        if unknown := [word for word in plain if not model.parser.knows(word)]:
+            raise DataError(f"{unknown[0]!r} means nothing here: give a class, a property, a name or FunQL")
+        if any(word.referents for word in words):
+            for candidate in model.candidates([text], 1)[0].candidates:
+                if model.kb.language.type_of(candidate.form).values & ENTITY:
+                    return str(candidate.form)
+        return text
+
+    def _searched(self, question: str) -> Iterator[tuple[Form, float]]:
+        """The parser's readings; and for a word that it cannot place, those with each noun of the schema."""
+        found = self.model.candidates([question], SEARCHED)
+        if len(set(unplaced := found[0].unplaced)) == 1:
+            schema = self.model.kb.schema
+            entries = [*schema.properties.items(), *schema.classes.items()]
+            nouns = islice(dict.fromkeys(entry.nouns(name)[0] for name, entry in entries), _MAX_GUESSES)
+            pieces = re.split(rf"\b{re.escape(unplaced[0])}\b", question)
+            found = self.model.candidates([noun.join(pieces) for noun in nouns], _PER_GUESS)
+        return (reading for interpretation in found for reading in _with_namesakes(interpretation))
+
+
+def _with_namesakes(interpretation: Interpretation) -> Iterator[tuple[Form, float]]:
+    referents = [referent for word in interpretation.utterance.words for referent in word.referents]
+    for candidate in interpretation.candidates:
+        forms = [substitute(candidate.form, r.form, other) for r in referents for other in r.namesakes]
+        yield from ((form, candidate.confidence) for form in dict.fromkeys([candidate.form, *forms]))
