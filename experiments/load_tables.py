@@ -1,4 +1,4 @@
-"""How long a large table takes to open, as CSV and as SQLite, beside merely reading its rows.
+"""The processor time that a large table takes to open, as CSV and as SQLite, beside merely reading its rows.
 
 python -m experiments.load_tables [--rows 1000000]
 """
@@ -41,7 +41,9 @@ def write(folder: Path, size: int) -> None:
                 file.write(f"{header}\n")
                 csv.writer(file).writerows(rows(table, size))
             database.execute(f"CREATE TABLE {table} ({header})")
-            database.executemany(f"INSERT INTO {table} VALUES (?{', ?' * header.count(',')})", rows(table, size))
+            database.executemany(
+                f"INSERT INTO {table} VALUES (?{', ?' * header.count(',')})", rows(table, size)
+            )
 
 
 def read_rows(path: Path) -> None:
@@ -54,9 +56,9 @@ def read_rows(path: Path) -> None:
 
 
 def seconds(action: Callable[[], object]) -> float:
-    start = time.perf_counter()
+    start = time.process_time()
     action()
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 def main() -> None:

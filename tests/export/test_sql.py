@@ -8,9 +8,7 @@ from experiments.agreement.engines.sqlite import SQLite
 from experiments.agreement.forms import random_forms
 from experiments.agreement.harness import disagreements
 from scanner.errors import KBError
-from scanner.export.sql import to_sql
 from scanner.export.sql_text import identifier, literal
-from scanner.funql.lowering import lower
 from scanner.funql.reader import parse
 
 LIBRARY = Path(__file__).parents[2] / "data" / "library"
@@ -20,10 +18,6 @@ b;−0,5 €;4-;1.2.1961;2010-03-28-08:00;40266.5;1269734401;19610201;no
 c;n/a;１２;-;2010-05;;;;?
 d;1 000 €;1e2;09.10.2000;2010-03-28 10:00:00+02:00;10000;400000000;20001009;Y
 """
-
-
-def sql_of(kb, form):
-    return to_sql(lower(parse(form), kb.language), kb.schema)
 
 
 def test_random_forms_agree_with_sqlite():
@@ -50,7 +44,7 @@ def test_sql_reads_each_spelling_as_the_reader_does(tmp_path):
 def test_sql_gives_labels_and_dates_in_order():
     form = "columns(top(born_1(all), 2), it, born_1(it))"
     with SQLite.on_tables(LIBRARY) as engine:
-        rows = engine.database.execute(sql_of(engine.kb, form)).fetchall()
+        rows = engine.database.execute(engine.kb.translate(form, "sql")).fetchall()
     assert rows == [("Lio Brandt", "1990-06-15"), ("Ines Harrow", "1985-02-07")]
 
 
@@ -64,4 +58,4 @@ def test_text_stays_text(text):
 
 def test_sql_needs_tables(world_kb):
     with pytest.raises(KBError, match="all tables"):
-        sql_of(world_kb, "country(all)")
+        world_kb.translate("country(all)", "sql")

@@ -1,7 +1,14 @@
+import re
+import shutil
+from pathlib import Path
+
 import pytest
 
 import scanner
 from scanner.errors import KBError
+from scanner.schema.domain import Domain
+from scanner.schema.schema import Class, Definition, Property
+from scanner.schema.tables import Column, Link, Table
 
 TABLES = {
     "staff.csv": "Id,Name,Nick,Grade,Unit,Secret\n1,Ada,Ace,7,2,x\n2,Ben,Bee,-1,1,y\n",
@@ -75,3 +82,31 @@ def test_a_field_can_be_set_back_to_its_default(opened):
 def test_a_mistake_is_an_error_that_names_it(opened, text, message):
     with pytest.raises(KBError, match=message):
         opened(text)
+
+
+ROOT = Path(__file__).parents[2]
+MANUAL = (ROOT / "docs" / "domain-file.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("shape", [Domain, Table, Column, Link, Class, Property, Definition])
+def test_the_manual_has_every_field(shape):
+    measured = {"stated", "stored"}
+    fields = set(shape.__struct_encode_fields__) - measured
+    assert not [field for field in fields if not re.search(rf"[`\[]{field}[`.\]]|\n{field} =", MANUAL)]
+
+
+@pytest.mark.parametrize(
+    ("number", "form", "answer"),
+    [
+        (0, "writer_1(largest_one(length_1(volume(all))))", ["Ines Harrow"]),
+        (1, "traverse_1(largest_one(len_1(river(all))))", ["ohio", "utah"]),
+        (2, "largest_one(price_per_page_1(all))", ["Winter Arithmetic"]),
+        (3, "thick(book_1(branch_2(branchid('Campus'))))", ["A Map of Rain"]),
+    ],
+)
+def test_the_examples_in_the_manual(tmp_path, number, form, answer):
+    shutil.copytree(ROOT / "data" / "library", tmp_path, dirs_exist_ok=True)
+    (tmp_path / "domain.toml").write_text(re.findall(r"(?s)```toml\n(.*?)```", MANUAL)[number])
+    (tmp_path / "branches.domain.toml").write_text('tables.branches.dates = "dmy"')
+    (tmp_path / "rivers.pl").write_text("river(long, 9, [ohio, utah]). river(short, 1, [iowa]).")
+    assert scanner.open_kb(tmp_path).query(form).answer == answer

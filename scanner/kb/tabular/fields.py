@@ -6,6 +6,7 @@ import dataclasses
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from msgspec.structs import replace
@@ -92,8 +93,8 @@ class Field:
         found = Storage(self.column.padding, tuple(absent), whole=self.whole, form=self.column.form)
         found = replace(found, doubt=self.doubt)
         if kind == "number":
-            marks = set("".join(set(texts).difference(absent) if absent else texts)) - set("0123456789+-")
-            marks |= {"-"} if any(text.endswith("-") for text in set(texts).difference(absent)) else set()
+            numerals = "\n".join([*compress(texts, ~np.isnan(self.values)), ""])
+            marks = set(numerals) - set("0123456789+-\n") | ({"-"} if "-\n" in numerals else set())
             marks -= {"."} & {self.spelling.decimal} | (set() if self.spelling.unit else {"e", "E"})
             return replace(found, marks="".join(sorted(marks)))
         return replace(found, shape=_date_shape(self.distinct)) if kind == "date" else found
@@ -155,11 +156,11 @@ def _field(sheet: Sheet, name: str, words: tuple[str, ...], wish: Column, notes:
         spelling, strays = _despite_strays(sheet, name, wish, notes)
         missing |= strays
     absent = missing | (NULLS if spelling.kind == "text" else PLACEHOLDERS)
-    known = np.fromiter((text not in absent for text in column.texts), bool, len(column.texts))
+    known = ~np.fromiter(map(absent.__contains__, column.texts), bool, len(column.texts))
     read = np.where(known, 0.0, np.nan)
     if spelling.kind != "text":
         try:
-            read[known] = values.read_values([t for t in column.texts if t not in absent], spelling)
+            read[known] = values.read_values(list(compress(column.texts, known)), spelling)
         except ValueMismatchError as problem:
             advice = "correct it, or list it under missing in the domain file"
             raise KBError(f"{sheet.where(name, problem.value)}: {problem}; {advice}") from None

@@ -5,9 +5,6 @@ import pytest
 
 import scanner
 from scanner.errors import KBError
-from scanner.export.sql import to_sql
-from scanner.funql.lowering import lower
-from scanner.funql.reader import parse
 
 SCRIPT = """
 CREATE TABLE Rooms (floor INT, door TEXT, seats INT, PRIMARY KEY (floor, door)) WITHOUT ROWID;
@@ -40,7 +37,7 @@ def test_declared_keys_and_loose_cells(file):
     assert kb.query("room(all)").ids == ["room/1/a%2Fb", "room/2/a%2Fb"]
     assert [note.split(": skipped the ")[1][:6] for note in kb.notes] == ["views ", "binary"]
     with closing(sqlite3.connect(file)) as database:
-        sql = to_sql(lower(parse(form), kb.language), kb.schema)
+        sql = kb.translate(form, "sql")
         assert sorted(map(list, database.execute(sql))) == rows
 
 
