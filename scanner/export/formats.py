@@ -1,14 +1,12 @@
 """The languages that a form can be written in."""
 
 from collections.abc import Callable
+from importlib import import_module
+from types import ModuleType
 
 from scanner.errors import LimitError, ScannerError
 from scanner.export.english import to_english
-from scanner.export.frame import to_frame
-from scanner.export.lambda_calculus import to_lambda
-from scanner.export.prolog import to_prolog
 from scanner.export.sparql import to_sparql
-from scanner.export.sql import to_sql
 from scanner.funql.core import Query
 from scanner.funql.language import Language
 from scanner.funql.lowering import TOO_DEEP, lower
@@ -16,12 +14,17 @@ from scanner.funql.tree import Form
 
 FORMATS: dict[str, Callable[[Form, Query, Language], str]] = {
     "sparql": lambda form, query, language: to_sparql(query, language.schema),
-    "sql": lambda form, query, language: to_sql(query, language.schema),
-    "prolog": lambda form, query, language: to_prolog(query),
-    "lambda": lambda form, query, language: to_lambda(form, language),
-    "frame": lambda form, query, language: to_frame(form, language),
+    "sql": lambda form, query, language: _module("sql").to_sql(query, language.schema),
+    "prolog": lambda form, query, language: _module("prolog").to_prolog(query),
+    "lambda": lambda form, query, language: _module("lambda_calculus").to_lambda(form, language),
+    "frame": lambda form, query, language: _module("frame").to_frame(form, language),
     "english": lambda form, query, language: to_english(form, language),
 }
+
+
+def _module(name: str) -> ModuleType:
+    """The formats that answering a question does not need are imported when asked for."""
+    return import_module(f"scanner.export.{name}")
 
 
 def check_format(to: str) -> None:
