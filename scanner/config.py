@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from scanner.errors import DataError
 from scanner.files import read_toml
@@ -61,4 +62,8 @@ class Config(Section, frozen=True):
 
 
 def read_config(path: Path) -> Config:
-    return read_toml(path, Config, DataError)
+    config = read_toml(path, Config, DataError)
+    if not config.network.glove:
+        return config
+    glove = path.parent / Path(config.network.glove).expanduser()
+    return replace(config, network=replace(config.network, glove=str(glove)))

@@ -26,6 +26,7 @@ UNMENTIONED = "its form has a name or number that the question does not mention"
 
 class Derivation(NamedTuple):
     utterance: Utterance
+    form: Form
     symbols: list[int]
     """The symbol of each NT and TER after `answer`."""
     gold: list[list[int]]
@@ -73,7 +74,7 @@ def derive(utterance: Utterance, form: Form, system: TreeSystem) -> Derivation |
         if following is None:
             return ILL_TYPED
         state = following
-    return Derivation(utterance, symbols, gold, np.array(legal), stacks, tops, constants)
+    return Derivation(utterance, form, symbols, gold, np.array(legal), stacks, tops, constants)
 
 
 def _denotes(referent: Referent, constant: Form, system: TreeSystem) -> bool:

@@ -53,15 +53,19 @@ class Trainee:
                 self.network.features.weight[self.inputs.features[word]] = torch.from_numpy(vector) * 0.5
 
     def steps(self, examples: int) -> int:
-        return math.ceil(examples / self.config.training.batch_size)
+        return math.ceil(examples / self._batch_size(examples))
+
+    def _batch_size(self, examples: int) -> int:
+        """A handful of examples gets smaller batches, so that there are still enough steps to learn from."""
+        return min(self.config.training.batch_size, max(examples // 8, 4))
 
     def batches(self, derivations: Sequence[Derivation]) -> Iterator[Batch]:
         """One pass over the derivations, in random order."""
-        size = self.config.training.batch_size
+        size = self._batch_size(len(derivations))
         shuffled = self.random.sample(derivations, len(derivations))
         for start in range(0, len(shuffled), size * _BUCKET):
             bucket = sorted(shuffled[start : start + size * _BUCKET], key=lambda d: len(d.utterance.words))
-            for first in self.random.sample(range(0, len(bucket), size), self.steps(len(bucket))):
+            for first in self.random.sample(range(0, len(bucket), size), math.ceil(len(bucket) / size)):
                 yield self.batch(bucket[first : first + size])
 
     def batch(self, derivations: Sequence[Derivation]) -> Batch:

@@ -47,7 +47,8 @@ def beam_search(
 ) -> list[list[Hypothesis[S]]]:
     """Up to `width` finished hypotheses for each input, best first.
 
-    A hypothesis is given up when it scores under `floor`, or `margin` less than a finished one.
+    A hypothesis is given up when it scores under `floor`, `margin` less than a finished one, or less
+    than `width` finished ones.
     """
     finished: list[list[Hypothesis[S]]] = [[] for _ in starts]
     floors = [floor] * len(starts)
@@ -74,7 +75,8 @@ def beam_search(
                 hypothesis = Hypothesis(state, -cost, parent, action)
                 if state.finished:
                     finished[source].append(hypothesis)
-                    floors[source] = max(floors[source], -cost - margin)
+                    scores_so_far = sorted([other.score for other in finished[source]], reverse=True)
+                    floors[source] = max(floor, scores_so_far[0] - margin, *scores_so_far[width - 1 : width])
                 else:
                     extended.append(hypothesis)
             if extended := [hypothesis for hypothesis in extended if hypothesis.score >= floors[source]]:

@@ -1,0 +1,105 @@
+"""The two-stage parser beside the same network in DyNet, on GeoQuery. Needs the `benchmark` extra.
+
+python -m experiments.speed [--epochs 20]
+
+Both sides get the same weights, linker, type masks and beam search, and go from text to a form.
+"""
+
+import argparse
+import math
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from tempfile import TemporaryDirectory
+
+from msgspec.structs import replace
+
+import scanner
+from experiments.dynet_baseline import Baseline, Graph
+from scanner.config import Config, SearchConfig, TrainingConfig
+from scanner.data.datasets import read_data_set
+from scanner.parsers.model import Model
+from scanner.parsers.two_stage.parser import TwoStageParser
+from scanner.training.corpus import Corpus
+from scanner.training.train import train_network
+from scanner.transition.search import beam_search
+
+PRUNED = SearchConfig(min_confidence=0.005)
+UNPRUNED = SearchConfig(margin=1000, min_confidence=1e-12, wide_beam=0)
+ROUNDS = 5
+
+
+def seconds(job: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    job()
+    return time.perf_counter() - started
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--epochs", type=int, default=20)
+    config = Config(training=TrainingConfig(epochs=parser.parse_args().epochs, refit=0), search=PRUNED)
+    kb, data = scanner.open_kb("geoquery"), read_data_set("geoquery")
+    corpus = Corpus(kb, data.train, [], config.training, seed=0)
+
+    started = time.perf_counter()
+    trainee, _ = train_network(corpus, config, seed=0, progress=False)
+    ours = config.training.epochs * len(corpus.epoch()) / (time.perf_counter() - started)
+    learner = Baseline(trainee.network, trainee.inputs, replace(config.training, learning_rate=0.001))
+    epoch = corpus.epoch()
+    theirs = len(epoch) / seconds(
+        lambda: [learner.learn(trainee.inputs.question(d.utterance), d) for d in epoch]
+    )
+    print(f"training, examples/s: Scanner {ours:.0f}, DyNet {theirs:.0f}: {ours / theirs:.1f}x")
+
+    baseline = Baseline(trainee.network, trainee.inputs, config.training)
+    for derivation in corpus.given[:100]:
+        loss = baseline.loss(
+            trainee.inputs.question(derivation.utterance), derivation, training=False
+        ).value()
+        assert math.isclose(loss, trainee.network(trainee.batch([derivation]))[0].item(), abs_tol=1e-3)
+    baseline.freeze()
+    two_stage = TwoStageParser(trainee.files(corpus.attested), kb.language)
+    model = Model(two_stage, kb)
+    # Scanner refuses a question with an unknown word at once, which would flatter it.
+    questions = [
+        example.question
+        for example in data.test
+        if not two_stage.coverage.in_known_words(model.linker.link(example.question))[1]
+    ]
+
+    def dynet(search: SearchConfig) -> None:
+        for question in questions:
+            graph = Graph(baseline, trainee.inputs.question(model.linker.link(question)))
+            beam_search(
+                [corpus.system.start()], graph, search.beam, search.margin, math.log(search.min_confidence)
+            )
+
+    print(f"ms a question, the median of {ROUNDS} rounds over {len(questions)} questions, at beam 5:")
+    for name, search in {"unpruned": UNPRUNED, "pruned": PRUNED}.items():
+        two_stage.search = search
+        jobs = {
+            "DyNet": lambda search=search: dynet(search),
+            "parse": lambda: list(map(model.parse, questions)),
+            "parse_many": lambda: model.parse_many(questions),
+            "ask": lambda: list(map(model.ask, questions)),
+            "ask_many": lambda: model.ask_many(questions),
+        }
+        rounds = [[seconds(job) for job in jobs.values()] for _ in range(ROUNDS)]
+        times = [1000 * statistics.median(column) / len(questions) for column in zip(*rounds, strict=True)]
+        print(
+            f"  {name}:",
+            ", ".join(f"{job} {t:.2f} ({times[0] / t:.1f}x)" for job, t in zip(jobs, times, strict=True)),
+        )
+
+    with TemporaryDirectory() as folder:
+        model.save(folder)
+        command = [sys.executable, "-m", "scanner", "ask", "--model", folder, questions[0]]
+        runs = [seconds(lambda: subprocess.run(command, capture_output=True, check=True)) for _ in range(10)]
+    print(f"scanner ask, the whole process: {statistics.median(runs):.2f} s")
+
+
+if __name__ == "__main__":
+    main()
