@@ -42,7 +42,7 @@ def by_parser(model: Model) -> Chooser:
         decoder = Decoder(parser.network, [parser.inputs.question(utterance)])
         step, chosen = Hypothesis(parser.system.start()), []
         for number, actions in zip(derivation.symbols, derivation.gold, strict=True):
-            decoder.score([0], [[step]])
+            decoder.score([0], [[step]], 1)
             step = Hypothesis(step.state.after(number), 0.0, step, actions[0])
             if (symbol := parser.system.symbols[number]).role == "predicate":
                 position = decoder.word(0, step)

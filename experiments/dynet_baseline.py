@@ -16,7 +16,7 @@ from scanner.config import TrainingConfig  # noqa: E402
 from scanner.neural.two_stage import TwoStageNetwork  # noqa: E402
 from scanner.parsers.two_stage.inputs import MENTION, UNKNOWN, Inputs, Question  # noqa: E402
 from scanner.training.derivations import Derivation  # noqa: E402
-from scanner.transition.search import Hypothesis  # noqa: E402
+from scanner.transition.search import Choices, Hypothesis  # noqa: E402
 from scanner.transition.tree_system import ANSWER, State, Subtree  # noqa: E402
 
 NEVER, TINY = -1e9, 1e-15
@@ -151,7 +151,9 @@ class Graph:
         grounded = self.grounding * dy.cdiv(word, self.by_word * legal + TINY)
         return dy.cmult(choice + grounded, legal), word, legal
 
-    def score(self, inputs: Sequence[int], beams: Sequence[Sequence[Hypothesis[State]]]) -> np.ndarray:
+    def score(
+        self, inputs: Sequence[int], beams: Sequence[Sequence[Hypothesis[State]]], count: int
+    ) -> Choices:
         scores = []
         for hypothesis in beams[0]:
             state, under = hypothesis.state, hypothesis.parent
@@ -161,7 +163,8 @@ class Graph:
                 self.item(state.pushed)
             )
             scores.append(dy.log(self.step(hypothesis.memory.output(), state)[0] + TINY).npvalue())
-        return np.array([scores], np.float32)
+        best = np.argsort(np.negative(scores))[:, :count]
+        return [np.take_along_axis(np.array(scores), best, 1).tolist()], [best.tolist()]
 
     def advance(self, source: int, state: State, action: int) -> State | None:
         return state.after(int(self.actions[action]))

@@ -75,7 +75,9 @@ class TwoStageNetwork(nn.Module):
         stack = self.config.stack_size
         words = self.features(features).sum(2)
         buffer = self._drop(self.buffer(self._drop(words), mirror))
-        keys, values, pointers, context = self.read_buffer(buffer).split([stack] * 3 + [vectors.shape[1]], -1)
+        keys, values, pointers, context = self.read_buffer(buffer).split(
+            [stack] * 3 + [self.config.symbol_size], -1
+        )
         targets = nn.functional.embedding(actions, vectors).transpose(1, 2)
         alone = self.read_word(words)
 
@@ -88,30 +90,39 @@ class TwoStageNetwork(nn.Module):
         )
         return self.bottom(buffer[:, 0]).tanh(), encoding, ground(alone)
 
-    def choose(
+    def predict(
         self, top: Tensor, legal: Tensor, general: Tensor, outputs: Tensor, encoding: Encoding
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """Stage one, from the stack's `top` [questions, rows, stack] and the `legal` actions.
+        """Both stages, from the stack's `top` [questions, rows, stack] and the `legal` actions.
 
         `general` [actions] is 1 for the domain-general symbols and 2 for "a word", which is always open.
-        Gives p(general symbol), p(word), and each word's probability of becoming a legal action.
+        Gives p(action), p(word), and p(word) over the word's chance of becoming a legal action.
         """
         attention = (top @ encoding.keys + encoding.padding).softmax(-1)
         state = self._drop((self.from_stack(top) + attention @ encoding.values).tanh())
         choice = torch.where(legal + general > 1.5, state @ outputs, _NEVER).softmax(-1)
         reach = legal @ encoding.grounding.transpose(1, 2)
-        word = torch.where(reach > 0, state @ encoding.pointers, _NEVER).softmax(-1)
-        return choice, word * choice[:, :, :1], reach
+        word = torch.where(reach > 0, state @ encoding.pointers, _NEVER).softmax(-1) * choice[:, :, :1]
+        weights = word / (reach + _TINY)
+        return (choice + weights @ encoding.grounding) * legal, word, weights
 
     def step(
-        self, below: Tensor, item: Tensor, legal: Tensor, general: Tensor, outputs: Tensor, *encoded: Tensor
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        """Push an item. Gives the new state, log p(action), and each word's weight in that sum."""
+        self,
+        below: Tensor,
+        item: Tensor,
+        legal: Tensor,
+        general: Tensor,
+        outputs: Tensor,
+        count: Tensor,
+        *encoded: Tensor,
+    ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """Push an item. Gives the new state, the `count` best log-probabilities, their actions, and each
+        word's weight in them."""
         encoding = Encoding(*encoded)
         top, pushed = self.stack.push(below, item)
-        choice, word, reach = self.choose(top, legal, general, outputs, encoding)
-        weights = word / (reach + _TINY)
-        return pushed, ((choice + weights @ encoding.grounding) * legal + _TINY).log(), weights
+        probabilities, _, weights = self.predict(top, legal, general, outputs, encoding)
+        best, actions = probabilities.topk(count)  # type: ignore[arg-type]
+        return pushed, best.log(), actions, weights
 
     def forward(self, batch: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
         """With the gold actions forced: the loss, and for each question whether it prefers all of them."""
@@ -140,8 +151,7 @@ class TwoStageNetwork(nn.Module):
 
         legal, gold, real = batch["legal"], batch["gold"], batch["real"]
         outputs = nn.functional.pad(outputs, (0, legal.shape[2] - len(vectors)))
-        choice, word, reach = self.choose(top, legal, batch["general"], outputs, encoding)
-        probabilities = (choice + word / (reach + _TINY) @ encoding.grounding) * legal
+        probabilities, word, _ = self.predict(top, legal, batch["general"], outputs, encoding)
         likelihood = (probabilities * gold).sum(-1)
         loss = -((likelihood + _TINY).log() * real).sum()
         if self.training and self.config.smoothing:

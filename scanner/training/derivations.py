@@ -17,7 +17,7 @@ from scanner.funql.lowering import find_entities
 from scanner.funql.tree import Call, Form
 from scanner.grounding.lexicon import Bag
 from scanner.grounding.utterance import Referent, Utterance
-from scanner.parsers.two_stage.inputs import MENTION, Arrays, Inputs, Question, padded, with_slots
+from scanner.parsers.two_stage.inputs import MENTION, Arrays, Inputs, Question, padded
 from scanner.transition.tree_system import Subtree, TreeSystem, oracle
 
 ILL_TYPED = "its form is ill-typed or too long"
@@ -101,12 +101,12 @@ def collate(batch: Sequence[tuple[Question, Derivation]], inputs: Inputs) -> Arr
     depth = max(map(len, stacks))
     items, composition = _compositions([item for stack in stacks for item in stack if item[1]], len(symbols))
 
-    legal = np.zeros((len(batch), steps, len(symbols)), np.float32)
+    legal = np.zeros((len(batch), steps, actions), np.float32)
     gold = np.zeros((len(batch), steps, actions), np.float32)
     tops, right = [], []
     owners: list[int] = []
     for row, derivation in enumerate(derivations):
-        legal[row, : len(derivation.legal)] = derivation.legal
+        legal[row, : len(derivation.legal)] = derivation.legal[:, arrays["actions"][row]]
         tops.append([(len(owners) + stack) * depth + top for stack, top in derivation.tops])
         owners += [row] * len(derivation.stacks)
         right += [
@@ -125,7 +125,7 @@ def collate(batch: Sequence[tuple[Question, Derivation]], inputs: Inputs) -> Arr
             "stacks": padded([[items[item] if item[1] else item[0] for item in stack] for stack in stacks]),
             "owners": np.array(owners),
             "tops": padded(tops),
-            "legal": with_slots(legal, arrays["actions"]),
+            "legal": legal,
             "general": inputs.general(actions),
             "gold": gold,
             "real": gold.max(2),

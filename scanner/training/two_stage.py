@@ -102,6 +102,7 @@ class Trainee:
             "legal": (batch["legal"][:, :1], "questions rows actions"),
             "general": (batch["general"], "actions"),
             "outputs": (outputs.new_zeros(len(outputs), len(batch["general"])), ". actions"),
+            "count": (torch.tensor(2), ""),
         } | dict(zip(ENCODING, zip(encoded, (*axes, "questions words actions"), strict=True), strict=True))
         symbols = {
             name: (array, "symbols label" if array.ndim > 1 else "symbols")
@@ -112,7 +113,7 @@ class Trainee:
             "symbols.onnx": export(network, network.symbols, symbols, ["vectors", "outputs"]),
             "compose.onnx": export(network, network.stack.compose, pair, ["item"]),
             "encode.onnx": export(network, encode, question, ["bottom", *ENCODING]),
-            "step.onnx": export(network, network.step, step, ["pushed", "scores", "weights"]),
+            "step.onnx": export(network, network.step, step, ["pushed", "scores", "actions", "weights"]),
         }
 
 

@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Generic, Protocol, TypeVar
 
-import numpy as np
 from msgspec import Struct
-from numpy.typing import NDArray
 
 
 class Finishable(Protocol):
@@ -34,9 +32,13 @@ class Hypothesis(Struct, Generic[S], gc=False):
         return steps[::-1]
 
 
+Choices = tuple[Sequence[Sequence[Sequence[float]]], Sequence[Sequence[Sequence[int]]]]
+"""Log-probabilities, and their actions, by input and hypothesis, best first. Spare rows are ignored."""
+
+
 class Scorer(Protocol[S]):
-    def score(self, inputs: Sequence[int], beams: Sequence[Sequence[Hypothesis[S]]]) -> NDArray[np.float32]:
-        """Log-probabilities [inputs, widest beam, actions] of the next action. Padding is ignored."""
+    def score(self, inputs: Sequence[int], beams: Sequence[Sequence[Hypothesis[S]]], count: int) -> Choices:
+        """The `count` best next actions of each hypothesis."""
 
     def advance(self, source: int, state: S, action: int) -> S | None:
         """The state after an action on input number `source`; None at a dead end."""
@@ -55,31 +57,30 @@ def beam_search(
     inputs, beams = list(range(len(starts))), [[Hypothesis(start)] for start in starts]
     advance = scorer.advance
     while inputs:
-        scores = scorer.score(inputs, beams)
-        _, rows, actions = scores.shape
-        padding = [-np.inf] * rows
-        so_far = np.array([[h.score for h in beam] + padding[len(beam) :] for beam in beams], np.float32)
-        costs = (-so_far[:, :, None] - scores).reshape(len(inputs), -1)
-        best = costs.argpartition(min(width, costs.shape[1]) - 1)[:, :width]
-        best_costs = costs[np.arange(len(inputs))[:, None], best].tolist()
-
         live, live_beams = [], []
-        for source, beam, choices, choice_costs in zip(inputs, beams, best.tolist(), best_costs, strict=True):
+        for source, beam, scores, actions in zip(
+            inputs, beams, *scorer.score(inputs, beams, width), strict=True
+        ):
+            lowest, choices = floors[source], []
+            for row, parent in enumerate(beam):
+                for score, action in zip(scores[row], actions[row], strict=True):
+                    if (total := parent.score + score) < lowest:
+                        break
+                    choices.append((-total, row, action))
             extended = []
-            for cost, choice in sorted(zip(choice_costs, choices, strict=True)):
-                if -cost < floors[source]:
+            for cost, row, action in sorted(choices)[:width]:
+                if -cost < lowest:
                     break
-                parent, action = beam[choice // actions], choice % actions
-                if (state := advance(source, parent.state, action)) is None:
+                if (state := advance(source, beam[row].state, action)) is None:
                     continue
-                hypothesis = Hypothesis(state, -cost, parent, action)
+                hypothesis = Hypothesis(state, -cost, beam[row], action)
                 if state.finished:
                     finished[source].append(hypothesis)
-                    scores_so_far = sorted([other.score for other in finished[source]], reverse=True)
-                    floors[source] = max(floor, scores_so_far[0] - margin, *scores_so_far[width - 1 : width])
+                    best = sorted([other.score for other in finished[source]], reverse=True)
+                    floors[source] = lowest = max(floor, best[0] - margin, *best[width - 1 : width])
                 else:
                     extended.append(hypothesis)
-            if extended := [hypothesis for hypothesis in extended if hypothesis.score >= floors[source]]:
+            if extended:
                 live.append(source)
                 live_beams.append(extended)
         inputs, beams = live, live_beams

@@ -21,12 +21,13 @@ class Table:
         self.scores = np.log(weights / weights.sum(-1, keepdims=True)).astype(np.float32)
         self.dead_end = dead_end
 
-    def score(self, inputs, beams):
+    def score(self, inputs, beams, count):
         scores = np.zeros((len(inputs), max(map(len, beams)), 3), np.float32)
         for row, (source, beam) in enumerate(zip(inputs, beams, strict=True)):
             for column, hypothesis in enumerate(beam):
                 scores[row, column] = self.scores[source, (3, *hypothesis.state.moves)[-1]]
-        return scores
+        best = np.argsort(-scores)[:, :, :count]
+        return np.take_along_axis(scores, best, 2).tolist(), best.tolist()
 
     def advance(self, source, state, action):
         return None if action == self.dead_end else Walk((*state.moves, action), len(state.moves) == 2)

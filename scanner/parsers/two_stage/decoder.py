@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scanner.parsers.runtime import Graph
-from scanner.parsers.two_stage.inputs import Inputs, Question, with_slots
-from scanner.transition.search import Hypothesis
+from scanner.parsers.two_stage.inputs import Inputs, Question
+from scanner.transition.search import Choices, Hypothesis
 from scanner.transition.tree_system import State, Subtree
 
 GRAPHS = ("symbols", "compose", "encode", "step")
@@ -50,16 +50,15 @@ class Decoder:
         batch = network.inputs.batch(questions)
         self._bottoms, *encoded = network.graphs["encode"](batch | {"vectors": network.vectors})
         self._encoding = dict(zip(ENCODING, encoded, strict=True))
-        self._all_actions = self._actions = batch["actions"]
-        self._feed: dict[str, Any] = self._encoding | network.stage_one(self._actions.shape[1])
+        self._actions = list(batch["actions"])
+        self._feed: dict[str, Any] = self._encoding | network.stage_one(len(self._actions[0]))
 
     def score(
-        self, inputs: Sequence[int], beams: Sequence[Sequence[Hypothesis[State]]]
-    ) -> NDArray[np.float32]:
+        self, inputs: Sequence[int], beams: Sequence[Sequence[Hypothesis[State]]], count: int
+    ) -> Choices:
         feed, item = self._feed, self.network.item
-        if len(inputs) < len(self._actions):
+        if len(inputs) < len(feed["keys"]):
             live = np.array(inputs)
-            self._actions = self._all_actions[live]
             feed |= {name: array[live] for name, array in self._encoding.items()}
         width = max(map(len, beams))
         below, items, legal = [], [], []
@@ -70,18 +69,18 @@ class Decoder:
                     under = under.parent
                 below.append(self._bottoms[source] if under is None else under.memory[0][under.memory[2]])
                 items.append(item(state.pushed))
-                legal.append(state.legal)
+                legal.append(state.legal[self._actions[source]])
             if spare := width - len(beam):
                 for rows in (below, items, legal):
                     rows += rows[-1:] * spare
-        shape = (len(inputs), width, -1)
-        feed["below"], feed["item"] = np.array(below).reshape(shape), np.array(items).reshape(shape)
-        feed["legal"] = with_slots(np.array(legal).reshape(shape), self._actions)
-        pushed, scores, weights = self.network.graphs["step"](feed)
+        for name, rows in (("below", below), ("item", items), ("legal", legal)):
+            feed[name] = np.array(rows).reshape(len(inputs), width, -1)
+        feed["count"] = np.array(min(count, len(legal[0])))
+        pushed, scores, actions, weights = self.network.graphs["step"](feed)
         for row, beam in enumerate(beams):
             for column, hypothesis in enumerate(beam):
                 hypothesis.memory = (pushed, weights, (row, column))
-        return scores
+        return scores.tolist(), actions.tolist()
 
     def advance(self, source: int, state: State, action: int) -> State | None:
         if action < self._symbols:

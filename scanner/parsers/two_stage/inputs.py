@@ -77,7 +77,7 @@ class Inputs:
         }
 
     def general(self, actions: int) -> NDArray[np.float32]:
-        """The `general` argument of the network's `choose`."""
+        """The `general` argument of the network's `predict`."""
         marks = np.zeros(actions, np.float32)
         marks[: len(self.system.symbols)] = [symbol.role == "general" for symbol in self.system.symbols]
         marks[ANSWER] = 2
@@ -131,9 +131,3 @@ def padded(rows: Sequence[Sequence[int]]) -> NDArray[np.int64]:
     width = max(1, *map(len, rows))
     padding = (0,) * width
     return np.array([(*row, *padding[len(row) :]) for row in rows], np.int64)
-
-
-def with_slots(legal: NDArray[np.float32], actions: NDArray[np.generic]) -> NDArray[np.float32]:
-    """From the legal symbols [questions, rows, symbols] to the legal actions: a slot follows its symbol."""
-    slots = legal[np.arange(len(legal))[:, None], :, actions[:, legal.shape[2] :]]  # type: ignore[index]
-    return np.concatenate([legal, slots.transpose(0, 2, 1)], 2)

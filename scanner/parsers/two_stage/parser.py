@@ -8,7 +8,6 @@ from collections.abc import Mapping, Sequence
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
 
 from scanner.config import SearchConfig
 from scanner.funql.language import Language
@@ -75,7 +74,9 @@ class TwoStageParser:
                     candidates, unplaced = self._covering(
                         readable[number], decoder, source, hypotheses, limit
                     )
-                    results[number] = replace(results[number], candidates=candidates, unplaced=unplaced)
+                    results[number] = Interpretation(
+                        utterances[number], candidates, unplaced, results[number].corrected
+                    )
                     if candidates:
                         del readable[number]
         return results
