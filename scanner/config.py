@@ -1,5 +1,6 @@
 """Settings for training. `data/config/default.toml` explains each; a config file sets any of them."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,6 +9,9 @@ from msgspec.structs import replace
 
 from scanner.errors import DataError
 from scanner.files import read_toml
+
+Progress = bool | Callable[[int, int], None]
+"""Whether to show a progress bar, or a function to call with the steps done and their total."""
 
 Size = Annotated[int, Meta(ge=1, le=4096)]
 Count = Annotated[int, Meta(ge=0, le=10_000_000)]

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import copy
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import count
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from scanner.config import TrainingConfig
+from scanner.config import Progress, TrainingConfig
 from scanner.errors import DataError
 
 Batch = dict[str, Tensor]
@@ -49,13 +51,33 @@ def seeded(seed: int, threads: int) -> Iterator[None]:
             torch.set_num_threads(before)
 
 
+@contextmanager
+def reporter(progress: Progress, steps: int) -> Iterator[Callable[[Check | None], None]]:
+    """What `fit` calls after each step."""
+    done = count(1)
+    # Where standard error is a file, the bar is written seldom, since every update stays there.
+    seconds = 0.1 if sys.stderr.isatty() else 10
+    with tqdm(
+        total=steps, desc="training", unit="batch", mininterval=seconds, disable=progress is not True
+    ) as bar:
+
+        def report(check: Check | None) -> None:
+            if check:
+                bar.set_postfix_str(f"held out: {check.accuracy:.1%}", refresh=False)
+            bar.update()
+            if callable(progress):
+                progress(next(done), steps)
+
+        yield report
+
+
 def fit(
     network: nn.Module,
     epoch: Callable[[], Iterator[Batch]],
     steps: int,
     held_out: Sequence[Batch],
     config: TrainingConfig,
-    bar: tqdm,  # type: ignore[type-arg]
+    report: Callable[[Check | None], None],
 ) -> Check | None:
     """Train for `steps` batches, and leave in `network` the weights that did best on `held_out`.
 
@@ -83,12 +105,10 @@ def fit(
         optimiser.step()
         with torch.no_grad():
             torch._foreach_lerp_(averaged, weights, 1 - min(config.averaging, step / (step + 10)))
-        bar.update()
-        if held_out and step in checks:
-            check = _check(average, held_out, device)
-            bar.set_postfix_str(f"held out: {check.accuracy:.1%}", refresh=False)
-            if best is None or check >= best[0]:
-                best = (check, copy.deepcopy(average.state_dict()))
+        check = _check(average, held_out, device) if held_out and step in checks else None
+        if check and (best is None or check >= best[0]):
+            best = (check, copy.deepcopy(average.state_dict()))
+        report(check)
     network.load_state_dict(best[1] if best else average.state_dict())
     network.cpu().eval()
     return best[0] if best else None

@@ -7,15 +7,14 @@ from collections.abc import Sequence
 
 import msgspec
 from msgspec.structs import replace
-from tqdm import tqdm
 
-from scanner.config import Config
+from scanner.config import Config, Progress
 from scanner.data.examples import Example
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.model import Model
 from scanner.parsers.two_stage.parser import TwoStageParser
 from scanner.training.corpus import Corpus
-from scanner.training.loop import Check, fit, seeded
+from scanner.training.loop import Check, fit, reporter, seeded
 from scanner.training.two_stage import Trainee
 
 _USUAL_PASSES = 75_000
@@ -31,7 +30,7 @@ def train_model(
     synthetic: Sequence[Example],
     config: Config,
     seed: int,
-    progress: bool,
+    progress: Progress,
 ) -> Model:
     started = time.perf_counter()
     if config.search.min_confidence is None:
@@ -54,7 +53,9 @@ def train_model(
     return Model(parser, kb, record)
 
 
-def train_network(corpus: Corpus, config: Config, seed: int, progress: bool) -> tuple[Trainee, Check | None]:
+def train_network(
+    corpus: Corpus, config: Config, seed: int, progress: Progress
+) -> tuple[Trainee, Check | None]:
     """Choose the weights on the held-out examples; then, since real examples are scarce, learn those too."""
     settings, size = config.training, len(corpus.epoch())
     epochs = settings.epochs or min(max(round(_USUAL_PASSES / size), _MIN_EPOCHS), _MAX_EPOCHS)
@@ -63,10 +64,10 @@ def train_network(corpus: Corpus, config: Config, seed: int, progress: bool) -> 
         network, batches = trainee.network, trainee.batches
         steps = epochs * trainee.steps(size)
         more = round(settings.refit * steps) if corpus.holds_examples_out else 0
-        with tqdm(total=steps + more, desc="training", unit="batch", disable=not progress) as bar:
+        with reporter(progress, steps + more) as report:
             held_out = list(batches(corpus.held_out))
-            check = fit(network, lambda: batches(corpus.epoch()), steps, held_out, settings, bar)
+            check = fit(network, lambda: batches(corpus.epoch()), steps, held_out, settings, report)
             if more:
                 gentler = replace(settings, learning_rate=settings.learning_rate / 2)
-                fit(network, lambda: batches(corpus.epoch() + corpus.held_out * 2), more, [], gentler, bar)
+                fit(network, lambda: batches(corpus.epoch() + corpus.held_out * 2), more, [], gentler, report)
     return trainee, check
