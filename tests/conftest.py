@@ -1,3 +1,4 @@
+import json
 import os
 from pathlib import Path
 
@@ -57,3 +58,39 @@ def cli(capfd, monkeypatch):
         return stop.value.code, *capfd.readouterr()
 
     return run
+
+
+@pytest.fixture(scope="session")
+def world_model(environment):
+    """The bundled parser, as a new user gets it: trained on first use."""
+    return scanner.load()
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory, environment):
+    """A folder with a small KB, model-written examples, a config for short training, and the model."""
+    folder = tmp_path_factory.mktemp("tiny")
+    (folder / "kb").mkdir()
+    (folder / "kb" / "islands.csv").write_text("name,area\nArra,10\nBrel,20\nCorv,30\n")
+    towns = "name,island,population\nDunn,Arra,100\nEsk,Arra,200\nFenn,Brel,300\nGorm,Corv,50\n"
+    (folder / "kb" / "towns.csv").write_text(towns)
+    pairs = [("how many towns are there", "count(town(all))"), ("list the islands", "island(all)")]
+    for island in ("Arra", "Brel"):
+        within = f"town(island_2(islandid('{island}')))"
+        pairs += [
+            (f"towns on {island}", within),
+            (f"how many towns are on {island}", f"count({within})"),
+            (f"the largest town on {island}", f"largest_one(population_1({within}))"),
+            (f"towns not on {island}", f"exclude(town(all), island_2(islandid('{island}')))"),
+            (f"area of {island}", f"area_1(islandid('{island}'))"),
+        ]
+    pairs += [(f"population of {town}", f"population_1(townid('{town}'))") for town in ("Dunn", "Esk")]
+    lines = [json.dumps({"question": question, "funql": funql}) + "\n" for question, funql in pairs]
+    (folder / "examples.jsonl").write_text("".join(lines))
+    (folder / "config.toml").write_text(
+        "[network]\nword_size = 24\nbuffer_size = 24\nstack_size = 32\nsymbol_size = 24\ndropout = 0.1\n"
+        "[training]\nsynthesised = 0\nepochs = 30\nlearning_rate = 0.02\nnested = 0\nswapped = 0\n"
+    )
+    options = {"examples": folder / "examples.jsonl", "config": folder / "config.toml", "progress": False}
+    scanner.train(folder / "model", kb=folder / "kb", **options)
+    return folder

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scanner.funql.tree import Form
-from scanner.grounding.lexicon import Bag, Lexicon
+from scanner.grounding.lexicon import Bag, Lexicon, Pair
 from scanner.grounding.utterance import NUMBER, Utterance, Word
 from scanner.text.english import stem
 from scanner.text.wording import FUNCTION_WORDS, SYNONYMS
@@ -29,7 +29,12 @@ class Usage(Struct, frozen=True):
     """Mentions that forms often leave out, such as the one country of a national database."""
 
     @classmethod
-    def learn(cls, examples: Sequence[tuple[Utterance, Bag, Collection[Form]]]) -> Usage:
+    def learn(
+        cls,
+        examples: Sequence[tuple[Utterance, Bag, Collection[Form]]],
+        labels: Mapping[str, Sequence[str]],
+        leaves: Collection[str],
+    ) -> Usage:
         """From utterances, each with the symbols of its form and the referents that the form uses."""
         spellings: dict[str, str] = {}
         mentioned: Counter[str] = Counter()
@@ -43,15 +48,10 @@ class Usage(Struct, frozen=True):
                 else:
                     spellings.setdefault(_key(word.text), word.text)
         idle = [key for key, count in unused.items() if count >= 2 and count > 0.05 * mentioned[key]]
-        questions = [content_words(utterance) for utterance, _, _ in examples]
-        others = [
-            [
-                f"@{word.referents[0].symbol}" if word.referents else _key(word.text)
-                for word in utterance.words
-            ]
-            for utterance, _, _ in examples
+        pairs = [
+            Pair(content_words(u), list(map(_competitor, u.words)), symbols) for u, symbols, _ in examples
         ]
-        return cls(spellings, Lexicon.learn(questions, others, [symbols for _, symbols, _ in examples]), idle)
+        return cls(spellings, Lexicon.learn(pairs, labels, leaves), idle)
 
 
 def content_words(utterance: Utterance) -> Bag:
@@ -125,6 +125,10 @@ class Coverage:
 def _key(word: str) -> str:
     """A function word is known only as itself: "name the rivers" teaches nothing about "the names of"."""
     return f"={word}" if word in FUNCTION_WORDS else stem(word)
+
+
+def _competitor(word: Word) -> str:
+    return f"@{word.referents[0].symbol}" if word.referents else _key(word.text)
 
 
 def _one_edit_from(word: str, known: Iterable[str]) -> list[str]:

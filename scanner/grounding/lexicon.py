@@ -8,7 +8,8 @@ other word is a filler. Likewise a symbol *needs* its words if it hardly appears
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -18,7 +19,6 @@ from scanner.text.wording import SYNONYMS
 Bag = Mapping[str, int]
 
 _NO_WORD = ""
-_WORDLESS = ("all", "it")
 _ROUNDS = 12
 _FEW_USES = 3
 _MIN_TRANSLATION = 0.1
@@ -26,6 +26,14 @@ _MIN_ASSOCIATION = 0.2
 """How much likelier a symbol must be with a word than without it."""
 _TOLERANCE = 0.1
 """The share of a word's or symbol's uses that may lack all its partners."""
+
+
+class Pair(NamedTuple):
+    content: Bag
+    """The content words of a question."""
+    others: Sequence[str]
+    """Its function words and mentions, which only compete with those for the symbols."""
+    symbols: Bag
 
 
 class Lexicon(Struct, frozen=True):
@@ -36,10 +44,14 @@ class Lexicon(Struct, frozen=True):
 
     @classmethod
     def learn(
-        cls, questions: Sequence[Bag], others: Sequence[Sequence[str]], forms: Sequence[Bag]
+        cls, pairs: Sequence[Pair], labels: Mapping[str, Sequence[str]], leaves: Collection[str]
     ) -> Lexicon:
-        """`questions` holds the content words; the `others` of each question only compete for symbols."""
-        translations = _translations([[*q, *rest] for q, rest in zip(questions, others, strict=True)], forms)
+        """`labels` gives the words in each symbol's label. No other word calls for one of the `leaves`."""
+        questions, forms = [pair.content for pair in pairs], [pair.symbols for pair in pairs]
+        translations = _translations([[*pair.content, *pair.others] for pair in pairs], forms)
+        for word, row in translations.items():
+            for leaf in (leaf for leaf in leaves if leaf in row and word not in labels.get(leaf, ())):
+                del row[leaf]
         prior = Counter(symbol for form in forms for symbol in form)
         called = {
             word: _called_for(uses, translations[word], prior, len(forms))
@@ -135,7 +147,7 @@ def _called_for(
     together = Counter(symbol for _, form in uses for symbol in form)
     without = {s: (prior[s] - count) / max(total - len(uses), 1) for s, count in together.items()}
     related = [symbol for symbol, count in together.items() if count / len(uses) > without[symbol]]
-    related = sorted((s for s in related if s not in _WORDLESS), key=lambda symbol: -translations[symbol])
+    related = sorted((s for s in related if s in translations), key=lambda symbol: -translations[symbol])
     # A few uses cannot tell which of a word's translations is the real one.
     likeliest = translations[related[0]] if related and len(uses) > _FEW_USES else 0
     chosen = [symbol for symbol in related if translations[symbol] >= max(_MIN_TRANSLATION, 0.7 * likeliest)]

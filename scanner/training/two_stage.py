@@ -16,7 +16,14 @@ from scanner.grounding.coverage import Usage
 from scanner.neural.export import export
 from scanner.neural.two_stage import TwoStageNetwork
 from scanner.parsers.two_stage.decoder import ENCODING
-from scanner.parsers.two_stage.inputs import SPECIAL_FEATURES, Arrays, Inputs, symbol_features, word_features
+from scanner.parsers.two_stage.inputs import (
+    SPECIAL_FEATURES,
+    Arrays,
+    Inputs,
+    concept_labels,
+    symbol_features,
+    word_features,
+)
 from scanner.parsers.two_stage.parser import Trained
 from scanner.text.vectors import read_vectors
 from scanner.training.derivations import Derivation, collate
@@ -74,7 +81,13 @@ class Trainee:
 
     def files(self, derivations: Sequence[Derivation]) -> dict[str, bytes]:
         """The parser's part of a model folder. `derivations` show how words are used."""
-        usage = Usage.learn([(d.utterance, d.bag(self.system), d.constants) for d in derivations])
+        examples, symbols = (
+            [(d.utterance, d.bag(self.system), d.constants) for d in derivations],
+            self.system.symbols,
+        )
+        usage = Usage.learn(
+            examples, concept_labels(symbols), [symbol.name for symbol in symbols if not symbol.arity]
+        )
         trained = Trained(self.features, list(self.system.numbers), usage, self.config.search)
         return {"parser.json": msgspec.json.encode(trained)} | self._graphs(self.batch([derivations[0]] * 2))
 

@@ -60,11 +60,13 @@ def inventory(language: Language, used: Iterable[Name]) -> list[Symbol]:
 
 
 def _symbol(name: str, arity: int, language: Language) -> Symbol:
+    schema = language.schema
     if not arity:
-        return Symbol(name, 0, "general" if name in ("all", *_BARE) else "mention")
+        nouns = [noun for c in language.constructors.get(name, ()) for noun in schema.classes[c].nouns(c)]
+        return Symbol(name, 0, "general" if name in ("all", *_BARE) else "mention", " ".join(nouns))
     if name in OPERATORS or name in DEFINITIONS:
         return Symbol(name, arity, "general")
-    schema, operator = language.schema, language.operator(name)
+    operator = language.operator(name)
     if name in schema.definitions:
         return Symbol(name, arity, "predicate", " ".join(schema.definitions[name].nouns(name)), "definition")
     if name in schema.classes:

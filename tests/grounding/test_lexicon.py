@@ -1,6 +1,6 @@
 from collections import Counter
 
-from scanner.grounding.lexicon import Lexicon
+from scanner.grounding.lexicon import Lexicon, Pair
 
 PAIRS = [
     ("largest city", "largest city"),
@@ -18,7 +18,7 @@ def bag(text):
 
 def learned():
     pairs = [(f"{filler} {words}", symbols) for words, symbols in PAIRS for filler in ("", "kindly")] * 3
-    return Lexicon.learn([bag(words) for words, _ in pairs], [[]] * len(pairs), [bag(s) for _, s in pairs])
+    return Lexicon.learn([Pair(bag(words), [], bag(symbols)) for words, symbols in pairs], {}, [])
 
 
 def test_a_dropped_word_is_found_and_a_filler_is_not():

@@ -49,6 +49,10 @@ def label_stems(symbol: Symbol) -> list[str]:
     return list(dict.fromkeys(map(stem, name_key(symbol.label).split())))
 
 
+def concept_labels(symbols: Sequence[Symbol]) -> dict[str, list[str]]:
+    return {symbol.concept: label_stems(symbol) for symbol in symbols}
+
+
 def symbol_features(symbol: Symbol) -> list[str]:
     return [*label_stems(symbol), f"#{symbol.shape or symbol.role}"]
 

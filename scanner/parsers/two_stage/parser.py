@@ -17,7 +17,7 @@ from scanner.grounding.utterance import Utterance
 from scanner.parsers.parser import Candidate, Interpretation, Link
 from scanner.parsers.runtime import open_graph
 from scanner.parsers.two_stage.decoder import GRAPHS, Decoder, Network
-from scanner.parsers.two_stage.inputs import Inputs, label_stems
+from scanner.parsers.two_stage.inputs import Inputs, concept_labels
 from scanner.transition.search import Hypothesis, beam_search
 from scanner.transition.symbols import Name, inventory
 from scanner.transition.tree_system import State, TreeSystem, build
@@ -45,9 +45,7 @@ class TwoStageParser:
         self.system = TreeSystem(language, inventory(language, trained.symbols))
         self.inputs = Inputs(self.system, trained.features, trained.symbols)
         self.network = Network({name: open_graph(files[f"{name}.onnx"]) for name in GRAPHS}, self.inputs)
-        self.coverage = Coverage(
-            trained.usage, {symbol.concept: label_stems(symbol) for symbol in self.system.symbols}
-        )
+        self.coverage = Coverage(trained.usage, concept_labels(self.system.symbols))
         self.knows = self.coverage.knows
 
     def files(self) -> Mapping[str, bytes]:

@@ -1,0 +1,42 @@
+import pytest
+
+import scanner
+from scanner.evaluation.metrics import same_answer
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "same"),
+    [
+        (["Lima", "lima", "Quito"], ["QUITO", "Lima"], True),
+        ([1 / 3], [0.33333333], True),
+        ([1000], ["1,000"], True),
+        ([10_000_000], [10_000_001], False),
+        ([True], ["yes"], True),
+        ([True], [1], False),
+        ([["a", 1]], [["A", 1.0]], True),
+        (["a"], ["a", "b"], False),
+        ([], [], True),
+    ],
+)
+def test_answers_are_compared_as_sets(first, second, same):
+    assert same_answer(first, second) is same
+    assert same_answer(second, first) is same
+
+
+def test_a_refusal_is_wrong_even_where_the_answer_is_empty(tiny):
+    examples = [
+        {"question": "area of Corv", "funql": "area_1(islandid('Corv'))"},
+        {"question": "towns on Arra", "answer": ["esk", "dunn"]},
+        {"question": "area of Brel", "funql": "area_1(islandid('Arra'))"},
+        {"question": "towns with a zeppelin", "answer": []},
+    ]
+    report = scanner.evaluate(tiny / "model", examples=examples)
+    assert report.scores == {
+        "examples": 4,
+        "exact_match": 50,
+        "denotation_accuracy": 50,
+        "non_empty_accuracy": 66.67,
+        "coverage": 75,
+        "precision": 66.67,
+    }
+    assert [error.question for error in report.errors] == ["area of Brel", "towns with a zeppelin"]
