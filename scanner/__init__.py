@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from scanner.kb.knowledge_base import KnowledgeBase
     from scanner.parsers.answer import Answer
     from scanner.parsers.model import Model
+    from scanner.search.api import from_word_lists, load_search, train_search
+    from scanner.search.pipeline import Search
     from scanner.teaching import Teacher
 
 # Imported when first used, so that `import scanner` is instant.
@@ -20,11 +22,15 @@ _HOMES = {
     "Config": "scanner.config",
     "KnowledgeBase": "scanner.kb.knowledge_base",
     "Model": "scanner.parsers.model",
+    "Search": "scanner.search.pipeline",
     "Teacher": "scanner.teaching",
     "evaluate": "scanner.api",
+    "from_word_lists": "scanner.search.api",
     "load": "scanner.api",
+    "load_search": "scanner.search.api",
     "open_kb": "scanner.data.places",
     "train": "scanner.api",
+    "train_search": "scanner.search.api",
 }
 __all__ = [
     "Answer",
@@ -32,11 +38,15 @@ __all__ = [
     "KnowledgeBase",
     "Model",
     "ScannerError",
+    "Search",
     "Teacher",
     "evaluate",
+    "from_word_lists",
     "load",
+    "load_search",
     "open_kb",
     "train",
+    "train_search",
 ]
 
 

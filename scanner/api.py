@@ -13,6 +13,7 @@ from scanner.parsers.model import Model
 from scanner.parsers.taught.lessons import Lessons, Place
 from scanner.parsers.taught.places import beside, named
 from scanner.parsers.two_stage.parser import TwoStageParser
+from scanner.parsers.word_lists import WordListModel, WordListParser
 
 if TYPE_CHECKING:
     from scanner.config import Config
@@ -50,6 +51,10 @@ def _load(model: Location | None, kb: KBSource) -> Model:
             raise ModelError("this knowledge base has no model yet: run `scanner train --kb KB --out DIR`")
         return _world_model()
     manifest, files, saved = folder.read(Path(model))
+    if saved is None:
+        raise ModelError(f"the model in {model} routes queries: use `scanner search run` or `load_search`")
+    if manifest.parser == WordListParser.name:
+        return WordListModel(saved, manifest.training)
     if manifest.parser not in _PARSERS:
         raise ModelError(f"the model in {model} has a {manifest.parser} parser, which this Scanner lacks")
     if kb is not None:

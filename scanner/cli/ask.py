@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 _EXITS = {"not_understood": console.EXIT_NOT_UNDERSTOOD, "error": console.EXIT_ERROR}
 _WORTH_SHOWING = 0.05
 _NOT_UTF8 = re.compile("[\ufffd\0]")
-_NOT_TEXT = "this line is not UTF-8 text"
 
 
 def ask(
@@ -33,21 +32,21 @@ def ask(
     """Answer a question. With neither --model nor --kb, it is about the countries and cities of the world."""
     from scanner.parsers.answer import Answer
 
-    batches = _batches(question, source)
+    batches = batches_of(question, source)
     loaded = console.load_model(model, kb)
     for batch in batches:
         for line, answer in zip(batch, loaded.ask_many(batch), strict=True):
-            if _NOT_UTF8.search(line):
-                answer = Answer(question=line, status="error", message=_NOT_TEXT)
+            if problem := not_text(line):
+                answer = Answer(question=line, status="error", message=problem)
             if as_json:
                 console.show_json(answer.to_dict())
             if question is not None and answer.status == "error":
                 raise ScannerError(answer.message)
             if not as_json:
-                _show(answer, echo=question is not None or source is not None or not sys.stdin.isatty())
+                show_full(answer, echo=question is not None or source is not None or not sys.stdin.isatty())
         sys.stdout.flush()
     if question is not None:
-        raise typer.Exit(_EXITS.get(answer.status, 0))
+        raise exit_for(answer.status)
 
 
 def parse(
@@ -60,24 +59,32 @@ def parse(
     """Give a question's form, without executing it."""
     from scanner.parsers.answer import Parse
 
-    batches = _batches(text, source)
+    batches = batches_of(text, source)
     loaded = console.load_model(model, kb)
     for batch in batches:
         for line, parsed in zip(batch, loaded.parse_many(batch), strict=True):
-            if _NOT_UTF8.search(line):
-                parsed = Parse(text=line, status="error", message=_NOT_TEXT)
+            if problem := not_text(line):
+                parsed = Parse(text=line, status="error", message=problem)
             if as_json:
                 console.show_json(parsed.to_dict())
             else:
-                show(parsed.funql or "")
+                show(parsed.funql or console.frame_text(parsed.frame))
                 if parsed.message:
                     say(f"not understood: {parsed.message}")
         sys.stdout.flush()
     if text is not None:
-        raise typer.Exit(_EXITS.get(parsed.status, 0))
+        raise exit_for(parsed.status)
 
 
-def _batches(question: str | None, source: str | None) -> Iterator[list[str]]:
+def not_text(line: str) -> str | None:
+    return "this line is not UTF-8 text" if _NOT_UTF8.search(line) else None
+
+
+def exit_for(status: str) -> typer.Exit:
+    return typer.Exit(_EXITS.get(status, 0))
+
+
+def batches_of(question: str | None, source: str | None) -> Iterator[list[str]]:
     if question is not None and source is not None:
         raise ScannerError("give either a question or --input FILE")
     if question is not None:
@@ -96,7 +103,7 @@ def _prompt() -> Iterator[list[str]]:
                 yield [line]
 
 
-def _show(answer: Answer, echo: bool) -> None:
+def show_full(answer: Answer, echo: bool) -> None:
     fields = {"Question": [answer.question] if echo else []}
     if answer.status in _EXITS:
         fields["Not understood" if answer.status == "not_understood" else "Error"] = [answer.message or ""]
@@ -110,7 +117,5 @@ def _show(answer: Answer, echo: bool) -> None:
             "Note": [answer.message or ""],
             "Answer": console.answer_lines(answer) or ["nothing matches"],
         }
-    for title, lines in fields.items():
-        for number, line in enumerate(filter(None, lines)):
-            show(f"{'' if number else title + ':':11} {line}")
+    console.show_fields(fields)
     show()

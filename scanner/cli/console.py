@@ -7,7 +7,7 @@ import io
 import json
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from itertools import chain
 from pathlib import Path
@@ -69,6 +69,13 @@ def show_json(value: Any) -> None:
     sys.stdout.buffer.write(json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace") + b"\n")
 
 
+def show_fields(fields: Mapping[str, Sequence[str]]) -> None:
+    """Lines under their titles. A title with no lines is left out."""
+    for title, lines in fields.items():
+        for number, line in enumerate(filter(None, lines)):
+            show(f"{'' if number else title + ':':11} {line}")
+
+
 def show_answer(result: QueryResult) -> None:
     for line in answer_lines(result):
         show(line)
@@ -81,6 +88,10 @@ def answer_lines(result: QueryResult) -> list[str]:
     rows = [result.columns, *([cell_text(cell) for cell in row] for row in result.answer)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
+def frame_text(frame: Mapping[str, Sequence[str]]) -> str:
+    return "; ".join(f"{name}: {', '.join(terms)}" for name, terms in frame.items())
 
 
 def cell_text(cell: object) -> str:

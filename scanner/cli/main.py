@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from scanner.cli import ask, data, evaluate, inspect, query, teach, train
+from scanner.cli import ask, data, evaluate, inspect, query, search, teach, train
 from scanner.cli.console import EXIT_ERROR, say
 from scanner.errors import ScannerError
 
@@ -26,6 +26,7 @@ for command in (
     evaluate.evaluate,
 ):
     app.command()(command)
+app.add_typer(search.app, name="search")
 app.add_typer(data.app, name="data")
 
 

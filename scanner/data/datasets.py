@@ -18,11 +18,10 @@ class DataSet(NamedTuple):
 
 
 def read_data_set(spec: str) -> DataSet:
-    name, _, split = spec.partition(":")
-    splits = registry.listing(name).splits
-    if split and split not in splits:
-        raise DataError(f"{name} has no split {split!r}: choose from {', '.join(splits)}")
-    return DataSet(name, *_READERS[name](registry.folder_of(name), split or splits[0]))
+    name, split = registry.name_and_split(spec)
+    if name not in _READERS:
+        raise DataError(f"{name} has no questions about a knowledge base: it is for `scanner search`")
+    return DataSet(name, *_READERS[name](registry.folder_of(name), split))
 
 
 def hold_out(examples: Sequence[Example], share: float) -> tuple[list[Example], list[Example]]:

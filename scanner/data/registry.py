@@ -41,6 +41,15 @@ def listing(name: str) -> Listing:
     return known[name]
 
 
+def name_and_split(spec: str) -> tuple[str, str]:
+    """The parts of `NAME[:SPLIT]`."""
+    name, _, split = spec.partition(":")
+    splits = listing(name).splits
+    if split and split not in splits:
+        raise DataError(f"{name} has no split {split!r}: choose from {', '.join(splits)}")
+    return name, split or splits[0]
+
+
 def find(name: str) -> Path | None:
     """The folder of a data set: in $SCANNER_DATA if it is there, else in the cache."""
     shared = os.environ.get("SCANNER_DATA")

@@ -29,6 +29,15 @@ class Answer(QueryResult, kw_only=True):
     """With status `not_understood`, the words that no reading accounted for."""
 
 
+class Segment(Struct, frozen=True):
+    """A span of a text, and the types of thing that it may be."""
+
+    text: str
+    start: int
+    end: int
+    types: tuple[str, ...]
+
+
 class Parse(Struct, kw_only=True):
     """A question's form, not executed."""
 
@@ -37,6 +46,9 @@ class Parse(Struct, kw_only=True):
     score: float = 0.0
     funql: str | None = None
     ungrounded: str | None = None
+    segments: list[Segment] = []
+    frame: dict[str, list[str]] = {}
+    """For each type, the terms of the segments that have it."""
     message: str | None = None
 
     def to_dict(self) -> dict[str, Any]:

@@ -60,7 +60,7 @@ def prepare(folder: Path) -> None:
 
 
 def write(
-    folder: Path, parser: str, files: Mapping[str, bytes], kb: KnowledgeBase, training: dict[str, Any]
+    folder: Path, parser: str, files: Mapping[str, bytes], kb: KnowledgeBase | None, training: dict[str, Any]
 ) -> None:
     from filelock import FileLock
 
@@ -68,8 +68,10 @@ def write(
     with FileLock(folder / ".lock"):
         contents = folder / f"model-{secrets.token_hex(4)}"
         try:
-            (contents / "kb").mkdir(parents=True)
-            kb.save(contents / "kb")
+            contents.mkdir()
+            if kb is not None:
+                (contents / "kb").mkdir()
+                kb.save(contents / "kb")
             for name, content in files.items():
                 (contents / name).write_bytes(content)
             paths = sorted(path for path in contents.rglob("*") if path.is_file())
@@ -87,8 +89,8 @@ def write(
                 shutil.rmtree(stale, ignore_errors=True)
 
 
-def read(folder: Path) -> tuple[Manifest, dict[str, bytes], KnowledgeBase]:
-    """The manifest, the parser's files and the KB."""
+def read(folder: Path) -> tuple[Manifest, dict[str, bytes], KnowledgeBase | None]:
+    """The manifest, the parser's files and the KB, if it has one."""
     manifest = read_manifest(folder)
     contents = folder / manifest.contents
     try:
@@ -97,7 +99,8 @@ def read(folder: Path) -> tuple[Manifest, dict[str, bytes], KnowledgeBase]:
                 fault = "truncated" if found[0] < expected[0] else "damaged"
                 raise ModelError(f"the model in {folder} is {fault} ({name}): copy or train it again")
         files = {name: (contents / name).read_bytes() for name in manifest.files if "/" not in name}
-        return manifest, files, KnowledgeBase.load(contents / "kb")
+        has_kb = any(name.startswith("kb/") for name in manifest.files)
+        return manifest, files, KnowledgeBase.load(contents / "kb") if has_kb else None
     except FileNotFoundError as problem:
         if read_manifest(folder).contents != manifest.contents:
             return read(folder)  # Another process has just replaced the model.

@@ -16,7 +16,7 @@ from scanner.grounding.utterance import Utterance
 from scanner.parsers.parser import Candidate
 from scanner.parsers.taught.meanings import Measure, Restriction
 from scanner.parsers.taught.questions import nodes
-from scanner.parsers.taught.words import Edit, TaughtWords
+from scanner.parsers.taught.words import Edit, TaughtWords, Use
 
 _ANY_ITEM: dict[Form, Type] = {IT: Type(SCALAR)}
 
@@ -50,6 +50,21 @@ def defined(
                 if id(rebuilt.get(link.node)) in places
             )
             return Candidate(form, candidate.confidence, None, links)
+    return None
+
+
+def membership(utterance: Utterance, uses: Sequence[Use], language: Language) -> Candidate | None:
+    """The reading of "Is Delhi a megacity?", in which the parser would have nothing left to read."""
+    meaning = uses[-1].meaning if uses else None
+    if not isinstance(meaning, Restriction) or utterance.words[-1].start < uses[-1].start:
+        return None
+    words = [w for w in utterance.words if w.start < uses[-1].start and w.text not in ("a", "an", "the")]
+    if len(words) != 2 or words[0].text not in ("is", "are"):
+        return None
+    for referent in words[1].referents:
+        chosen = substitute(meaning.body, PARAMETER, referent.form)
+        if language.type_of(form := call("answer", call("exists", chosen))):
+            return Candidate(form, 1.0)
     return None
 
 

@@ -13,7 +13,7 @@ from scanner.grounding.linker import Linker
 from scanner.grounding.utterance import Utterance
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.parser import Candidate, Interpretation, Parser
-from scanner.parsers.taught.definitions import defined
+from scanner.parsers.taught.definitions import defined, membership
 from scanner.parsers.taught.lessons import Lesson
 from scanner.parsers.taught.meanings import read_meaning
 from scanner.parsers.taught.questions import TaughtQuestions
@@ -50,6 +50,13 @@ class TaughtParser:
     def knows(self, word: str) -> bool:
         return self._words.knows(word) or self._parser.knows(word)
 
+    def concerns(self, utterance: Utterance) -> bool:
+        """Whether some lesson applies to it."""
+        questions = self._questions
+        return bool(
+            self._words.uses(utterance) or questions.exact(utterance.question) or questions.alike(utterance)
+        )
+
     def files(self) -> Mapping[str, bytes]:
         return self._parser.files()
 
@@ -61,6 +68,8 @@ class TaughtParser:
         results = []
         for utterance, found, group in zip(named, uses, variants, strict=True):
             readings = [self._defined(next(parsed), edits) for _, edits in group]
+            if direct := membership(utterance, found, self._language):
+                readings = [Interpretation(utterance, [direct])]
             results.append(self._recalled(utterance, _best(utterance, found, readings), limit))
         return results
 

@@ -125,8 +125,7 @@ class TaughtWords:
                 if edit.head and not edit.head.referents:
                     return
             # Which of several classes is meant must not be left to the parser, which cannot know.
-            named = [c for c in meaning.classes if any(self._is_about(word, c) for word in utterance.words)]
-            for name in meaning.classes if len(meaning.classes) == 1 else named[:_STAND_INS]:
+            for name in meaning.classes if len(meaning.classes) == 1 else ():
                 noun = schema.classes[name].nouns(name)[0]
                 for text in dict.fromkeys([plural(noun)] if use.inflected else [noun, plural(noun)]):
                     words = self._words(text, use)
@@ -155,9 +154,6 @@ class TaughtWords:
         taught = [use.meaning for use in uses if use.start <= word.start < use.end]
         nouns = [noun for meaning in taught if isinstance(meaning, Wording) for noun in meaning.nouns]
         return any(self.is_noun_of(w, classes) for w in [word, *(replace(word, text=n) for n in nouns)])
-
-    def _is_about(self, word: Word, name: str) -> bool:
-        return self.is_noun_of(word, [name]) or any(name in referent.subjects for referent in word.referents)
 
     def _inflections(self, meaning: Wording, utterance: Utterance, use: Use) -> list[str]:
         typed = utterance.question[use.start : use.end].lower()
