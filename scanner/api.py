@@ -16,7 +16,7 @@ from scanner.parsers.two_stage.parser import TwoStageParser
 from scanner.parsers.word_lists import WordListModel, WordListParser
 
 if TYPE_CHECKING:
-    from scanner.config import Config
+    from scanner.config import Config, Progress
     from scanner.data.examples import Example
     from scanner.data.knowledge_bases import KBSource
     from scanner.evaluation.report import Report
@@ -75,7 +75,7 @@ def train(
     supervision: str = "forms",
     config: Config | Location | None = None,
     seed: int = 0,
-    progress: bool = True,
+    progress: Progress = True,
     taught: bool = True,
 ) -> Model:
     """Train a parser, and save it in the folder `out`.

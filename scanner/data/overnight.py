@@ -66,7 +66,9 @@ class World:
                 true[name, subject.rpartition(".")[0]].add(builder.entity(subject))
             else:
                 stored: Any = read_date(cell) if kind == "date" else cell
-                builder.fact(name, builder.entity(subject), kind, builder.entity(value) if kind == "entity" else stored)
+                builder.fact(
+                    name, builder.entity(subject), kind, builder.entity(value) if kind == "entity" else stored
+                )
         for (name, owner), holders in true.items():
             builder.facts(name, members[owner], "boolean", [entity in holders for entity in members[owner]])
         schema, store = builder.build(builder.schema())

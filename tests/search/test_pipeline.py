@@ -39,7 +39,12 @@ def test_a_query_gets_a_domain_a_parse_and_an_intent(folder, query, domain, inte
 @pytest.mark.parametrize("query", ["明天去机场的火车票", "tell me a joke", "", "???", "感冒" * 5000])
 def test_other_queries_go_to_no_parser(folder, query):
     routed = scanner.load_search(folder).ask(query)
-    assert (routed.status, routed.domain, routed.intent, routed.result) == ("not_understood", None, None, None)
+    assert (routed.status, routed.domain, routed.intent, routed.result) == (
+        "not_understood",
+        None,
+        None,
+        None,
+    )
 
 
 def test_a_moved_folder_answers_without_scikit_learn(folder, tmp_path):
@@ -64,7 +69,12 @@ def test_a_classifier_with_vectors_also_works_where_they_cannot_be_had(monkeypat
 
     for module in ("scanner.search.svm", embeddings.__name__):
         monkeypatch.setattr(f"{module}.embedder", Embedder)
-    examples = [("rain today", "weather"), ("much rain", "weather"), ("play jazz", "music"), ("a tune", "music")]
+    examples = [
+        ("rain today", "weather"),
+        ("much rain", "weather"),
+        ("play jazz", "music"),
+        ("a tune", "music"),
+    ]
     scanner.train_search(tmp_path, examples=[{"question": q, "intent": i} for q, i in examples])
     search = scanner.load_search(tmp_path)
     assert [search.ask(query).intent for query in ("drizzle", "polka")] == ["weather", "music"]
@@ -80,11 +90,17 @@ def test_models_need_names_of_their_own(tmp_path):
 def test_the_commands(cli, folder, tmp_path):
     for name in ("medicine", "music"):
         assert cli("search", "lists", DATA / name, "--out", tmp_path / name)[0] == 0
-    status, out, _ = cli("search", "run", "--model", tmp_path / "medicine", "--model", tmp_path / "music", "肖邦")
+    status, out, _ = cli(
+        "search", "run", "--model", tmp_path / "medicine", "--model", tmp_path / "music", "肖邦"
+    )
     assert status == 0 and "composer: 肖邦" in out
     (tmp_path / "lines").write_bytes("布洛芬\n\n".encode() + b"\xff\n")
     out = cli("search", "run", "--model", folder, "--input", tmp_path / "lines", "--json")[1]
-    assert [json.loads(line)["status"] for line in out.splitlines()] == ["answered", "not_understood", "error"]
+    assert [json.loads(line)["status"] for line in out.splitlines()] == [
+        "answered",
+        "not_understood",
+        "error",
+    ]
     out = cli("search", "evaluate", "--model", folder, "--examples", DATA / "queries.csv", "--json")[1]
     assert json.loads(out) == {"examples": 14, "domain_accuracy": 100, "intent_accuracy": 100}
     status, _, message = cli("ask", "--model", folder, "感冒")
