@@ -10,11 +10,12 @@ from itertools import count
 from msgspec.structs import replace
 
 from scanner.funql.language import Language
+from scanner.funql.lowering import find_entities
 from scanner.funql.tree import ALL, IT, PARAMETER, Call, Form, call, subforms, substitute
 from scanner.funql.types import SCALAR, Type
 from scanner.grounding.utterance import Utterance
 from scanner.parsers.parser import Candidate
-from scanner.parsers.taught.meanings import Measure, Restriction
+from scanner.parsers.taught.meanings import Measure, Name, Restriction
 from scanner.parsers.taught.questions import nodes
 from scanner.parsers.taught.words import Edit, TaughtWords, Use
 
@@ -51,6 +52,26 @@ def defined(
             )
             return Candidate(form, candidate.confidence, None, links)
     return None
+
+
+def pinned(candidate: Candidate, edits: Sequence[Edit], language: Language) -> Candidate | None:
+    """A parser that reads text was shown a taught entity's label, which others may share."""
+    form = candidate.form
+    for name in (edit.use.meaning for edit in edits if isinstance(edit.use.meaning, Name)):
+        meant = name.referents[0].form if len(name.referents) == 1 else None
+        if isinstance(meant, Call) and meant.name in language.constructors and meant not in subforms(form):
+            bearers = language.find(language.constructors[meant.name], name.text, None)
+            found = [
+                node
+                for node in nodes(form, language)
+                if isinstance(node, Call)
+                and node.name in language.constructors
+                and not set(bearers).isdisjoint(find_entities(node, language))
+            ]
+            if not found:
+                return None
+            form = substitute(form, found[0], meant)
+    return replace(candidate, form=form)
 
 
 def membership(utterance: Utterance, uses: Sequence[Use], language: Language) -> Candidate | None:

@@ -71,11 +71,7 @@ def read_meaning(text: str, kb: KnowledgeBase, linker: Linker) -> Meaning:
     words: tuple[Word, ...] = linker.link(text).words
     if not words:
         raise DataError(f"{text!r} has no words")
-    return (
-        Name(words[0].text, words[0].referents)
-        if len(words) == 1 and words[0].referents
-        else Wording((text,))
-    )
+    return Name(text, words[0].referents) if len(words) == 1 and words[0].referents else Wording((text,))
 
 
 def _constant(form: Form, kb: KnowledgeBase, linker: Linker) -> Name:
@@ -85,15 +81,15 @@ def _constant(form: Form, kb: KnowledgeBase, linker: Linker) -> Name:
     if isinstance(form, Literal):
         key = name_key(str(form.value))
         if values := tuple(referent for referent in linker.names.referents(key) if referent.symbol == TEXT):
-            return Name(key, values)
+            return Name(str(form.value), values)
         texts = (name for name, entry in kb.schema.properties.items() if entry.kind == "text")
         if holders := tuple(name for name in texts if kb.query(call(f"{name}_2", form)).answer):
-            return Name(key, (Referent(TEXT, form, holders),))
+            return Name(str(form.value), (Referent(TEXT, form, holders),))
     elif form.name == "date":
-        return Name(name_key(str(form.args[0])), (Referent(DATE, form),))
+        return Name(str(form.args[0]).strip("'"), (Referent(DATE, form),))
     elif form.name in kb.language.constructors:
         for entity in filter(None, map(kb.backend.identified, find_entities(form, kb.language))):
-            return Name(name_key(entity.label), (Referent(form.name, form, entity.classes),))
+            return Name(entity.label, (Referent(form.name, form, entity.classes),))
     raise DataError(f"the knowledge base has no {form}")
 
 

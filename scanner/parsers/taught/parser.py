@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from itertools import starmap
 
 from msgspec.structs import replace
 
@@ -13,10 +14,11 @@ from scanner.grounding.linker import Linker
 from scanner.grounding.utterance import Utterance
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.parser import Candidate, Interpretation, Parser
-from scanner.parsers.taught.definitions import defined, membership
+from scanner.parsers.taught.definitions import defined, membership, pinned
 from scanner.parsers.taught.lessons import Lesson
 from scanner.parsers.taught.meanings import read_meaning
 from scanner.parsers.taught.questions import TaughtQuestions
+from scanner.parsers.taught.spelling import Respelled
 from scanner.parsers.taught.words import Edit, TaughtWords, Use
 
 
@@ -63,11 +65,11 @@ class TaughtParser:
     def interpret(self, utterances: Sequence[Utterance], limit: int) -> list[Interpretation]:
         uses = [self._words.uses(utterance) for utterance in utterances]
         named = list(map(self._words.with_names, utterances, uses))
-        variants = list(map(self._words.variants, named, uses))
-        parsed = iter(self._parser.interpret([variant for group in variants for variant, _ in group], limit))
+        variants = [list(starmap(Respelled, group)) for group in map(self._words.variants, named, uses)]
+        parsed = iter(self._parser.interpret([each.utterance for group in variants for each in group], limit))
         results = []
         for utterance, found, group in zip(named, uses, variants, strict=True):
-            readings = [self._defined(next(parsed), edits) for _, edits in group]
+            readings = [self._defined(each.as_typed(next(parsed)), each.edits) for each in group]
             if direct := membership(utterance, found, self._language):
                 readings = [Interpretation(utterance, [direct])]
             results.append(self._recalled(utterance, _best(utterance, found, readings), limit))
@@ -76,11 +78,10 @@ class TaughtParser:
     def _defined(self, reading: Interpretation, edits: Sequence[Edit]) -> Interpretation:
         if not edits:
             return reading
-        candidates = [
-            defined(c, reading.utterance, edits, self._words, self._language) for c in reading.candidates
-        ]
+        candidates = [c for c in (pinned(c, edits, self._language) for c in reading.candidates) if c]
+        changed = [defined(c, reading.utterance, edits, self._words, self._language) for c in candidates]
         # A worse reading must not win just because the definition happens to fit it.
-        kept = [c for c in candidates if c is not None] if candidates and candidates[0] else []
+        kept = [c for c in changed if c] if changed and changed[0] else []
         return replace(reading, candidates=kept)
 
     def _recalled(self, utterance: Utterance, reading: Interpretation, limit: int) -> Interpretation:

@@ -32,7 +32,8 @@ class Edit(Struct, frozen=True):
     """What the parser is shown of one use, and what must then be done to its form."""
 
     use: Use
-    words: tuple[Word, ...]
+    text: str = ""
+    words: tuple[Word, ...] = ()
     head: Word | None = None
     """For a restriction, the word for the things that it restricts."""
     stand_in: str = ""
@@ -79,17 +80,12 @@ class TaughtWords:
         return uses
 
     def with_names(self, utterance: Utterance, uses: Sequence[Use]) -> Utterance:
-        edits = [
-            Edit(use, (Word(use.meaning.text, use.start, use.end, use.meaning.referents),))
-            for use in uses
-            if isinstance(use.meaning, Name)
-        ]
-        return _edited(utterance, edits)
+        names = [use for use in uses if isinstance(use.meaning, Name)]
+        return _edited(utterance, [edit for use in names for edit in self._edits(utterance, use, uses)])
 
     def variants(self, utterance: Utterance, uses: Sequence[Use]) -> list[tuple[Utterance, tuple[Edit, ...]]]:
         """Ways to put the question in known words. `utterance` has the taught names in it already."""
-        others = [use for use in uses if not isinstance(use.meaning, Name)]
-        choices = [list(self._edits(utterance, use, others)) for use in others]
+        choices = [list(self._edits(utterance, use, uses)) for use in uses]
         return [(_edited(utterance, edits), edits) for edits in islice(product(*choices), MAX_VARIANTS)]
 
     def is_noun_of(self, word: Word, classes: Sequence[str]) -> bool:
@@ -107,10 +103,12 @@ class TaughtWords:
 
     def _edits(self, utterance: Utterance, use: Use, uses: Sequence[Use]) -> Iterator[Edit]:
         schema, meaning = self._kb.schema, use.meaning
-        if isinstance(meaning, Wording):
-            yield from (
-                Edit(use, self._words(text, use)) for text in self._inflections(meaning, utterance, use)
+        if isinstance(meaning, Name):
+            yield Edit(
+                use, meaning.text, (Word(name_key(meaning.text), use.start, use.end, meaning.referents),)
             )
+        elif isinstance(meaning, Wording):
+            yield from (self._worded(use, text) for text in self._inflections(meaning, utterance, use))
         elif isinstance(meaning, Measure):
             said = {stem(word.text) for word in utterance.words}
             nouns = {name: schema.properties[name].nouns(name)[0] for name in meaning.stand_ins}
@@ -118,7 +116,7 @@ class TaughtWords:
                 name for name, noun in nouns.items() if said.isdisjoint(map(stem, name_key(noun).split()))
             ]
             for name in free[:_STAND_INS]:
-                yield Edit(use, self._words(nouns[name], use), stand_in=name)
+                yield replace(self._worded(use, nouns[name]), stand_in=name)
         elif isinstance(meaning, Restriction):
             if edit := self._modifying(utterance, use, meaning.classes, uses):
                 yield edit
@@ -128,8 +126,8 @@ class TaughtWords:
             for name in meaning.classes if len(meaning.classes) == 1 else ():
                 noun = schema.classes[name].nouns(name)[0]
                 for text in dict.fromkeys([plural(noun)] if use.inflected else [noun, plural(noun)]):
-                    words = self._words(text, use)
-                    yield Edit(use, words, words[-1])
+                    edit = self._worded(use, text)
+                    yield replace(edit, head=edit.words[-1])
 
     def _modifying(
         self, utterance: Utterance, use: Use, classes: Sequence[str], uses: Sequence[Use]
@@ -143,11 +141,11 @@ class TaughtWords:
         nouns = [word for word in run if self._is_or_means_noun(word, classes, uses)]
         if head := next(iter(nouns or [word for word in run[-1:] if word.referents]), None):
             negated = said[-1] == "non"
-            return None if said[-1] == "or" else Edit((negated and denial) or use, (), head, negated=negated)
+            return None if said[-1] == "or" else Edit((negated and denial) or use, head=head, negated=negated)
         # "Which books are not cheap?"
         nouns = [word for word in before if self._is_or_means_noun(word, classes, uses)]
         if said[-2 if denial else -1] in ("is", "are") and len(nouns) == 1 and not after:
-            return Edit(denial or use, (), nouns[0], negated=bool(denial))
+            return Edit(denial or use, head=nouns[0], negated=bool(denial))
         return None
 
     def _is_or_means_noun(self, word: Word, classes: Sequence[str], uses: Sequence[Use]) -> bool:
@@ -162,8 +160,9 @@ class TaughtWords:
         verb = participle if use.inflected and typed.endswith("ing") else third_person if many else str
         return list(dict.fromkeys([*nouns, *map(verb, meaning.verbs)]))
 
-    def _words(self, text: str, use: Use) -> tuple[Word, ...]:
-        return tuple(replace(word, start=use.start, end=use.end) for word in self._linker.link(text).words)
+    def _worded(self, use: Use, text: str) -> Edit:
+        words = self._linker.link(text).words
+        return Edit(use, text, tuple(replace(word, start=use.start, end=use.end) for word in words))
 
     def _is_adjective(self, meaning: Wording) -> bool:
         """Whether it has degrees. Anything but the name of a class or property may."""
