@@ -22,6 +22,7 @@ from scanner.parsers.parser import Interpretation
 from scanner.parsers.taught.lessons import Lesson
 from scanner.parsers.taught.meanings import Name, Wording, is_funql, read_meaning, schema_entries
 from scanner.parsers.taught.parser import TaughtParser, read_form
+from scanner.text.english import superlative
 from scanner.text.tokens import name_key
 from scanner.text.wording import FUNCTION_WORDS
 
@@ -159,7 +160,7 @@ class Teacher:
         model = self.model
         words = model.linker.link(text).words
         plain = [word.text for word in words if not word.referents and word.text not in FUNCTION_WORDS]
-        if unknown := [word for word in plain if not model.parser.knows(word)]:
+        if unknown := [word for word in plain if not any(map(model.parser.knows, (word, superlative(word))))]:
             raise DataError(f"{unknown[0]!r} means nothing here: give a class, a property, a name or FunQL")
         if any(word.referents for word in words):
             for candidate in model.candidates([text], 1)[0].candidates:
