@@ -25,8 +25,8 @@ class Section(Struct, frozen=True, forbid_unknown_fields=True):
 
 class NetworkConfig(Section, frozen=True):
     word_size: Size = 64
-    buffer_size: Size = 96
-    stack_size: Size = 128
+    buffer_size: Size = 64
+    stack_size: Size = 96
     symbol_size: Size = 64
     dropout: Share = 0.25
     word_dropout: Share = 0.05

@@ -119,7 +119,8 @@ def test_eight_threads_ask_their_first_question_at_once(tiny):
 
 
 def test_answering_does_not_import_torch(tiny):
-    script = "import sys, scanner; print(scanner.load(sys.argv[1]).ask('area of Corv').answer, 'torch' in sys.modules)"
+    script = "import sys, scanner; answer = scanner.load(sys.argv[1]).ask('area of Corv').answer; "
+    script += "print(answer, 'torch' in sys.modules)"
     run = subprocess.run(
         [sys.executable, "-c", script, tiny / "model"], capture_output=True, text=True, check=True
     )
