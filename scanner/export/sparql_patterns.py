@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from itertools import count
-from urllib.parse import unquote
 
 from scanner.errors import KBError
 from scanner.export.iris import entity_iri, rdf_class, rdf_property
@@ -80,7 +79,7 @@ class Patterns:
             return f'"{date_time(value)}"^^xsd:dateTime'
         if kind == "boolean":
             return str(bool(value)).lower()
-        digits = repr(float(value)).removesuffix(".0")
+        digits = repr(value + 0.0).removesuffix(".0")
         return digits if "e" in digits else f"{digits}e0"
 
     def cast(self, kind: Kind, expression: str) -> str:
@@ -91,12 +90,13 @@ class Patterns:
         named = [item for item in items if item not in blank]
         branches = [self.listed(kind, named, variable)] if named or not blank else []
         if blank:
-            names = {unquote(str(item).partition("/")[2]) for item in blank}
+            names = {str(item).partition("/")[2] for item in blank}
             if "" in names:
                 raise KBError("SPARQL cannot refer to a blank node that has no label")
-            label = self.fresh()
-            found = f"isBlank({variable}) && {label} IN ({', '.join(map(string, sorted(names)))})"
-            branches.append(braced("", [*self.labels(variable, label), f"FILTER({found})"]))
+            for parts in self.schema.rdf.labels:
+                lines, _, label = self._name(variable, parts)
+                among = f"isBlank({variable}) && {label} IN ({', '.join(map(string, sorted(names)))})"
+                branches.append(braced("", select(variable, [*lines, f"FILTER({among})"])))
         return union(branches)
 
     def listed(self, kind: Kind, items: Sequence[Value], variable: str) -> Lines:
@@ -163,20 +163,22 @@ class Patterns:
     def spelling(self, rdf: RdfProperty, stored: str) -> str:
         return _rewritten(stored, rdf.rewrites or ())
 
+    def _name(self, subject: str, parts: Sequence[str]) -> tuple[Lines, list[str], str]:
+        """The pattern for a name's parts, their variables, and the expression that joins them."""
+        names = [self.fresh() for _ in parts]
+        lines = [f"{subject} {iri(part)} {name} ." for part, name in zip(parts, names, strict=True)]
+        joined = ', " ", '.join(f"STR({name})" for name in names)
+        return lines, names, f"CONCAT({joined})" if len(names) > 1 else joined
+
     def labels(self, subject: str, value: str) -> Lines:
         """Each entity with the label that the RDF reader chooses for it."""
         rdf = self.schema.rdf
         lines, choices = self.members(self.schema.classes, subject), []
         for negation in ("", "!"):
             for parts in rdf.labels:
-                names, whole = [self.fresh() for _ in parts], self.fresh()
-                found = [f"{subject} {iri(part)} {name} ." for part, name in zip(parts, names, strict=True)]
-                found += [
-                    f'FILTER({negation}{in_language(name, rdf.language)} && STR({name}) != "")'
-                    for name in names
-                ]
-                joined = ', " ", '.join(f"STR({name})" for name in names)
-                least = select(f"{subject} (MIN(CONCAT({joined})) AS {whole})", found, f"GROUP BY {subject}")
+                (found, names, joined), whole = self._name(subject, parts), self.fresh()
+                found += [f'FILTER({negation}{in_language(name, rdf.language)} && STR({name}) != "")' for name in names]
+                least = select(f"{subject} (MIN({joined}) AS {whole})", found, f"GROUP BY {subject}")
                 lines += braced("OPTIONAL", least)
                 choices.append(whole)
         label = f"COALESCE({', '.join(choices)}, {_rewritten(subject, rdf.from_iri)})"

@@ -128,6 +128,8 @@ class Writer:
         expression = self.expression(plan.expression, names)
         if plan.expression.function == "/":
             group.lines.append(f"FILTER({self.expression(plan.expression.args[1], names)} != 0)")
+        if plan.expression.function in ("*", "/"):
+            expression += " + 0e0"  # Or a result of -0 would not join with 0.
         self.assign(names[plan.column], expression, group)
 
     def aggregate(self, plan: core.Group, names: Names) -> list[str]:

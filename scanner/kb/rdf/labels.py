@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 import numpy as np
 from msgspec.structs import replace
@@ -143,7 +143,7 @@ class Labels:
 
 def blank_identifier(number: int | str, label: str) -> str:
     """A blank node's identifier holds its label, since that is all that a SPARQL query can find it by."""
-    return f"_:b{number}/{quote(label, safe='')}" if label else f"_:b{number}"
+    return f"_:b{number}/{label}" if label else f"_:b{number}"
 
 
 def labels_of(identifiers: Sequence[str], rdf: RdfSchema) -> list[str]:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import islice
@@ -18,26 +19,35 @@ from scanner.kb.rdf.ontology import TYPE
 from scanner.schema.rdf import BASE, RDFS
 from scanner.text.english import words_of
 
-_HEADER = re.compile(
-    "(s|subj|subject|head|source) (p|pred|predicate|rel|relation|property) (o|obj|object|tail|target)"
+_HEADINGS = (
+    {"s", "subj", "subject", "head", "source"},
+    {"p", "pred", "predicate", "rel", "relation", "property"},
+    {"o", "obj", "object", "tail", "target"},
 )
 _STANDARD = dict.fromkeys(("type", "rdf type", "a", "is a", "isa", "instance of"), TYPE)
 _STANDARD |= dict.fromkeys(("label", "rdfs label"), f"{RDFS}label")
 _STANDARD |= dict.fromkeys(("subclass of", "sub class of", "rdfs sub class of"), f"{RDFS}subClassOf")
 _TEXTUAL = re.compile(r"\b(label|name|title|alias|description|comment)$")
-_SAMPLE = 5000
+_SAMPLE_CHARACTERS = 1 << 18
+_MAX_PREAMBLE = 10
+
+Line = tuple[int, list[str]]
+"""A line's number and its fields."""
 
 
 def is_triples(path: Path) -> bool:
     """Whether the file is triples, and not a table that happens to have three columns."""
     try:
-        rows = [row for _, row in islice(_rows(path), _SAMPLE)]
+        text = read_text(path, KBError)
+        sample = text if len(text) < _SAMPLE_CHARACTERS else text[:_SAMPLE_CHARACTERS].rpartition("\n")[0]
+        lines, has_header = _body(_lines(sample, path), path, [])
     except KBError:
         return False
-    if rows and _is_header(rows[0]):
+    if has_header:
         return True
+    rows = [row for _, row in lines]
     whole = [row for row in rows if len(row) == 3]
-    if len(whole) < max(2, 0.9 * len(rows)) or len(rows[0]) != 3:
+    if len(whole) < max(2, 0.9 * len(rows)):
         return False
     subjects, relations, objects = (Counter(column) for column in zip(*whole, strict=True))
     first = whole[0]
@@ -46,16 +56,17 @@ def is_triples(path: Path) -> bool:
     )
     connected = len(subjects) < len(whole) or not subjects.keys().isdisjoint(objects)
     worded = all(re.search(r"[^\W\d]", relation) for relation in relations)
-    return no_header and connected and worded and len(relations) < len(whole)
+    # A .txt file is never a table, so there its first line needs no proof.
+    return (no_header or ".txt" in path.suffixes) and connected and worded and len(relations) < len(whole)
 
 
-def read_triples(path: Path) -> Iterator[tuple[Term, Term, Term]]:
+def read_triples(path: Path, notes: list[str]) -> Iterator[tuple[Term, Term, Term]]:
     """An object is an entity, unless its relation holds names, numbers, dates or truth values."""
     relations = defaultdict(list)
-    for number, (line, row) in enumerate(_rows(path)):
+    for line, row in _body(_lines(read_text(path, KBError), path), path, notes)[0]:
         if len(row) != 3 or not (row[0] and row[1]):
             raise KBError(f"{path}, line {line}: expected a subject, a relation and an object")
-        if row[2] and not (number == 0 and _is_header(row)):
+        if row[2]:
             relations[row[1]].append((row[0], row[2]))
     subjects = {subject for pairs in relations.values() for subject, _ in pairs}
     for relation, pairs in relations.items():
@@ -76,24 +87,42 @@ def _class(name: str) -> Term:
     return Term(f"{BASE}class:{quote(name, safe='')}", IRI)
 
 
-def _is_header(row: list[str]) -> bool:
-    return len(row) == 3 and bool(_HEADER.fullmatch(" ".join(row).lower()))
+def _body(lines: list[Line], path: Path, notes: list[str]) -> tuple[list[Line], bool]:
+    """The lines below any title and header, with their fields in the usual order; and if there is a header."""
+    start, order = None, None
+    for place, (_, row) in enumerate(lines[:_MAX_PREAMBLE]):
+        found = [at for names in _HEADINGS for at, cell in enumerate(row) if cell.lower() in names]
+        if len(row) == 3 and sorted(found) == [0, 1, 2] and len({cell.lower() for cell in row}) == 3:
+            start, order = place, found
+            break
+        if start is None and len(row) == 3 and all(row):
+            start = place
+    if start:
+        notes.append(f"{path}: skipped what stands above line {lines[start][0]}, where the triples start")
+    if order is None or start is None:
+        return lines[start:], False
+    body = [(line, [row[at] for at in order] if len(row) == 3 else row) for line, row in lines[start + 1 :]]
+    return body, True
 
 
-def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    """Only where commas or semicolons part the fields are quotes more than text."""
-    text = read_text(path, KBError)
+def _lines(text: str, path: Path) -> list[Line]:
+    """Between tabs or bars, quotes that do not pair up as CSV's do are just text."""
+    text = unicodedata.normalize("NFC", text).replace("\u00a0", " ")
     head = text[: 1 << 14].split("\n")
-    delimiter = max("\t|;,", key=lambda mark: sum(line.strip().count(mark) == 2 for line in head))
-    quoted = delimiter in ",;" or text.startswith('"')
-    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    reader = csv.reader(
-        io.StringIO(text), delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True
-    )
+    delimiter = max("\t|;,", key=lambda mark: sum(line.count(mark) in (2, 3) for line in head))
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
-        for row in reader:
-            cells = [cell.strip() for cell in row]
-            if any(cells):
-                yield reader.line_num, cells if any(cells[3:]) else cells[:3]
+        lines = [(reader.line_num, row) for row in reader]
+        if any("\n" in cell and cell.count(delimiter) > 1 for _, row in lines for cell in row):
+            raise csv.Error("a quote is not closed")
     except csv.Error as problem:
-        raise KBError(f"{path}, line {reader.line_num}: {problem}") from None
+        if delimiter in ",;":
+            raise KBError(f"{path}, line {reader.line_num}: {problem}") from None
+        lines = [(number, line.split(delimiter)) for number, line in enumerate(text.split("\n"), 1)]
+    lines = [(number, [cell.strip() for cell in row]) for number, row in lines]
+    used = {at for _, row in lines[1:] or lines for at, cell in enumerate(row) if cell}
+    return [
+        (number, [cell for at, cell in enumerate(row) if at in used])
+        for number, row in lines
+        if any(row) and not row[0].startswith("```")
+    ]

@@ -54,7 +54,7 @@ def read_rdf(sources: Sequence[Path | rdflib.Graph], builder: Builder, domain: D
 def _triples(source: Path | rdflib.Graph, notes: list[str]) -> Iterable[Iterable[Any]]:
     if not isinstance(source, Path):
         return _from_rdflib(source)
-    return _from_file(source, notes) if is_rdf(source) else read_triples(source)
+    return _from_file(source, notes) if is_rdf(source) else read_triples(source, notes)
 
 
 def _from_rdflib(graph: rdflib.Graph) -> list[tuple[Term, ...]]:

@@ -45,3 +45,17 @@ def test_a_table_of_three_columns_is_not_triples(tmp_path):
 def test_a_short_line_is_an_error(tmp_path):
     with pytest.raises(KBError, match=r"a.txt, line 15: expected a subject"):
         scanner.open_kb(write(tmp_path / "a.txt", [*ROWS, *ROWS, ("Blondie", "albums")]))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("Rock music",), (), *ROWS],
+        [("Rock music", "", ""), ("object", "subject", "predicate"), *[(c, a, b) for a, b, c in ROWS]],
+        [("", *row, "") for row in ROWS],
+        [*ROWS, ('"Weird Al" Yankovic', "is a", "singer")],
+    ],
+)
+def test_files_as_people_save_them(tmp_path, rows):
+    kb = scanner.open_kb(write(tmp_path / "a.tsv", rows))
+    assert kb.query("albums_1(sings_in_band_1(singer(all)))").answer == [11, 17]
