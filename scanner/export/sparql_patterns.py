@@ -177,7 +177,10 @@ class Patterns:
         for negation in ("", "!"):
             for parts in rdf.labels:
                 (found, names, joined), whole = self._name(subject, parts), self.fresh()
-                found += [f'FILTER({negation}{in_language(name, rdf.language)} && STR({name}) != "")' for name in names]
+                found += [
+                    f'FILTER({negation}{in_language(name, rdf.language)} && STR({name}) != "")'
+                    for name in names
+                ]
                 least = select(f"{subject} (MIN({joined}) AS {whole})", found, f"GROUP BY {subject}")
                 lines += braced("OPTIONAL", least)
                 choices.append(whole)

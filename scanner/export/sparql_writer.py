@@ -1,8 +1,8 @@
 """The SPARQL pattern for each node of a plan.
 
-Joins become one flat pattern, so that an engine can order them as it likes. A pattern may therefore
-match a row more than once, and whatever counts rows reads them through SELECT DISTINCT. Literals are
-cast as they are read, because SPARQL joins on terms, and 5 and 5.0 are different terms.
+Short chains of joins become one flat pattern, so that an engine can order them as it likes. A pattern
+may therefore match a row more than once, and whatever counts rows reads them through SELECT DISTINCT.
+Literals are cast as they are read, because SPARQL joins on terms, and 5 and 5.0 are different terms.
 """
 
 from __future__ import annotations
@@ -18,6 +18,7 @@ from scanner.schema.schema import Kind
 
 MAX_PATTERNS = 20_000
 """A superlative repeats its argument, so nesting them doubles the query each time."""
+MAX_CHAIN = 3
 
 _TEXT_TESTS = {"contains": "CONTAINS", "starts_with": "STRSTARTS", "ends_with": "STRENDS"}
 
@@ -38,6 +39,7 @@ class Writer:
         self.patterns, self.written = patterns, count(1)
         self.fresh = self.patterns.fresh
         self._plans: list[core.Plan] = []
+        self._lengths: dict[int, int] = {}
         self._columns: dict[int, dict[str, Kind]] = {}
 
     def columns(self, plan: core.Plan) -> dict[str, Kind]:
@@ -63,8 +65,8 @@ class Writer:
         lines = group.lines
         match plan:
             case core.Join():
-                self.write(plan.left, names, group)
-                self.write(plan.right, names, group)
+                self.operand(plan.left, names, group)
+                self.operand(plan.right, names, group)
                 return
             case core.Project():
                 self.project(plan, names, group)
@@ -95,6 +97,37 @@ class Writer:
             case _:
                 assert_never(plan)
         group.bound.update(names[column] for column in self.columns(plan))
+
+    def operand(self, plan: core.Plan, names: Names, group: Group) -> None:
+        """One side of a join. Repeated rows multiply along a chain, so a long one is cut by DISTINCT."""
+        if not self.is_cut(plan):
+            self.write(plan, names, group)
+            return
+        own = self.names(plan, names)
+        group.lines += self.distinct(plan, own)
+        group.bound.update(own.values())
+
+    def is_cut(self, plan: core.Plan) -> bool:
+        drops = isinstance(plan, core.Project) and len({old for _, old in plan.columns}) < len(
+            self.columns(plan.source)
+        )
+        return drops and self.length(plan) > MAX_CHAIN
+
+    def length(self, plan: core.Plan) -> int:
+        """How many patterns a plan adds to its group."""
+        if id(plan) not in self._lengths:
+            self._plans.append(plan)
+            match plan:
+                case core.Join():
+                    length = sum(
+                        1 if self.is_cut(side) else self.length(side) for side in (plan.left, plan.right)
+                    )
+                case core.Project() | core.Filter() | core.Bind() | core.Top():
+                    length = self.length(plan.source)
+                case _:
+                    length = int(not isinstance(plan, core.Values))
+            self._lengths[id(plan)] = length
+        return self._lengths[id(plan)]
 
     def count_pattern(self) -> None:
         if next(self.written) > MAX_PATTERNS:

@@ -47,7 +47,9 @@ class _Patterns(Patterns):
 
     def listed(self, kind: Kind, items: Sequence[core.Value], variable: str) -> Lines:
         # An aggregate hides an IRI from the optimiser, which would put it in place of the variable.
-        terms = [("SAMPLE({})" if kind == "entity" else "{}").format(self.constant(kind, item)) for item in items]
+        terms = [
+            ("SAMPLE({})" if kind == "entity" else "{}").format(self.constant(kind, item)) for item in items
+        ]
         rows = [braced("", select(f"({term} AS {variable})", [])) for term in terms]
         if not rows:
             return _fenced([variable], [f"{variable} <urn:scanner:nothing> {self.fresh()} ."])
@@ -66,6 +68,10 @@ class VirtuosoWriter(Writer):
 
     def distinct(self, plan: core.Plan, names: Names) -> Lines:
         return _fenced(["DISTINCT", *self.variables(plan, names)], self.group(plan, names))
+
+    def is_cut(self, plan: core.Plan) -> bool:
+        """Each further sub-select makes the query much slower to compile."""
+        return False
 
     def variables(self, plan: core.Plan, names: Names) -> list[str]:
         return [names[column] for column in self.columns(plan)]

@@ -76,15 +76,15 @@ def _name(inputs: Sequence[Path], domain: Domain, now: float) -> str:
     code = [file for part in ("kb", "schema", "funql", "text") for file in (package / part).rglob("*.py")]
     version = [
         *[_stamp(path.stat()) for path in sorted([*code, package / "files.py"])],
-        *[_signature(path, now) for path in [*paths, *logs]],
+        *[_signature(path, now, SMALL_BYTES) for path in [*paths, *logs]],
         msgspec.json.encode(domain),
     ]
     return f"{_digest([*inputs, *paths])[:16]}-{_digest(version)}"
 
 
-def _signature(path: Path, now: float) -> object:
+def _signature(path: Path, now: float, small: int) -> object:
     status = path.stat()
-    if status.st_size > SMALL_BYTES and now - max(status.st_mtime, status.st_ctime) > _SETTLED_SECONDS:
+    if status.st_size > small and now - max(status.st_mtime, status.st_ctime) > _SETTLED_SECONDS:
         return _stamp(status)
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
@@ -99,8 +99,9 @@ def _digest(parts: Iterable[object]) -> str:
 
 
 def _seal(entry: Path) -> str:
+    """An entry has many files, and reading them all would undo the gain of mapping them."""
     files = sorted(path for path in entry.iterdir() if path.name != _SEAL)
-    return _digest((path.name, _signature(path, float("inf"))) for path in files)
+    return _digest((path.name, _signature(path, float("inf"), SMALL_BYTES // 16)) for path in files)
 
 
 def _write(kb: KnowledgeBase, entry: Path) -> None:

@@ -47,7 +47,9 @@ class Strings:
 
     @classmethod
     def of(cls, ordered: Sequence[str]) -> Strings:
-        sizes = [len(text) if text.isascii() else len(text.encode(errors="surrogatepass")) for text in ordered]
+        sizes = [
+            len(text) if text.isascii() else len(text.encode(errors="surrogatepass")) for text in ordered
+        ]
         data = "".join(ordered).encode(errors="surrogatepass")
         return cls(np.frombuffer(data, np.uint8), np.cumsum([0, *sizes], dtype=np.int64))
 

@@ -6,9 +6,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
-from typing import Literal
 from urllib.parse import quote
 
 from scanner.errors import KBError
@@ -88,7 +86,7 @@ def _class(name: str) -> Term:
 
 
 def _body(lines: list[Line], path: Path, notes: list[str]) -> tuple[list[Line], bool]:
-    """The lines below any title and header, with their fields in the usual order; and if there is a header."""
+    """The lines below any title and header, with their fields in order; and if there is a header."""
     start, order = None, None
     for place, (_, row) in enumerate(lines[:_MAX_PREAMBLE]):
         found = [at for names in _HEADINGS for at, cell in enumerate(row) if cell.lower() in names]
