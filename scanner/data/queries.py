@@ -1,7 +1,8 @@
 """Queries labelled with a domain, an intent or both: users' files, SNIPS and SMP2017."""
 
 import zipfile
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from scanner.data import registry
 from scanner.data.examples import _json_rows, _table_rows
 from scanner.errors import DataError
 from scanner.files import read_lines, read_text
+from scanner.text.tokens import fold
 
 NONE = "none"
 """The domain of queries that no parser should get."""
@@ -46,6 +48,24 @@ def query_of(row: Mapping[str, Any], origin: str) -> Query:
     if not (query.question and (query.domain or query.intent)):
         raise DataError(f"{origin}: a query needs a question, and a domain or an intent")
     return query
+
+
+def label_key(label: str | None) -> str:
+    """What the spellings of a label share."""
+    return fold(label or "").rstrip(".")
+
+
+def spelled_alike(queries: Sequence[Query], domains: Iterable[str]) -> list[Query]:
+    """The queries with one spelling for each label: that among `domains`, or else the commonest."""
+    domain_names = _spellings([query.domain for query in queries]) | _spellings([*domains, NONE])
+    intents = _spellings([query.intent for query in queries])
+    return [
+        Query(q.question, domain_names[label_key(q.domain)], intents[label_key(q.intent)]) for q in queries
+    ]
+
+
+def _spellings(labels: Sequence[str | None]) -> dict[str, str | None]:
+    return {label_key(label): label for label, _ in reversed(Counter(labels).most_common())}
 
 
 def read_query_set(spec: str) -> Queries:

@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 
 from scanner.api import Location, load
-from scanner.data.queries import NONE, Query, query_of, read_queries, read_query_set
+from scanner.data.queries import NONE, Query, query_of, read_queries, read_query_set, spelled_alike
 from scanner.errors import DataError, ModelError
 from scanner.parsers import folder
 from scanner.parsers.model import Model
@@ -71,7 +71,7 @@ def train_search(
     from scanner.search.unlabelled import made_up
 
     members = _named(models)
-    train, dev = labelled_queries(examples) if examples is not None else [], []
+    train, dev = spelled_alike(labelled_queries(examples), members) if examples is not None else [], []
     if data:
         parts = read_query_set(data)
         train, dev = [*train, *parts.train], parts.dev

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from scanner.data.queries import NONE, Query
+from scanner.data.queries import NONE, Query, label_key
 from scanner.grounding.linker import MAX_CHARACTERS
 from scanner.kb.denotation import Status
 from scanner.parsers import folder
@@ -83,8 +83,14 @@ class Search:
         """The number of queries, and the percentage with the right domain and with the right intent."""
         pairs = list(zip(queries, self.ask_many(query.question for query in queries), strict=True))
         hits = {
-            "domain_accuracy": [(got.domain or NONE) == query.domain for query, got in pairs if query.domain],
-            "intent_accuracy": [got.intent == query.intent for query, got in pairs if query.intent],
+            "domain_accuracy": [
+                label_key(got.domain or NONE) == label_key(query.domain)
+                for query, got in pairs
+                if query.domain
+            ],
+            "intent_accuracy": [
+                label_key(got.intent) == label_key(query.intent) for query, got in pairs if query.intent
+            ],
         }
         shares = {name: round(100 * sum(found) / len(found), 2) for name, found in hits.items() if found}
         return {"examples": len(queries), **shares}

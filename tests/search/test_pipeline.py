@@ -82,6 +82,12 @@ def test_a_classifier_with_vectors_also_works_where_they_cannot_be_had(monkeypat
     assert [search.ask(query).intent for query in ("rain", "jazz")] == ["weather", "music"]
 
 
+def test_spellings_of_a_label_are_one_label():
+    rows = [("rain", "weather"), ("snow", "weather"), ("hail", "Weather."), ("hello", "None")]
+    search = scanner.train_search(examples=[{"question": q, "domain": d} for q, d in rows], vectors=False)
+    assert [search.ask(query).domain for query in ("hail", "hello")] == ["weather", None]
+
+
 def test_models_need_names_of_their_own(tmp_path):
     with pytest.raises(scanner.ScannerError, match="cannot be called 'model'"):
         scanner.train_search(models=[tmp_path / "a" / "model", tmp_path / "b" / "model"])
