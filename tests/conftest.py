@@ -15,9 +15,11 @@ DATA = Path(os.environ.get("SCANNER_DATA") or Path(__file__).parents[2] / "share
 
 @pytest.fixture(scope="session", autouse=True)
 def environment(tmp_path_factory):
-    """Tests never touch the user's own cache."""
+    """Tests never touch the user's own cache or lessons."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SCANNER_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+        patch.delenv("SCANNER_LESSONS", raising=False)
         patch.setenv("SCANNER_DATA", str(DATA))
         yield
 

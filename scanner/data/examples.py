@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -32,10 +32,14 @@ def with_answer(form: Form) -> Form:
     return form if isinstance(form, Call) and form.name == "answer" else call("answer", form)
 
 
-def read_examples(path: Path) -> list[Example]:
+def read_rows(path: Path, labels: Sequence[str]) -> Iterator[tuple[int, Mapping[str, Any]]]:
+    """The rows of a file that has `question` and some of `labels`, each with its line number."""
     text = read_text(path, DataError)
-    rows = _json_rows(text, path) if text.lstrip().startswith(("{", "[")) else _table_rows(text, path)
-    examples = [example_of(row, f"{path}, line {line}") for line, row in rows]
+    return _json_rows(text, path) if text.lstrip().startswith(("{", "[")) else _table_rows(text, path, labels)
+
+
+def read_examples(path: Path) -> list[Example]:
+    examples = [example_of(row, f"{path}, line {line}") for line, row in read_rows(path, _FIELDS[1:])]
     if not examples:
         raise DataError(f"{path} has no examples")
     return examples
@@ -69,11 +73,11 @@ def _json_rows(text: str, path: Path) -> Iterator[tuple[int, Mapping[str, Any]]]
             yield number, row
 
 
-def _table_rows(text: str, path: Path) -> Iterator[tuple[int, Mapping[str, Any]]]:
+def _table_rows(text: str, path: Path, labels: Sequence[str]) -> Iterator[tuple[int, Mapping[str, Any]]]:
     """The header is the first line that has a cell `question`, and the delimiter is the one in it."""
     header = re.search(rf"(?im)^(?:.*[{_DELIMITERS}])?[ \"']*question[ \"']*(?:[{_DELIMITERS}].*)?$", text)
     if header is None:
-        raise DataError(f"{path} has no header with the columns question, and funql or answer")
+        raise DataError(f"{path} has no header with the columns question, and {' or '.join(labels)}")
     above = text.count("\n", 0, header.start())
     delimiter = max(_DELIMITERS, key=header[0].count)
     reader = csv.reader(
@@ -81,7 +85,7 @@ def _table_rows(text: str, path: Path) -> Iterator[tuple[int, Mapping[str, Any]]
     )
     try:
         names = [name.strip(" '").lower() for name in next(reader)]
-        if repeated := [name for name in _FIELDS if names.count(name) > 1]:
+        if repeated := [name for name in ("question", *labels) if names.count(name) > 1]:
             raise DataError(f"{path} has two columns called {repeated[0]}")
         for row in reader:
             cells = [cell.strip() for cell in row]
