@@ -45,6 +45,7 @@ def teacher(load):
         ("wee", "less(population_1(X), 150)", "non-wee towns on Arra", ["Esk"]),
         ("clachan", "less(population_1(town(all)), 150)", "clachans on Arra", ["Dunn"]),
         ("clachan", "less(population_1(town(all)), 150)", "is Gorm a clachan", [True]),
+        ("Zed", "union(islandid('Arra'), islandid('Corv'))", "how many towns are on Zed", [3]),
         ("zog", "divide(population_1(X), 4)", "zog of Esk", [50]),
     ],
 )

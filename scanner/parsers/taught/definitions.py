@@ -28,7 +28,9 @@ def defined(
     tree = list(nodes(candidate.form, language))
     changes: dict[int, list[Edit]] = {}
     for edit in edits:
-        if isinstance(edit.use.meaning, Restriction):
+        if isinstance(edit.member, Call):
+            sites = _bearers(tree, find_entities(edit.member, language), language)
+        elif isinstance(edit.use.meaning, Restriction):
             sites = _restricted(candidate, tree, utterance, edit, words, language)
         elif isinstance(edit.use.meaning, Measure):
             sites = _measured(candidate, tree, edit)
@@ -61,17 +63,22 @@ def pinned(candidate: Candidate, edits: Sequence[Edit], language: Language) -> C
         meant = name.referents[0].form if len(name.referents) == 1 else None
         if isinstance(meant, Call) and meant.name in language.constructors and meant not in subforms(form):
             bearers = language.find(language.constructors[meant.name], name.text, None)
-            found = [
-                node
-                for node in nodes(form, language)
-                if isinstance(node, Call)
-                and node.name in language.constructors
-                and not set(bearers).isdisjoint(find_entities(node, language))
-            ]
-            if not found:
+            tree = list(nodes(form, language))
+            if not (found := _bearers(tree, bearers, language)):
                 return None
-            form = substitute(form, found[0], meant)
+            form = substitute(form, tree[found[0]], meant)
     return replace(candidate, form=form)
+
+
+def _bearers(tree: list[Form], identifiers: Sequence[str], language: Language) -> list[int]:
+    """The constants that stand for one of these entities."""
+    return [
+        place
+        for place, node in enumerate(tree)
+        if isinstance(node, Call)
+        and node.name in language.constructors
+        and not set(identifiers).isdisjoint(find_entities(node, language))
+    ]
 
 
 def membership(utterance: Utterance, uses: Sequence[Use], language: Language) -> Candidate | None:
@@ -150,7 +157,9 @@ def _rebuilt(
     rebuilt[place] = form
     for edit in changes.get(place, ()):
         meaning = edit.use.meaning
-        if isinstance(meaning, Restriction):
+        if isinstance(meaning, Restriction) and edit.member and meaning.whole:
+            form = meaning.whole
+        elif isinstance(meaning, Restriction):
             chosen = substitute(meaning.body, PARAMETER, form)
             joined = "exclude" if edit.negated else "intersection" if keep_keys else None
             form = call(joined, form, chosen) if joined else chosen

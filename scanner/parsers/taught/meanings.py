@@ -16,6 +16,7 @@ from scanner.schema.schema import Entry
 from scanner.text.tokens import name_key
 
 _FUNQL = re.compile(r"""\w+\(|['"‘“].*['"’”]$""")
+_MEMBERS = 3
 
 
 class Name(Struct, frozen=True):
@@ -37,6 +38,9 @@ class Restriction(Struct, frozen=True):
 
     body: Form
     classes: tuple[str, ...]
+    whole: Form | None = None
+    """If it is a fixed set, its form. It may then be used as a name, and one of `members` stands in."""
+    members: tuple[Name, ...] = ()
 
 
 class Measure(Struct, frozen=True):
@@ -102,7 +106,8 @@ def _definition(body: Form, kb: KnowledgeBase) -> Restriction | Measure:
         classes = language.classes_of(found.values & ENTITY)
         if not classes:
             raise DataError("a definition must give some things, or a property of X: this gives one value")
-        return Restriction(call("intersection", PARAMETER, body), _most_general(classes, kb))
+        restriction = call("intersection", PARAMETER, body)
+        return Restriction(restriction, _most_general(classes, kb), body, _members(body, kb))
     measure = body if closed else substitute(body, PARAMETER, IT)
     types = {name: language.type_of(call("per", call(name, ALL), measure)) for name in language.sorts}
     types = {name: found for name, found in types.items() if found}
@@ -127,6 +132,16 @@ def _definition(body: Form, kb: KnowledgeBase) -> Restriction | Measure:
     if not stand_ins:
         raise DataError("no stored property is of this kind: define it under [properties] in the domain file")
     return Measure(measure, tuple(stand_ins))
+
+
+def _members(things: Form, kb: KnowledgeBase) -> tuple[Name, ...]:
+    found = []
+    for entity in filter(None, map(kb.backend.identified, kb.query(things).ids[:_MEMBERS])):
+        constructor = kb.schema.constructor(entity.classes[0])
+        found.append(
+            Name(entity.label, (Referent(constructor, kb.constant(entity, constructor), entity.classes),))
+        )
+    return tuple(found)
 
 
 def _most_general(classes: tuple[str, ...], kb: KnowledgeBase) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from itertools import islice, product, takewhile
 from msgspec import Struct
 from msgspec.structs import replace
 
+from scanner.funql.tree import Form
 from scanner.grounding.linker import Linker
 from scanner.grounding.utterance import Utterance, Word
 from scanner.kb.knowledge_base import KnowledgeBase
@@ -17,6 +18,7 @@ from scanner.text.wording import FUNCTION_WORDS, OPERATOR_WORDS
 MAX_VARIANTS = 12
 _STAND_INS = 4
 _MODIFIERS = 3
+_BEFORE_NOUNS = OPERATOR_WORDS | {"a", "an", "the", "each", "every", "any", "which", "what", "is", "are"}
 
 
 class Use(Struct, frozen=True):
@@ -38,6 +40,8 @@ class Edit(Struct, frozen=True):
     """For a restriction, the word for the things that it restricts."""
     stand_in: str = ""
     negated: bool = False
+    member: Form | None = None
+    """The constant that stands in for a fixed set."""
 
 
 class TaughtWords:
@@ -104,9 +108,7 @@ class TaughtWords:
     def _edits(self, utterance: Utterance, use: Use, uses: Sequence[Use]) -> Iterator[Edit]:
         schema, meaning = self._kb.schema, use.meaning
         if isinstance(meaning, Name):
-            yield Edit(
-                use, meaning.text, (Word(name_key(meaning.text), use.start, use.end, meaning.referents),)
-            )
+            yield _naming(use, meaning)
         elif isinstance(meaning, Wording):
             yield from (self._worded(use, text) for text in self._inflections(meaning, utterance, use))
         elif isinstance(meaning, Measure):
@@ -122,6 +124,11 @@ class TaughtWords:
                 yield edit
                 if edit.head and not edit.head.referents:
                     return
+            said = {word.text for word in utterance.words}
+            members = [member for member in meaning.members if name_key(member.text) not in said]
+            if members and _stands_as_name(utterance, use):
+                yield from (replace(_naming(use, m), member=m.referents[0].form) for m in members[:2])
+                return
             # Which of several classes is meant must not be left to the parser, which cannot know.
             for name in meaning.classes if len(meaning.classes) == 1 else ():
                 noun = schema.classes[name].nouns(name)[0]
@@ -169,6 +176,17 @@ class TaughtWords:
         schema = self._kb.schema
         entries = [*schema.classes.items(), *schema.properties.items()]
         return all(meaning.nouns[0] not in entry.nouns(name) for name, entry in entries)
+
+
+def _naming(use: Use, name: Name) -> Edit:
+    return Edit(use, name.text, (Word(name_key(name.text), use.start, use.end, name.referents),))
+
+
+def _stands_as_name(utterance: Utterance, use: Use) -> bool:
+    """As "Benelux" does in "the largest city in Benelux": in the singular, and with no article."""
+    before = [word.text for word in utterance.words if word.end <= use.start]
+    many = use.inflected or utterance.question[use.start : use.end].endswith("s")
+    return bool(before) and not many and not (before[-1] in _BEFORE_NOUNS or before[-1].endswith("est"))
 
 
 def _is_content(word: Word) -> bool:
