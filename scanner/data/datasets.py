@@ -1,20 +1,30 @@
 """A data set by its name, such as `geoquery` or `geoquery:nqg-tmcd`."""
 
-import zlib
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from scanner.data import geoquery, registry
-from scanner.data.examples import Example
+from scanner.data import geoquery, multi_hop, registry
+from scanner.data.examples import Example, hold_out
 from scanner.errors import DataError
 
-_READERS = {"geoquery": geoquery.read_split}
+__all__ = ["DataSet", "hold_out", "read_data_set"]
+
+_READERS = {
+    "geoquery": geoquery.read_split,
+    "pathquestion": multi_hop.read_split,
+    "wc2014": multi_hop.read_split,
+}
 
 
 class DataSet(NamedTuple):
     name: str
     train: list[Example]
     test: list[Example]
+    dev: list[Example]
+    """Empty if the data set has no dev part of its own."""
+
+    def part(self, name: str, held_out: float) -> list[Example]:
+        """The "test" or "dev" part. With no dev part of its own, the `held_out` share of train is one."""
+        return self.test if name == "test" else self.dev or hold_out(self.train, held_out)[1]
 
 
 def read_data_set(spec: str) -> DataSet:
@@ -22,10 +32,3 @@ def read_data_set(spec: str) -> DataSet:
     if name not in _READERS:
         raise DataError(f"{name} has no questions about a knowledge base: it is for `scanner search`")
     return DataSet(name, *_READERS[name](registry.folder_of(name), split))
-
-
-def hold_out(examples: Sequence[Example], share: float) -> tuple[list[Example], list[Example]]:
-    """The examples to train on and a fixed `share` to check with, whatever their order and the seed."""
-    ranked = sorted(examples, key=lambda example: zlib.crc32(example.question.encode(errors="replace")))
-    count = int(len(ranked) * share)
-    return ranked[count:], ranked[:count]

@@ -4,9 +4,10 @@ import csv
 import io
 import json
 import re
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
@@ -25,6 +26,21 @@ class Example(Struct, frozen=True):
     answer: list[Any] | None = None
     origin: str = ""
     """Where it came from, for messages."""
+
+
+class Parts(NamedTuple):
+    """A data set's examples. `dev` is empty if it has no such part of its own."""
+
+    train: list[Example]
+    test: list[Example]
+    dev: list[Example]
+
+
+def hold_out(examples: Sequence[Example], share: float) -> tuple[list[Example], list[Example]]:
+    """The examples to train on and a fixed `share` to check with, whatever their order and the seed."""
+    ranked = sorted(examples, key=lambda example: zlib.crc32(example.question.encode(errors="replace")))
+    count = int(len(ranked) * share)
+    return ranked[count:], ranked[:count]
 
 
 def with_answer(form: Form) -> Form:

@@ -6,13 +6,13 @@ import json
 from pathlib import Path
 from xml.etree import ElementTree
 
-from scanner.data.examples import Example
+from scanner.data.examples import Example, Parts
 from scanner.errors import DataError
 from scanner.files import read_lines, read_text
 from scanner.funql.reader import parse
 
 
-def read_split(folder: Path, split: str) -> tuple[list[Example], list[Example]]:
+def read_split(folder: Path, split: str) -> Parts:
     """The training and test examples. An example's origin is its number in the corpus."""
     name = "standard" if split == "standard" else f"{split.removeprefix('nqg-')}_1"
     try:
@@ -28,7 +28,8 @@ def read_split(folder: Path, split: str) -> tuple[list[Example], list[Example]]:
         )
         for node in corpus.iter("example")
     }
-    return [examples[number] for number in parts["train"]], [examples[number] for number in parts["test"]]
+    train, test = ([examples[number] for number in parts[part]] for part in ("train", "test"))
+    return Parts(train, test, [])
 
 
 def read_alignments(folder: Path) -> dict[str, list[tuple[str, str]]]:

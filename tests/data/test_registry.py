@@ -46,19 +46,17 @@ def test_a_wrong_or_missing_file_is_not_kept(served):
     assert registry.find("toy") is None
 
 
-def test_the_pinned_checksums_are_those_of_the_files(shared_data):
-    for download in registry.listing("geoquery").files:
-        assert (
-            hashlib.sha256((shared_data("geoquery") / download.file).read_bytes()).hexdigest()
-            == download.sha256
-        )
+@pytest.mark.parametrize("name", registry.listings())
+def test_the_pinned_checksums_are_those_of_the_files(shared_data, name):
+    for download in registry.listing(name).files:
+        assert hashlib.sha256((shared_data(name) / download.file).read_bytes()).hexdigest() == download.sha256
 
 
 def test_geoquery_splits(shared_data):
     shared_data("geoquery")
-    _, train, test = read_data_set("geoquery")
+    _, train, test, _ = read_data_set("geoquery")
     assert (len(train), len(test)) == (600, 280)
     forwards, backwards = ([e.question for e in hold_out(order, 0.1)[1]] for order in (train, train[::-1]))
     assert (len(forwards), forwards) == (60, backwards)
-    _, train, test = read_data_set("geoquery:nqg-tmcd")
+    _, train, test, _ = read_data_set("geoquery:nqg-tmcd")
     assert len({example.origin for example in train + test}) == 880
