@@ -1,0 +1,1 @@
+"""The HTTP and MCP servers and the workbench: thin layers over the Python API."""
