@@ -10,7 +10,7 @@ The trees have one shape, and each node has a row of its own, so the lines from 
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from scanner.funql.operators import DEFINITIONS, OPERATORS
@@ -18,7 +18,7 @@ from scanner.funql.reader import parse
 from scanner.funql.tree import WILDCARD, Call, Form, Literal
 
 _CHARACTER, _ROW, _BOX, _INDENT, _PADDING, _GAP, _MARGIN, _HEADING = 7.9, 34, 24, 20, 9, 56, 12, 30
-_LONGEST_LABEL = 44
+_LONGEST_LABEL, _MOST_ROWS = 44, 20
 _FONT = "ui-monospace, SFMono-Regular, Menlo, Consolas, 'DejaVu Sans Mono', monospace"
 _LINE, _FAINT = "#b4bac4", "#5d6673"
 _GENERAL = ("#2b313b", "#f1f2f5")
@@ -82,6 +82,20 @@ def draw_trees(funql: str, links: Sequence[Linked] = ()) -> str:
     width, height = round(left - _GAP + _MARGIN), _middle(len(grounded) - 1) + _BOX // 2 + _MARGIN
     svg.attrib |= {"width": str(width), "height": str(height), "viewBox": f"0 0 {width} {height}"}
     return tostring(svg, encoding="unicode")
+
+
+def answer_html(caption: str, columns: Sequence[str], answer: Sequence[Any], svg: str | None) -> str:
+    """For a notebook: the first rows of an answer, above its trees."""
+    block = Element("div")
+    more = f" (the first {_MOST_ROWS} of {len(answer):,})" if len(answer) > _MOST_ROWS else ""
+    SubElement(block, "p").text = caption + more
+    table = SubElement(block, "table")
+    rows = [("th", columns), *(("td", item if columns else [item]) for item in answer[:_MOST_ROWS])]
+    for tag, cells in rows[not columns :]:
+        row = SubElement(table, "tr")
+        for cell in cells:
+            SubElement(row, tag).text = "" if cell is None else str(cell)
+    return tostring(block, encoding="unicode", method="html") + (svg or "")
 
 
 def _list_nodes(form: Form, depth: int, parent: int | None, nodes: list[_Node]) -> None:

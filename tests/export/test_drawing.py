@@ -2,7 +2,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from scanner.export.drawing import draw_trees
+from scanner.export.drawing import answer_html, draw_trees
 from scanner.funql.reader import parse
 from scanner.funql.tree import Literal, call
 from scanner.parsers.parser import Link
@@ -40,3 +40,9 @@ def test_labels_stay_text():
     form = call("cityid", Literal("<script>&</text>\uffff"))
     svg = draw_trees(str(form), [Link('"><b>\x00', str(form), 0, (0, 1))])
     assert rows(svg) == [['"><b> ', "cityid('<script>&</text> ')"]]
+
+
+def test_a_notebook_gets_the_first_rows_as_text():
+    html = answer_html("a < b", ["name", "size"], [["<script>", None]] * 30, None)
+    assert "a &lt; b (the first 20 of 30)" in html
+    assert html.count("<tr><td>&lt;script&gt;</td><td></td></tr>") == 20
