@@ -28,7 +28,8 @@ def suggest(model: Model) -> list[str]:
         start = turn % min(len(ranked), 2) if ranked else 0
         questions = (q for name in ranked[start:] + ranked[:start] for q in islice(kind(kb, name), 2))
         for question in islice(questions, _TRIES):
-            if (answer := model.ask(question)).status == "answered" and answer.message is None:
+            answer = model.ask(question)
+            if answer.answer and not answer.message and bool(answer.columns) == (kind is _table):
                 suggestions.append(question)
                 break
     return suggestions

@@ -1,0 +1,47 @@
+// The Ask view: sends a question, and hands the result to the parts that show it.
+
+import { showAnswer } from "./answer.js";
+import { get, post } from "./api.js";
+import { byId, element, notify, reporting } from "./dom.js";
+import { showExports } from "./exports.js";
+import { chosenModel, onModelChange } from "./models.js";
+import { showTeaching } from "./teach.js";
+import { showTrees } from "./trees.js";
+
+let latest = 0; // A slow answer must not replace that of a later question.
+
+export async function ask(question) {
+  const [turn, chosen] = [++latest, chosenModel()];
+  byId("question").value = question;
+  byId("result").ariaBusy = "true";
+  notify("teach-notice");
+  const result = await post("explain", { question, model: chosen }).catch((problem) => problem);
+  if (turn !== latest) return;
+  const failed = result instanceof Error;
+  notify("ask-notice", failed ? result.message : "", "bad");
+  Object.assign(byId("result"), { ariaBusy: "false", hidden: failed });
+  byId("welcome").hidden = true;
+  if (failed) return;
+  const model = chosen ?? result.domain ?? null;
+  showAnswer(result, model);
+  showTeaching(result, model, () => ask(question));
+  byId("explanation").hidden = !result.svg;
+  if (result.svg) {
+    showTrees(result);
+    showExports(result.exports);
+  }
+}
+
+async function reset() {
+  const model = chosenModel();
+  latest++;
+  byId("result").hidden = true;
+  byId("welcome").hidden = false;
+  byId("suggestions").replaceChildren();
+  const questions = await get("suggestions", model);
+  const chips = questions.map((question) => element("button", { onclick: () => ask(question) }, question));
+  if (model === chosenModel()) byId("suggestions").replaceChildren(...chips);
+}
+
+byId("ask").onsubmit = reporting("ask-notice", () => ask(byId("question").value));
+onModelChange(reporting("ask-notice", reset));

@@ -1,0 +1,67 @@
+// A schema as tables, for the Schema view and for reviewing an upload.
+
+import { get } from "./api.js";
+import { badge, byId, code, element, reporting, table } from "./dom.js";
+import { cellText, shortened } from "./format.js";
+import { requireModel } from "./models.js";
+
+const listed = (items = []) => [...new Set(items)].join(", ");
+const examples = (entry) => (entry.examples ?? []).map((example) => shortened(cellText(example), 30)).join(" · ");
+const words = (entry) => listed(["words", "verbs", "high", "low", "units"].flatMap((part) => entry[part] ?? []));
+
+function traits({ parents = [], mediator, nameless }) {
+  const found = [...parents.map((parent) => `a kind of ${parent}`), mediator && "ties things together"];
+  return listed([...found, nameless && "has no names"].filter(Boolean));
+}
+
+function signature({ links, kind, define }) {
+  if (define) return code(define);
+  const side = (at) => listed(links.map((pair) => pair[at]));
+  return `${side(0)} → ${kind === "entity" ? side(1) : kind}`;
+}
+
+function tableRow(entry) {
+  const links = entry.links.map((link) => `${link.columns.join(" + ")} → ${link.to}`);
+  return [entry.class ?? entry.role, entry.key.join(" + "), entry.label.join(" + "), listed(links)];
+}
+
+const SECTIONS = {
+  classes: [
+    "Classes",
+    ["Name", "Members", "Words", "Traits", "For example"],
+    (entry) => [cellText(entry.count), words(entry), traits(entry), examples(entry)],
+  ],
+  properties: [
+    "Properties",
+    ["Name", "Facts", "Words", "From → to", "For example"],
+    (entry) => [cellText(entry.count), words(entry), signature(entry), examples(entry)],
+  ],
+  definitions: [
+    "Definitions",
+    ["Name", "Words", "FunQL"],
+    (entry) => [words(entry), code([entry.define].flat().join("; "))],
+  ],
+  tables: ["Tables", ["Name", "Read as", "Key", "Label", "Links"], (entry) => entry.role && tableRow(entry)],
+};
+
+export function schemaCards(schema, filter = "") {
+  const matches = (row) => row.some((cell) => (cell.textContent ?? cell).toLowerCase().includes(filter));
+  const cards = Object.entries(SECTIONS).flatMap(([part, [title, titles, cellsOf]]) => {
+    const described = Object.entries(schema[part]).map(([name, entry]) => [name, cellsOf(entry)]);
+    const rows = described.flatMap(([name, cells]) => (cells ? [[code(name), ...cells]] : [])).filter(matches);
+    const header = element("header", {}, element("h2", {}, title), badge(String(rows.length)));
+    const classes = titles.map((text) => (["Members", "Facts"].includes(text) ? "number" : ""));
+    return rows.length ? element("section", { className: "card" }, header, table(titles, rows, classes)) : [];
+  });
+  const notes = schema.notes.map((note) => element("p", { className: "notice" }, note));
+  return cards.length ? [...notes, ...cards] : [element("p", { className: "muted" }, "Nothing matches.")];
+}
+
+export const showSchema = reporting("schema-notice", async () => {
+  const [list, filter] = [byId("schema-list"), byId("schema-filter")];
+  list.replaceChildren();
+  filter.oninput = null;
+  const schema = await get("schema", requireModel());
+  filter.oninput = () => list.replaceChildren(...schemaCards(schema, filter.value.trim().toLowerCase()));
+  filter.oninput();
+});
