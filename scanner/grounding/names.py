@@ -4,15 +4,16 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
+from itertools import chain
 
 from scanner.funql.tree import ALL, WILDCARD, Form, Literal, call
+from scanner.grounding.spelling import Spellings
 from scanner.grounding.utterance import TEXT, Referent
 from scanner.kb.backend import Named
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.text.tokens import name_key
 
 MAX_NAMESAKES = 20
-MAX_PARTIAL_MATCHES = 50
 
 
 class Names:
@@ -61,27 +62,11 @@ class Names:
 
     def misspelled(self, words: str) -> Sequence[str]:
         """The keys nearest to `words`, if any is within a typo or two."""
-        from rapidfuzz import process
-        from rapidfuzz.distance import OSA
-
-        edits = 0 if len(words) < 5 else 1 if len(words) < 9 else 2
-        lengths = range(len(words) - edits, len(words) + edits + 1)
-        found = [
-            (distance, key)
-            for length in lengths
-            for key, distance, _ in process.extract(
-                words, self._by_shape.get((words[0], length), []), scorer=OSA.distance, score_cutoff=edits
-            )
-        ]
-        nearest = min(found)[0] if found else 0
-        return sorted(key for distance, key in found if distance == nearest)
+        return self._spellings.near(words)
 
     def containing(self, words: str) -> Sequence[str]:
         """The keys that start or end with `words`, unless there are too many to mean anything."""
-        tokens = words.split(" ")
-        keys = [key for key in self._by_edge.get(tokens[0], ()) if key.startswith(f"{words} ")]
-        keys += [key for key in self._by_edge.get(tokens[-1], ()) if key.endswith(f" {words}")]
-        return keys if len(keys) <= MAX_PARTIAL_MATCHES else []
+        return self._spellings.containing(words)
 
     def _grouped(self, entities: Sequence[Named], everyone: bool) -> tuple[Referent, ...]:
         schema = self.kb.schema
@@ -138,25 +123,8 @@ class Names:
         return frozenset(" ".join(tokens[: end + 1]) for tokens in keys for end in range(len(tokens)))
 
     @cached_property
-    def _keys(self) -> list[str]:
-        return [*self.kb.backend.keys(), *self._values]
-
-    @cached_property
-    def _by_shape(self) -> dict[tuple[str, int], list[str]]:
-        """Keys by first letter and length: a typo is rarely in the first letter."""
-        shapes = defaultdict(list)
-        for key in self._keys:
-            shapes[key[:1], len(key)].append(key)
-        return dict(shapes)
-
-    @cached_property
-    def _by_edge(self) -> dict[str, list[str]]:
-        edges = defaultdict(list)
-        for key in self._keys:
-            if " " in key:
-                for token in {key.partition(" ")[0], key.rpartition(" ")[2]}:
-                    edges[token].append(key)
-        return dict(edges)
+    def _spellings(self) -> Spellings:
+        return Spellings(chain(self.kb.backend.keys(), self._values))
 
 
 def _itself(entity: Named) -> Form:

@@ -64,6 +64,10 @@ class Embedder:
                 known.update(zip(batch, self._run([alike[text] for text in batch]), strict=True))
         return np.array([known[text] for text in texts], np.float32)
 
+    def is_word(self, word: str) -> bool:
+        """Whether a word is common enough to have a vector of its own, and so is no typo."""
+        return any(len(self._tokenizer.encode(form).ids) == 3 for form in (word, word.removesuffix("s")))
+
     def _run(self, rows: list[list[int]]) -> Vectors:
         ids = np.array(rows, np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}

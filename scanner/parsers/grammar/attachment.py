@@ -1,0 +1,99 @@
+"""Puts one sense of a phrase into the query tree, by a join from a node that is already there."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scanner.parsers.grammar.joins import Graph, Path, Step, join_features
+from scanner.parsers.grammar.phrases import Sense
+from scanner.parsers.grammar.query import Node, Nodes
+from scanner.parsers.grammar.weights import Features
+
+
+class Site(Struct, frozen=True):
+    """Where a phrase has been put."""
+
+    nodes: Nodes
+    node: int
+    """What the phrase stands for; of a verb, its object."""
+    source: int
+    """The other end of its property, if it has one."""
+    features: Features
+    forward: bool = True
+    """Whether the rest of the question is joined to the property's subject."""
+
+
+def sites(graph: Graph, nodes: Nodes, anchor: int, sense: Sense, apart: bool) -> Iterator[Site]:
+    """With `apart`, things that are already in the tree may be met anew, as in "and singers under 30"."""
+    step = sense.step
+    if anchor < 0:
+        yield _ended(graph, (*nodes, Node(-1, None, sense.sorts)), len(nodes), sense, (), False)
+        return
+    here = nodes[anchor]
+    if here.attribute and here.attribute is step:
+        yield Site(nodes, anchor, here.parent, ())
+        return
+    lead: Path = (here.attribute.back,) if here.attribute else ()
+    sorts = here.attribute.source if here.attribute else here.sorts
+    if here.attribute and here.step:
+        sorts = nodes[here.parent].sorts
+    for forward in (True, False) if step and step.target else (True,):
+        wanted = sense.sorts if forward else step.target  # type: ignore[union-attr]
+        for path in graph.paths(sorts, wanted):
+            for anew in (False, True) if apart else (False,):
+                walked, at, features, could_part = _walk(graph, nodes, anchor, lead + path, anew)
+                if walked[at].sorts & wanted:
+                    site = _ended(graph, walked, at, sense, features + ("join_apart",) * anew, anew, forward)
+                    yield site
+                    could_part = could_part or (step is not None and len(site.nodes) == len(walked))
+                if not could_part:
+                    break
+
+
+def _walk(graph: Graph, nodes: Nodes, at: int, path: Path, anew: bool) -> tuple[Nodes, int, Features, bool]:
+    """Follows a path, along edges that the tree has as far as it can. The flag says if it could have parted."""
+    features: Features = ()
+    before, could_part = None, False
+    for step in path:
+        known = _along(nodes, at, step)
+        if known >= 0 and not (anew and not graph.is_single(step)):
+            could_part = could_part or not graph.is_single(step)
+            features, at, before = features + ("join_shared",) * bool(step.source), known, None
+        else:
+            features += join_features(before, step, nodes[at].sorts) if step.source else ()
+            nodes, at, before = (*nodes, Node(at, step, step.target)), len(nodes), step
+    return nodes, at, features, could_part
+
+
+def _along(nodes: Nodes, at: int, step: Step) -> int:
+    if nodes[at].step is step.back:
+        return nodes[at].parent
+    for number in range(len(nodes) - 1, at, -1):
+        if nodes[number].parent == at and nodes[number].step is step:
+            return number
+    return -1
+
+
+def _ended(
+    graph: Graph, nodes: Nodes, at: int, sense: Sense, features: Features, anew: bool, forward: bool = True
+) -> Site:
+    """Adds the phrase's own property, from the node that the join led to."""
+    if sense.step is None:
+        if nodes[at].sorts & ~sense.sorts:
+            nodes = changed(nodes, at, sorts=nodes[at].sorts & sense.sorts)
+        return Site(nodes, at, at, features)
+    step = sense.step if forward else sense.step.back
+    other = _along(nodes, at, step)
+    if other < 0 or (anew and not graph.is_single(step)):
+        nodes, other = (*nodes, Node(at, step, step.target, None if step.target else step)), len(nodes)
+    elif step.target:
+        is_new_link = not (nodes[max(at, other)].said and "join_shared" in features)
+        features += ("join_confirmed",) if is_new_link and nodes[max(at, other)].joint == "" else ()
+    return Site(nodes, other, at, features) if forward else Site(nodes, at, other, features, False)
+
+
+def changed(nodes: Nodes, at: int, **changes: object) -> Nodes:
+    return (*nodes[:at], replace(nodes[at], **changes), *nodes[at + 1 :])

@@ -1,0 +1,255 @@
+"""The lexicon that a schema induces: its labels, and the senses of adjectives and question words."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scanner.funql.operators import DEFINITIONS
+from scanner.funql.tree import ALL, Call, call
+from scanner.parsers.grammar.joins import Graph, Step
+from scanner.parsers.grammar.morphology import is_participle
+from scanner.parsers.grammar.phrases import Category, Sense, Test
+from scanner.parsers.grammar.weights import Features
+from scanner.parsers.grammar.wording import Adjective, Unit, degrees_of, lemma, wording
+from scanner.text.tokens import name_key
+
+_YEARS = (1400, 2100)
+_AUXILIARIES = ("is", "are", "was", "were", "has", "have")
+
+
+class Label(Struct, frozen=True, eq=False):
+    """One way of calling a class, property or definition."""
+
+    text: str
+    words: tuple[str, ...]
+    """Its lemmas."""
+    category: Category
+    sense: Sense
+    implied: frozenset[str] = frozenset()
+    """Words that go without saying: the "city" of a city's "city population"."""
+
+
+class Lexicon:
+    def __init__(self, graph: Graph) -> None:
+        self.graph, self.schema, self.wording = graph, graph.schema, wording()
+        self.labels: list[Label] = []
+        self.by_word: dict[str, list[Label]] = defaultdict(list)
+        """Labels by each of their lemmas, and by all of them together."""
+        self.spellings: dict[str, str] = {}
+        """The words of the labels, each with its lemma."""
+        self.adjectives: dict[str, list[tuple[int, bool, Sense]]] = defaultdict(list)
+        """The schema's own adjectives: the degree, whether it is the high end, and the measure."""
+        self.measures = [
+            s for s in graph.attributes if s.kind in ("number", "date") and s.entry.role != "key"
+        ]
+        self.measured = cache(self._measured)
+        self.unit_of = cache(self._unit_of)
+        for name, entry in self.schema.classes.items():
+            for noun in entry.nouns(name):
+                self.add_class(noun, name)
+        for step in (*graph.attributes, *graph.relations):
+            self._add_property(step)
+        for name, definition in self.schema.definitions.items():
+            for noun in definition.nouns(name) if name not in DEFINITIONS else ():
+                if noun not in self.wording.cues:
+                    self.add_definition(noun, name)
+
+    def add_class(self, noun: str, name: str, features: Features = ()) -> None:
+        sorts = self.graph.sorts[name]
+        self._add(noun, Category.NOUN, Sense(sorts, None, features, name))
+        own = [step for step in self.measures if step.source & sorts]
+        linked = any(step.source & sorts for step in self.graph.relations)
+        if self.schema.classes[name].mediator and len(own) == 1 and not linked:
+            # A node that only holds a number, as a price holds its amount, is spoken of as that number.
+            self._add(noun, Category.NOUN, Sense(sorts, own[0], features))
+
+    def add_definition(self, noun: str, name: str, features: Features = ()) -> None:
+        for subject, sorts in self.graph.sorts.items():
+            if self.graph.kb.language.type_of(call(name, call(subject, ALL))).values & sorts:
+                self._add(noun, Category.CONDITION, Sense(sorts, None, features, tests=(Test(name),)))
+
+    def add_noun(self, noun: str, step: Step, features: Features = ()) -> None:
+        """Another name for a property."""
+        *before, last = name_key(noun).split(" ")
+        if step.kind == "boolean":
+            self._add(
+                noun,
+                Category.CONDITION,
+                Sense(step.source, step, features, tests=(Test("is", (Call("true"),)),)),
+            )
+            self._add(noun, Category.NOUN, Sense(step.source, step, (*features, "key_attribute")))
+        elif not step.target:
+            is_key = step.entry.role == "key" and self._is_foreign(step)
+            self._add(noun, Category.NOUN, Sense(step.source, step, features + ("key_attribute",) * is_key))
+        elif before and last == "of":
+            self._add_role(" ".join(before), step.back, features)
+        elif before and last in self.wording.lists["prepositions"]:
+            self._add(noun, Category.VERB, Sense(step.source, step, features))
+        else:
+            self._add_role(noun, step, features)
+
+    def _is_foreign(self, step: Step) -> bool:
+        return not self.graph.is_single(step.back)
+
+    def _add_role(self, noun: str, step: Step, features: Features) -> None:
+        """A relation that is merely named after the class that it leads to adds nothing to that class."""
+        key = lemma(name_key(noun))
+        same = [
+            label.sense.sorts
+            for label in self.by_word.get(key, ())
+            if label.sense.name and label.words == tuple(key.split())
+        ]
+        if not any(sorts & step.target for sorts in same) or {"join_role", "join_self"} & set(step.features):
+            self._add(noun, Category.NOUN, Sense(step.source, step, features))
+
+    def _add_property(self, step: Step) -> None:
+        entry, sense = step.entry, Sense(step.source, step)
+        for noun in entry.nouns(step.name):
+            self.add_noun(noun, step)
+        for verb in entry.verbs:
+            if step.target and not verb.endswith(" of"):
+                self._add(verb, Category.VERB, sense)
+            elif not step.target:
+                self._add(verb, Category.NOUN, replace(sense, features=("inflected",)))
+        for unit in entry.units:
+            if lemma(name_key(unit)) not in self.wording.units:
+                self._add(unit, Category.NOUN, replace(sense, features=("unit_word",)))
+        for high, adjectives in ((True, entry.high), (False, entry.low)):
+            for degree, form in (pair for word in adjectives for pair in degrees_of(name_key(word))):
+                self.adjectives[form].append((degree, high, replace(sense, high=high)))
+
+    def _add(self, text: str, category: Category, sense: Sense) -> None:
+        tokens = name_key(text).split()
+        while len(tokens) > 1 and tokens[0] in _AUXILIARIES:
+            del tokens[0]
+        if not tokens or (category is Category.VERB and " ".join(tokens) in self.wording.cues):
+            return
+        words = tuple(map(lemma, tokens))
+        implied = self.nouns_of(sense.sorts) if sense.step else frozenset()
+        label = Label(" ".join(tokens), words, category, sense, implied)
+        self.labels.append(label)
+        self.spellings.update(zip(tokens, words, strict=True))
+        for key in dict.fromkeys([*words, " ".join(words)]):
+            self.by_word[key].append(label)
+
+    def nouns_of(self, sorts: int) -> frozenset[str]:
+        """The lemmas in the names of these classes and of their ancestors."""
+        names = (parent for name in self.graph.classes(sorts) for parent in self.schema.lineage(name))
+        nouns = (noun for name in names for noun in self.schema.classes[name].nouns(name))
+        return frozenset(word for noun in nouns for word in lemma(name_key(noun)).split())
+
+    def called(self, noun: str) -> Iterator[tuple[Label, Features]]:
+        """The nouns of the schema that have this word, with a cost if they say more than it does."""
+        for label in self.by_word.get(lemma(name_key(noun)), ()):
+            if label.category is Category.NOUN:
+                rest = set(label.words) - label.implied - self.wording.lists["generic"] - {lemma(noun)}
+                yield label, ("missing_generic",) * bool(rest)
+
+    def _measured(self, nouns: tuple[str, ...], high: bool) -> tuple[Sense, ...]:
+        """The senses of an adjective or unit, given the nouns that it may measure."""
+        senses: dict[tuple[int, Step | None], Sense] = {}
+        for written in nouns:
+            noun = written.removeprefix("-")
+            for sense in self._measures_called(noun):
+                earlier = {
+                    other.features.count("later_noun")
+                    for other in senses.values()
+                    if other.sorts & sense.sorts
+                }
+                features = sense.features + ("later_noun",) * min(len(earlier), 2) * 3
+                senses.setdefault(
+                    (sense.sorts, sense.step),
+                    replace(sense, features=features, high=high == (noun == written)),
+                )
+        return tuple(senses.values())
+
+    def _measures_called(self, noun: str) -> Iterable[Sense]:
+        if noun == "@time":
+            return [Sense(step.source, step) for step in self.times]
+        if noun == "@count":
+            return [replace(sense, aggregates=("count",)) for sense in self.things]
+        if noun == "@size":
+            sized = ((self.graph.sorts[name], entry.size) for name, entry in self.schema.classes.items())
+            return [
+                Sense(sorts, s)
+                for sorts, size in sized
+                for s in self.measures
+                if s.name == size and s.source & sorts
+            ]
+        found = ((label.sense, features) for label, features in self.called(noun))
+        return [
+            Sense(sense.sorts, sense.step, features)
+            for sense, features in found
+            if sense.step in self.measures
+        ]
+
+    def keys_of(self, sorts: int) -> list[Sense]:
+        """The numbers by which members of a class go, as in "invoice 5"."""
+        numbers = (s for s in self.graph.attributes if s.kind == "number" and s.source & sorts)
+        keys = (
+            s for s in numbers if s.entry.role == "key" or self.words_of(s)[-1] in self.wording.lists["keys"]
+        )
+        return [Sense(step.source, step) for step in keys if self.graph.is_single(step.back)][:1]
+
+    def senses_of(self, adjective: Adjective) -> tuple[Sense, ...]:
+        return self.measured(adjective.nouns, adjective.high)
+
+    def _unit_of(self, step: Step) -> Unit | None:
+        """The unit that the schema gives an attribute, or that its name has."""
+        names = [lemma(name_key(unit)) for unit in step.entry.units]
+        words = self.words_of(step)
+        names += [word for word in words if "per" not in words and (len(word) > 3 or word == words[-1])]
+        return next(filter(None, map(self.wording.units.get, names)), None)
+
+    def words_of(self, step: Step) -> list[str]:
+        return lemma(name_key(step.entry.nouns(step.name)[0])).split()
+
+    @cached_property
+    def things(self) -> tuple[Sense, ...]:
+        return tuple(Sense(sorts, name=name) for name, sorts in self.graph.sorts.items())
+
+    @cached_property
+    def times(self) -> list[Step]:
+        """The dates, and the numbers that are years."""
+        return [step for step in self.measures if step.kind == "date" or self._is_year(step)]
+
+    def _is_year(self, step: Step) -> bool:
+        low, high = self.graph.span(step)
+        noun = name_key(step.entry.nouns(step.name)[0])
+        named = not self.wording.lists["times"].isdisjoint(self.words_of(step)) or is_participle(noun)
+        return _YEARS[0] <= high <= _YEARS[1] and (named or low >= 1800)
+
+    def is_plain_time(self, step: Step) -> bool:
+        """Whether a date is just that, and not of some one event such as a birth."""
+        return step not in self.times or set(self.words_of(step)) <= self.wording.lists[
+            "generic"
+        ] | self.nouns_of(step.source)
+
+    @cached_property
+    def nameable(self) -> tuple[Sense, ...]:
+        """The classes whose "name" is their label, since they have no attribute called so."""
+        own = [label.sense.sorts for label in self.by_word.get(lemma("name"), ()) if label.text == "name"]
+        return tuple(
+            Sense(thing.sorts, features=("label_word",))
+            for thing in self.things
+            if not (
+                self.schema.classes[thing.name].nameless or any(not thing.sorts & ~sorts for sorts in own)
+            )
+        )
+
+    def listed(self, kind: str) -> tuple[Sense, ...]:
+        """The classes and properties that are named by a word of a list, such as "people" or "places"."""
+        words = self.wording.lists[kind]
+        senses = [
+            label.sense
+            for label in self.labels
+            if label.category is Category.NOUN and label.words[-1] in words and not label.sense.is_measure
+        ]
+        if kind == "people":
+            senses += [Sense(label.sense.sorts) for label in self.by_word.get(lemma("first name"), ())]
+        return tuple(replace(sense, name="") for sense in dict.fromkeys(senses))

@@ -1,0 +1,70 @@
+"""Numbers, dates and quoted text in a question."""
+
+import calendar
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from scanner.funql.tree import Form, Literal, call
+from scanner.parsers.grammar.phrases import Category, Phrase, Test
+from scanner.parsers.grammar.wording import wording
+from scanner.text.numbers import find_numbers
+from scanner.text.tokens import Token
+
+_QUOTED = re.compile(r"""(?<!\w)(?:"([^"]+)"|“([^”]+)”|['‘`](.+?)['’])(?!\w)|[「《](.+?)[」》]""")
+
+
+def literals(question: str, tokens: Sequence[Token]) -> Iterator[Phrase]:
+    """A date has the test of lying in its period; a number or a text, that of being equal to it."""
+    words = [token.text for token in tokens]
+    for quantity in find_numbers(question, tokens):
+        yield number(quantity.start, quantity.end, float(quantity.value))
+    for at in range(len(words)):
+        yield from _dates(words, at)
+        if re.fullmatch(r"\d{3}0", words[at]) and words[at + 1 : at + 2] == ["s"]:
+            years = (Literal(float(words[at])), Literal(float(words[at]) + 9))
+            yield Phrase(at, at + 2, Category.DATE, tests=(Test("between", years),))
+    for match in _QUOTED.finditer(question):
+        inside = [at for at, token in enumerate(tokens) if match.start() <= token.start < match.end()]
+        if inside:
+            yield text(inside[0], inside[-1] + 1, match[match.lastindex or 0], "quoted")
+
+
+def number(start: int, end: int, value: float) -> Phrase:
+    return Phrase(start, end, Category.NUMBER, tests=(Test("equal", (Literal(value),)),), number=value)
+
+
+def text(start: int, end: int, value: str, origin: str) -> Phrase:
+    return Phrase(start, end, Category.TEXT, operator=origin, tests=(Test("equal", (Literal(value),)),))
+
+
+def _dates(words: Sequence[str], at: int) -> Iterator[Phrase]:
+    """ "2010-03-28", "March 28th, 2010", "28 March 2010" or "March 2010"."""
+    if re.fullmatch(r"\d{4}-\d\d-\d\d", words[at]):
+        year, month, day = map(int, words[at].split("-"))
+        yield from _period(at, at + 1, year, month, day)
+        return
+    months, endings = wording().months, wording().lists["ordinal_endings"]
+    day = month = 0
+    for end, word in enumerate(words[at : at + 6], start=at + 1):
+        if word in months and not month:
+            month = months[word]
+        elif re.fullmatch(r"\d\d?", word) and not day:
+            day = int(word)
+        elif re.fullmatch(r"\d{4}", word) and month:
+            yield from _period(at, end, int(word), month, day)
+            return
+        elif not ((day or month) and (word in endings or word == "of")):
+            return
+
+
+def _period(start: int, end: int, year: int, month: int, day: int) -> Iterator[Phrase]:
+    try:
+        first, last = (
+            date(year, month, day or 1),
+            date(year, month, day or calendar.monthrange(year, month)[1]),
+        )
+    except ValueError:
+        return
+    ends: tuple[Form, ...] = (call("date", Literal(str(first))), call("date", Literal(f"{last}T23:59:59")))
+    yield Phrase(start, end, Category.DATE, tests=(Test("between", ends),))

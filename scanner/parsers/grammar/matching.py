@@ -1,0 +1,225 @@
+"""Finds the labels of the schema among the words of a question, however those are varied."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from scanner.kb.tabular.vocabulary import abbreviates
+from scanner.parsers.grammar.lexicon import Label, Lexicon
+from scanner.parsers.grammar.morphology import are_related, is_participle
+from scanner.parsers.grammar.phrases import Category, Phrase, Sense
+from scanner.parsers.grammar.weights import DEFAULTS, Features
+from scanner.parsers.grammar.wording import MAX_PHRASE, lemma
+from scanner.text.embeddings import embedder
+
+Match = tuple[int, str, Features]
+"""Where a run of tokens ends, the key of `Lexicon.by_word` that it stands for, and at what cost."""
+
+_GLUE = ("of", "the")
+_NEARNESS = ((0.72, "vector_near"), (0.6, "vector_fair"), (0.52, "vector_far"))
+_NEIGHBOURS = 3
+_MAX_VECTORS = 1000
+"""Of a larger schema, only so many labels are compared by their vectors."""
+
+
+class Matcher:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon, self.wording = lexicon, lexicon.wording
+        self._variants = lru_cache(maxsize=1 << 14)(self._find_variants)
+        self._nearest = lru_cache(maxsize=1 << 14)(self._find_nearest)
+
+    def phrases(self, words: Sequence[str], unknown: Collection[int] = ()) -> list[Phrase]:
+        """The phrases that name something of the schema. The `unknown` words are matched by their vectors."""
+        matches = [list(self._matches(words, at, at in unknown)) for at in range(len(words))]
+        found: dict[tuple[int, int, Category], dict[object, Sense]] = defaultdict(dict)
+        for start in range(len(words)):
+            for end, label, features in self._labels(words, matches, start):
+                for category, sense in self._readings(label, words[start:end], features):
+                    senses = found[start, end, category]
+                    key = (sense.sorts, sense.step, sense.tests)
+                    if key not in senses or _cost(sense) > _cost(senses[key]):
+                        senses[key] = sense
+        return [
+            Phrase(start, end, kind, tuple(senses.values())) for (start, end, kind), senses in found.items()
+        ]
+
+    def is_verb(self, word: str) -> bool:
+        return lemma(word) in self.wording.lists["verbs"] or is_participle(word)
+
+    def _readings(
+        self, label: Label, words: Sequence[str], features: Features
+    ) -> Iterator[tuple[Category, Sense]]:
+        sense = label.sense
+        entry = f"{lemma(' '.join(words))}:{sense.step.name if sense.step else sense.name}"
+        sense = replace(sense, features=(*sense.features, *features, entry))
+        step, varied = sense.step, not {"derived", "hinted", "inflected"}.isdisjoint(features)
+        if step and step.target and varied:
+            if label.category is Category.VERB and not self.is_verb(words[0]):
+                yield Category.NOUN, sense  # The "boss" of "reports to".
+                return
+            if label.category is Category.NOUN and self.is_verb(words[0]):
+                # A director directs, so the verb runs against the property, unless that is a verb itself.
+                against = "inflected" not in features and lemma(words[0]) in self._deeds(label)
+                yield Category.VERB, replace(sense, sorts=step.target, step=step.back) if against else sense
+                return
+            if label.category is Category.VERB and "hinted" in features:
+                yield Category.VERB, replace(sense, sorts=step.target, step=step.back)
+                return
+        if step or not (
+            varied
+            and sense.name
+            and self.is_verb(words[0])
+            and not sense.sorts & self.lexicon.graph.mediators
+        ):
+            yield label.category, sense
+        else:
+            yield label.category, replace(sense, features=(*sense.features, "derived"))
+
+    def _deeds(self, label: Label) -> set[str]:
+        """The verbs for what the bearer of this label does, and not for what is done towards them."""
+        return self.wording.lists["verbs"] - {lemma("report"), lemma("work")}
+
+    def _labels(
+        self, words: Sequence[str], matches: list[list[Match]], start: int
+    ) -> Iterator[tuple[int, Label, Features]]:
+        """Labels, or parts of them, whose words follow one another from `start` in any order."""
+        open_: list[tuple[int, Label, tuple[str, ...], Features]] = [
+            (end, label, tuple(key.split(" ")), features)
+            for end, key, features in matches[start]
+            for label in self.lexicon.by_word[key]
+        ]
+        for end, label, said, features in open_:
+            if (missing := self._missing(label, said, words[start:end], features)) is not None:
+                in_order = said == tuple(word for word in label.words if word in said)
+                yield end, label, features + missing + ("reordered",) * (not in_order)
+            if len(said) == len(label.words):
+                continue
+            for at in range(end, min(end + 3, len(words))):
+                for later, key, more in matches[at]:
+                    if key in label.words and said.count(key) < label.words.count(key):
+                        open_.append((later, label, (*said, key), features + more))
+                if words[at] not in _GLUE:
+                    break
+            if len(words) > end + 2 and words[end] in ("and", "or"):
+                # The "first" of "first and last name" borrows the last word.
+                if (*said, lemma(words[end + 2])) == label.words and self._is_label(words[end + 1 : end + 3]):
+                    yield end, label, features
+
+    def _is_label(self, words: Sequence[str]) -> bool:
+        return lemma(" ".join(words)) in self.lexicon.by_word
+
+    def _missing(
+        self, label: Label, said: Sequence[str], words: Sequence[str], features: Features
+    ) -> Features | None:
+        """The cost of the words of a label that were not said; None if what was said is too little."""
+        generic = self.wording.lists["generic"]
+        left = [word for word in label.words if word not in said]
+        if not left:
+            return ()
+        if label.implied.issuperset(said) or (
+            not features
+            and all(word in self.wording.cues for word in words)
+            and generic.issuperset(said)
+            and lemma("name") not in said
+        ):
+            return None
+        if (
+            all(word.isdigit() or word in self.wording.lists["prepositions"] for word in words)
+            and "hinted" not in features
+        ):
+            return None
+        telling = [word for word in label.words if word not in generic] or label.words
+        return tuple(
+            "missing_generic"
+            if word in generic
+            else "missing_head"
+            if word == telling[-1]
+            else "missing_modifier"
+            for word in left
+            if word not in label.implied
+        )
+
+    def _matches(self, words: Sequence[str], start: int, by_vector: bool) -> Iterator[Match]:
+        known = self.lexicon.by_word
+        yield from ((start + 1, key, features) for key, features in self._variants(words[start]))
+        for end in range(start + 1, min(start + MAX_PHRASE // 2, len(words)) + 1):
+            run = words[start:end]
+            key = lemma(" ".join(run))
+            for feature, table in (("synonym", self.wording.synonyms), ("hinted", self.wording.hints)):
+                yield from ((end, other, (feature,)) for other in table.get(key, ()) if other in known)
+            if len(run) > 1 and (glued := lemma("".join(run))) in known:
+                yield end, glued, ()
+            initials = "".join(word[0] for word in run)
+            if (
+                len(run) > 2
+                and initials in known
+                and self._is_short_form(initials)
+                and not {run[0], run[-1]} & self.wording.cues.keys()
+            ):
+                yield end, initials, ("abbreviated",)
+        if by_vector:
+            yield from ((start + 1, key, features) for key, features in self._nearest(words[start]))
+
+    def _find_variants(self, word: str) -> list[tuple[str, Features]]:
+        lexicon, key = self.lexicon, lemma(word)
+        found: dict[str, Features] = {}
+        if key in lexicon.by_word:
+            found[key] = ("inflected",) * (is_participle(word) and word not in lexicon.spellings)
+        if word in self.wording.cues:
+            return list(found.items())
+        for spelling, other in lexicon.spellings.items():
+            if spelling[0] == word[0] and are_related(word, spelling):
+                found.setdefault(other, ("derived",))
+            elif key in lexicon.by_word:
+                continue
+            elif (abbreviates(spelling, word) and self._is_short_form(other)) or (
+                len(word) > 3
+                and spelling[1:4] == word[:3]
+                and word.startswith(spelling[1:])
+                and len(spelling) > 4
+            ):
+                found.setdefault(other, ("abbreviated",))
+            elif (
+                len(key) > 3 and len(other) > len(key) + 2 and (other.endswith(key) or other.startswith(key))
+            ):
+                found.setdefault(other, ("abbreviated", "missing_modifier"))
+        for other in lexicon.by_word:
+            if " " in other and key in (other.replace(" ", ""), lemma(other.replace(" ", ""))):
+                found[other] = ()
+        return list(found.items())
+
+    def _is_short_form(self, word: str) -> bool:
+        """Whether a word of a label may be cut short, as far as the tables of ordinary words tell."""
+        wording = self.wording
+        return not (
+            word in wording.synonyms
+            or word in wording.cues
+            or word in ("age", "art")
+            or any(word in words for words in wording.lists.values())
+        )
+
+    def _find_nearest(self, word: str) -> list[tuple[str, Features]]:
+        if (model := embedder()) is None:
+            return []
+        labels = self.lexicon.labels[:_MAX_VECTORS]
+        keys = {label.text: " ".join(label.words) for label in labels}
+        keys |= {text: lemma(text) for label in labels for text in label.text.split() if len(text) > 3}
+        texts = [text for text in keys if text not in self.wording.cues]
+        if not texts:
+            return []
+        from scanner.schema.naming import singular
+
+        nearness = model.embed(texts) @ model.embed([singular(word)])[0]
+        return [
+            (keys[texts[at]], (feature,))
+            for at in nearness.argsort()[::-1][:_NEIGHBOURS]
+            if (feature := next((name for least, name in _NEARNESS if nearness[at] >= least), None))
+        ]
+
+
+def _cost(sense: Sense) -> float:
+    return sum(DEFAULTS.get(name, 0.0) for name in sense.features)

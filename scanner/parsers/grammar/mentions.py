@@ -1,0 +1,155 @@
+"""Finds the names of entities and the text values of attributes, keeping those that overlap."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property, lru_cache
+
+from msgspec.structs import replace
+
+from scanner.funql.tree import Form, Literal, call
+from scanner.grounding.names import Names
+from scanner.grounding.spelling import Spellings
+from scanner.grounding.utterance import TEXT, Referent
+from scanner.parsers.grammar.joins import Graph, Step
+from scanner.parsers.grammar.morphology import places_of
+from scanner.parsers.grammar.phrases import Category, Phrase, Sense, Test
+from scanner.parsers.grammar.weights import Features
+from scanner.parsers.grammar.wording import wording
+from scanner.schema.naming import singular
+from scanner.text.english import plural
+from scanner.text.tokens import name_key
+
+MAX_VALUES = 50_000
+"""An attribute with more distinct values is not searched: a question must name it, and quote the value."""
+_MAX_LENGTH = 120
+_LONGEST_GUESS = 4
+
+
+class Mentions:
+    def __init__(self, graph: Graph) -> None:
+        self.graph, self.names = graph, Names(graph.kb)
+        self.taught: dict[str, list[Sense]] = defaultdict(list)
+        """Names from the user's lexicon."""
+        self.referents: dict[Form, Referent] = {}
+        self._senses = lru_cache(maxsize=1 << 14)(self._find_senses)
+
+    def phrases(self, words: Sequence[str]) -> Iterator[Phrase]:
+        """The names among the words: as they are, in the plural, or as adjectives."""
+        for start in range(len(words)):
+            for end in range(start + 1, len(words) + 1):
+                key = " ".join(words[start:end])
+                if senses := self._senses(key):
+                    yield Phrase(start, end, Category.CONDITION, senses, operator=key)
+                if not self._begins(key) and end - start >= 2:
+                    break
+
+    def guesses(
+        self, words: Sequence[str], at: int, plain: Collection[int], capitalised: bool
+    ) -> Iterator[Phrase]:
+        """Names that the unknown word `at` may be a part or a misspelling of. `plain` words end none."""
+        for length in range(min(_LONGEST_GUESS, len(words)), 0, -1):
+            for start in range(max(0, at - length + 1), min(at, len(words) - length) + 1):
+                if start in plain or start + length - 1 in plain:
+                    continue
+                key = " ".join(words[start : start + length])
+                keys, feature = (
+                    [*self.names.containing(key), *self._spellings.containing(key)],
+                    "name_partial",
+                )
+                if not (capitalised or length > 1):
+                    keys = []
+                if not keys and not any(map(str.isdigit, key)):  # Another digit makes another name.
+                    keys, feature = (
+                        [*self.names.misspelled(key), *self._spellings.near(key)],
+                        "name_misspelled",
+                    )
+                if senses := _merged(
+                    [sense for key in dict.fromkeys(keys) for sense in self._exact(key)], (feature,)
+                ):
+                    yield Phrase(
+                        start,
+                        start + length,
+                        Category.CONDITION,
+                        senses,
+                        operator=keys[0] if len(set(keys)) == 1 else key,
+                    )
+                    return
+
+    def _begins(self, key: str) -> bool:
+        return key in self._prefixes or self.names.kb.backend.begins(key)
+
+    def _find_senses(self, key: str) -> tuple[Sense, ...]:
+        same = wording().names
+        variants: dict[str, Features] = (
+            {key: (), singular(key): ("name_inflected",)} if singular(key) != key else {key: ()}
+        )
+        if len(key) > 3:
+            variants.setdefault(plural(key), ("name_inflected",))
+        for other in [*same.get(key, ()), *same.get(singular(key), ()), *places_of(key)]:
+            variants.setdefault(other, ("name_derived",))
+        senses: dict[tuple[int, Step | None], Sense] = {}
+        for variant, features in variants.items():
+            for sense in self._exact(variant):
+                if len(variant) > 1 or variant == key or self._is_gender(sense):
+                    senses.setdefault(
+                        (sense.sorts, sense.step), replace(sense, features=sense.features + features)
+                    )
+        return tuple(senses.values())
+
+    def _is_gender(self, sense: Sense) -> bool:
+        """An initial stands for a word only where there are hardly more values than "M" and "F"."""
+        return sense.step is not None and len(self.graph.kb.texts(sense.step.name)) <= 3
+
+    def _exact(self, key: str) -> list[Sense]:
+        senses = list(self.taught.get(key, ()))
+        for referent in self.names.referents(key):
+            if referent.symbol != TEXT:
+                self.referents[referent.form] = referent
+                classes = set(self.graph.kb.language.constructors[referent.symbol]) & set(referent.subjects)
+                sorts = self.graph.kb.language.sorts_of(sorted(classes))
+                senses.append(Sense(sorts, None, ("name",), tests=(Test("is", (referent.form,)),)))
+        named = [sense.sorts for sense in senses if sense.step is None]
+        for step, values in self._values.get(key, {}).items():
+            if not any(sorts & step.source for sorts in named) or step.entry.role == "value":
+                common = step.entry.categorical and not any(sorts & step.source for sorts in named)
+                tests = tuple(Test("is", (Literal(value),)) for value in values)
+                senses.append(
+                    Sense(step.source, step, ("name",) if common else ("name", "name_uncommon"), tests=tests)
+                )
+        return senses
+
+    @cached_property
+    def _values(self) -> dict[str, dict[Step, list[str]]]:
+        graph, values = self.graph, defaultdict[str, dict[Step, list[str]]](dict)
+        for step in graph.attributes:
+            if step.kind == "text":
+                texts = graph.follow(step, graph.everything(step.source))
+                if graph.kb.query(call("count", texts)).answer[0] <= MAX_VALUES:
+                    for text in graph.kb.query(texts).answer:
+                        if len(text) <= _MAX_LENGTH and (key := name_key(text)):
+                            values[key].setdefault(step, []).append(text)
+        return dict(values)
+
+    @cached_property
+    def _prefixes(self) -> frozenset[str]:
+        keys = [key.split(" ") for key in (*self._values, *self.taught, *wording().names)]
+        return frozenset(" ".join(tokens[:end]) for tokens in keys for end in range(2, len(tokens)))
+
+    @cached_property
+    def _spellings(self) -> Spellings:
+        return Spellings(self._values)
+
+
+def _merged(senses: Sequence[Sense], features: Features) -> tuple[Sense, ...]:
+    """One sense for each class or attribute, which any of its names satisfies."""
+    merged: dict[tuple[int, Step | None], Sense] = {}
+    for sense in senses:
+        first = merged.get((sense.sorts, sense.step))
+        merged[sense.sorts, sense.step] = (
+            replace(first, tests=first.tests + sense.tests)
+            if first
+            else replace(sense, features=sense.features + features)
+        )
+    return tuple(merged.values())

@@ -1,0 +1,133 @@
+"""The lexicon entries that are the same on every knowledge base: operators, adjectives, units and cues."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from scanner.funql.tree import Literal
+from scanner.parsers.grammar import literals
+from scanner.parsers.grammar.lexicon import Lexicon
+from scanner.parsers.grammar.phrases import Category, Phrase, Sense, Test
+from scanner.parsers.grammar.wording import MAX_PHRASE, lemma
+
+COMPARATORS = ("greater", "less", "at_least", "at_most", "equal", "contains", "starts_with", "ends_with")
+AGGREGATORS = ("count", "amount", "sum", "avg", "max", "min")
+_IN_TIME = {"after": "greater", "before": "less", "since": "at_least", "until": "at_most"}
+_DEGREES = (Category.ADJECTIVE, Category.COMPARATIVE, Category.SUPERLATIVE)
+_QUANTIFIERS = {
+    "most": (Category.SUPERLATIVE, "most", True),
+    "least": (Category.SUPERLATIVE, "most", False),
+    "max": (Category.SUPERLATIVE, "extreme", True),
+    "min": (Category.SUPERLATIVE, "extreme", False),
+    "top": (Category.SUPERLATIVE, "top", True),
+    "bottom": (Category.SUPERLATIVE, "top", False),
+    "more": (Category.COMPARATIVE, "more", True),
+    "fewer": (Category.COMPARATIVE, "more", False),
+}
+
+
+class Operators:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon, self.wording = lexicon, lexicon.wording
+        self.taught: dict[str, list[Phrase]] = {}
+        """Entries from the user's lexicon."""
+        self._entries = lru_cache(maxsize=1 << 14)(lambda key: tuple(self._find(key)))
+
+    def phrases(self, words: Sequence[str]) -> Iterator[Phrase]:
+        for start in range(len(words)):
+            for end in range(start + 1, min(start + MAX_PHRASE, len(words)) + 1):
+                for entry in self._entries(" ".join(words[start:end])):
+                    yield replace(entry, start=start, end=end)
+
+    def _find(self, key: str) -> Iterator[Phrase]:
+        wording, lexicon = self.wording, self.lexicon
+        yield from self.taught.get(key, ())
+        for cue in wording.cues.get(key, ()):
+            weak = (
+                cue in ("sum", "", "in") and key in wording.operators and key not in ("from", "only", "just")
+            )
+            yield Phrase(0, 0, Category.CUE, features=("skip_operator",) * weak, operator=cue)
+        for name in wording.operators.get(key, ()):
+            yield from self.entries(name, key)
+        if key in wording.numbers:
+            yield literals.number(0, 0, float(wording.numbers[key]))
+        if key in wording.repeats:
+            yield replace(
+                literals.number(0, 0, float(wording.repeats[key])), senses=lexicon.measured(("@count",), True)
+            )
+        if key in wording.ordinals:
+            yield Phrase(0, 0, Category.WORD, operator="ordinal", number=wording.ordinals[key])
+        if unit := wording.units.get(lemma(key)):
+            yield Phrase(0, 0, Category.UNIT, unit=unit)
+        graded: dict[tuple[int, bool], tuple[Sense, ...]] = {}
+        for degree, high, sense in lexicon.adjectives.get(key, ()):
+            graded[degree, high] = (*graded.get((degree, high), ()), sense)
+        for adjective in wording.adjectives.get(key, ()):
+            side = next(
+                (side for side in graded if side[0] == adjective.degree), (adjective.degree, adjective.high)
+            )
+            own = graded.get(side, ())
+            senses = [
+                s
+                for s in lexicon.senses_of(adjective)
+                if not any(o.step is s.step and o.sorts == s.sorts for o in own)
+            ]
+            graded[side] = (
+                *own,
+                *(
+                    replace(
+                        s, features=s.features + ("later_noun",) * 3 * any(o.sorts & s.sorts for o in own)
+                    )
+                    for s in senses
+                ),
+            )
+        for (degree, high), found in graded.items():
+            yield Phrase(0, 0, _DEGREES[degree], found, high=high)
+
+    def entries(self, name: str, key: str = "") -> Iterator[Phrase]:
+        """The entries for an operator of the language tables."""
+        lexicon = self.lexicon
+        if name in _QUANTIFIERS:
+            category, operator, high = _QUANTIFIERS[name]
+            senses = (
+                lexicon.measured(("rating", "score", "-rank", "points"), high) if operator == "top" else ()
+            )
+            yield Phrase(0, 0, category, senses, operator=operator, high=high)
+        if name in COMPARATORS:
+            yield Phrase(0, 0, Category.COMPARATOR, operator=name)
+        elif name in _IN_TIME:
+            yield Phrase(
+                0, 0, Category.COMPARATOR, lexicon.measured(("@time",), True), operator=_IN_TIME[name]
+            )
+        elif name in AGGREGATORS:
+            yield Phrase(0, 0, Category.AGGREGATOR, operator=name)
+        elif name == "several":
+            yield Phrase(0, 0, Category.BOUND, tests=(Test("greater", (Literal(1.0),)),))
+        elif name not in _QUANTIFIERS:
+            yield Phrase(0, 0, Category.WORD, operator=name)
+        if senses := self._referred_to(name):
+            yield Phrase(0, 0, Category.NOUN, senses, () if name in ("label", "year") else ("pronoun",), name)
+
+    def _referred_to(self, name: str) -> tuple[Sense, ...]:
+        """What a word such as "who" or "when" may ask for."""
+        lexicon = self.lexicon
+        match name:
+            case "label":
+                return lexicon.nameable
+            case "entity":
+                return tuple(Sense(thing.sorts) for thing in lexicon.things)
+            case "person":
+                return lexicon.listed("people")
+            case "where":
+                return lexicon.listed("places")
+            case "when":
+                return tuple(Sense(step.source, step) for step in lexicon.times)
+            case "year":
+                numbers = [step for step in lexicon.times if step.kind == "number"]
+                return tuple(
+                    Sense(s.source, s, ("missing_modifier",)) for s in (*lexicon.graph.years, *numbers)
+                )
+        return ()

@@ -1,0 +1,75 @@
+"""What a phrase does in its question: whether it is asked for, groups, orders, or only names something."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from scanner.parsers.grammar.phrases import Category, Phrase, Sense
+from scanner.parsers.grammar.state import State
+from scanner.parsers.grammar.weights import Features
+
+_JOINERS = frozenset(["and", "comma", "stop"])
+_ASKING = ("where", "when", "how")
+
+
+def roles(state: State, cues: frozenset[str], phrase: Phrase, sense: Sense) -> Iterator[tuple[str, Features]]:
+    """Each role with its cost. The empty role is that of a noun that only names something, or of a condition."""
+    has_asked = any(mark.role == "ask" for mark in state.marks)
+    is_request = (
+        is_requested(state, cues)
+        or phrase.operator in _ASKING
+        or (phrase.operator == "person" and not state.nodes)
+    )
+    follows_asked = state.role == "ask" and not _JOINERS.isdisjoint(cues)
+    if phrase.category is not Category.NOUN:
+        is_first = is_request and not state.nodes and "have" not in cues and phrase.operator == "superlative"
+        yield "order" if phrase.operator == "order" else "", ("condition_first",) * is_first
+        if sense.rank and sense.step and phrase.operator == "" and (is_request or follows_asked):
+            yield "ask", ("asked_rank",)
+        return
+    if cues & {"not", "nor", "or"} or (state.yes_no and "by" not in cues):
+        if not sense.aggregates and phrase.operator not in _ASKING:
+            yield "", ()
+        return
+    is_ranking = not state.cues.isdisjoint(("top", "bottom", "top by", "bottom by", "sorted"))
+    if "order" in cues or (is_ranking and "by" in cues) or ("sorted" in cues and cues & {"of", "in"}):
+        yield "order", ()
+        return
+    if "each" in cues and not sense.aggregates:
+        yield "each", ()
+        return
+    if "by" in cues:
+        if not sense.aggregates and any(mark.aggregate and mark.role == "ask" for mark in state.marks):
+            yield "each", ("group_by",)
+        if sense.step or sense.aggregates:
+            yield "order", ("order_by",)
+    asked: Features | None
+    is_attribute = sense.kind != "entity"
+    if is_request or follows_asked:
+        asked, unasked = (), ("unasked",)
+    elif not has_asked:
+        fronted = not cues.isdisjoint(("in", "of", "have", "that")) or (
+            bool(state.nodes) and "request" not in state.cues
+        )
+        asked, unasked = (
+            (("asked_maybe",), ()) if fronted and not sense.aggregates else ((), ("unasked_maybe",))
+        )
+    elif not _JOINERS.isdisjoint(cues) or {"have", "their"} <= cues:
+        plain = "their" in cues or sense.aggregates
+        asked, unasked = (
+            ((), ("unasked_maybe",)) if plain else (("asked_maybe",), ("unasked_maybe",) * is_attribute)
+        )
+    else:
+        asked, unasked = ("asked_oddly",) if is_attribute or sense.aggregates else None, ()
+    if asked is not None:
+        yield "ask", asked + ("pronoun",) * ("hinted" in sense.features or "inflected" in sense.features)
+    if not sense.aggregates and phrase.operator not in _ASKING:
+        yield "", unasked
+
+
+def is_requested(state: State, cues: frozenset[str]) -> bool:
+    """Whether the cues open a request. After its noun, "which" is a relative pronoun instead."""
+    opens = not state.nodes or not _JOINERS.isdisjoint(cues)
+    if "wh" in cues and not opens:
+        return all(mark.role != "ask" for mark in state.marks) and "request" not in state.cues
+    return "measure" in cues or (opens and not cues.isdisjoint(("ask", "wh", "who")))

@@ -1,0 +1,295 @@
+"""The rules for nouns, names, aggregates and superlatives.
+
+They hold on any knowledge base. EUSP's *attribute constraint*, that a thing combines only with what
+its class has, is kept by the senses that a rule lets through, and by the joins that the search can find.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from scanner.parsers.grammar.chart import Grammar
+from scanner.parsers.grammar.comparisons import COMPARISONS, measures
+from scanner.parsers.grammar.lexicon import Lexicon
+from scanner.parsers.grammar.phrases import Category, Gap, Phrase, Rank, Sense
+
+NOUN, CONDITION, WORD = Category.NOUN, Category.CONDITION, Category.WORD
+AGGREGATOR, SUPERLATIVE = Category.AGGREGATOR, Category.SUPERLATIVE
+MAX_MODIFIERS = 4
+_QUESTION_WORDS = ("where", "when", "how")
+
+_NOUNS = Grammar()
+rule = _NOUNS.rule
+
+
+@rule(CONDITION, CONDITION, gap="or and nor comma in the of a")
+def several_names(lexicon: Lexicon, first: Phrase, second: Phrase, gap: Gap) -> Iterator[Phrase]:
+    """ "And" between names may mean both, or either: "speak Dutch and French", "of Asia and Europe"."""
+    if (
+        not gap.cues & {"or", "and", "nor", "comma"}
+        or first.modifiers
+        or second.modifiers
+        or first.negated
+        or second.negated
+    ):
+        return
+    senses = []
+    for one in filter(_is_name, first.senses):
+        for other in filter(_is_name, second.senses):
+            if one.step is other.step and one.sorts & other.sorts and (first.operator != "list"):
+                joined = replace(
+                    other,
+                    sorts=one.sorts | other.sorts,
+                    tests=one.tests + other.tests,
+                    features=one.features + other.features,
+                )
+                if "and" in gap.cues:
+                    senses += [
+                        replace(joined, every=True),
+                        replace(joined, every=False, features=(*joined.features, "and_as_or")),
+                    ]
+                elif gap.cues & {"or", "nor"} or second.operator == "list":
+                    senses.append(joined)
+    if senses:
+        yield Phrase(0, 0, CONDITION, tuple(senses), operator="list")
+
+
+@rule(CONDITION, Category.CUE, gap="be do", cost="postposed")
+def is_not(lexicon: Lexicon, name: Phrase, negation: Phrase, gap: Gap) -> Iterator[Phrase]:
+    """ "Where English is not spoken" denies the name before it."""
+    if gap.cues and not name.negated and all(map(_is_name, name.senses)):
+        yield replace(name, negated=True, operator="subject")
+
+
+@rule(Category.CUE, CONDITION, cost="postposed")
+def non(lexicon: Lexicon, negation: Phrase, name: Phrase, gap: Gap) -> Iterator[Phrase]:
+    if not name.negated and all(map(_is_name, name.senses)) and negation.end - negation.start == 1:
+        yield replace(name, negated=True)
+
+
+@rule(CONDITION, NOUN, gap="limit distinct", cost="modifier")
+def modified(lexicon: Lexicon, condition: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
+    """ "Asian country", "largest city", "4 cylinder cars"."""
+    senses = tuple(sense for sense in noun.senses if not sense.aggregates)
+    stands_before = not (condition.modifiers or condition.owner or condition.operator in ("subject", "order"))
+    if any(test.rival is not None or sense.aggregates for sense in condition.senses for test in sense.tests):
+        return
+    if (
+        senses
+        and stands_before
+        and len(noun.modifiers) < MAX_MODIFIERS
+        and not noun.owner
+        and noun.operator not in _QUESTION_WORDS
+    ):
+        yield replace(noun, senses=senses, modifiers=(*noun.modifiers, condition))
+
+
+@rule((NOUN, CONDITION), NOUN, gap="possessive", cost="compound")
+def owned(lexicon: Lexicon, owner: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
+    """ "Peru's capital", "maker name"."""
+    if noun.owner or {owner.operator, noun.operator} & {*_QUESTION_WORDS, "person", "label"} - {
+        noun.operator if noun.operator == "label" else ""
+    }:
+        return
+    things = [s for s in owner.senses if not s.aggregates and s.kind == "entity"]
+    if things and (
+        gap.cues
+        or (owner.category is NOUN and not noun.modifiers and not any(s.aggregates for s in noun.senses))
+    ):
+        yield replace(noun, owner=owner)
+
+
+@rule(NOUN, NOUN, gap="of the have that their each", cost="vacuous_noun")
+def one_noun(lexicon: Lexicon, first: Phrase, second: Phrase, gap: Gap) -> Iterator[Phrase]:
+    """Two nouns for one thing: "continent name", "the name of the region", "car model"."""
+    if (
+        first.operator == "label"
+        and "of" in gap.cues
+        and "each" not in gap.cues
+        and not first.modifiers
+        and not first.owner
+    ):
+        if senses := tuple(s for s in second.senses if s.kind == "text" and not s.aggregates):
+            yield replace(second, senses=senses)
+    elif gap.parts or second.modifiers or second.owner or first.operator == "label":
+        return
+    elif second.operator == "label":
+        if senses := tuple(s for s in first.senses if s.kind == "text" and not s.aggregates):
+            yield replace(first, senses=senses)
+    elif not first.modifiers and not first.owner:
+        near = (
+            s
+            for s in second.senses
+            if s.name and any(_are_close(lexicon, s, other) for other in first.senses)
+        )
+        if senses := tuple(near):
+            yield replace(second, senses=senses)
+
+
+@rule(WORD, NOUN, gap="of", cost="vacuous_kind")
+def kind_of(lexicon: Lexicon, word: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
+    if word.operator == "kind" and gap.cues and (senses := tuple(s for s in noun.senses if s.step)):
+        yield replace(noun, senses=senses)
+
+
+@rule(NOUN, WORD, cost="vacuous_kind")
+def noun_kind(lexicon: Lexicon, noun: Phrase, word: Phrase, gap: Gap) -> Iterator[Phrase]:
+    if word.operator == "kind" and (senses := tuple(s for s in noun.senses if s.step)):
+        yield replace(noun, senses=senses)
+
+
+@rule(CONDITION, cost="name_as_noun")
+def name_as_noun(lexicon: Lexicon, name: Phrase) -> Iterator[Phrase]:
+    """ "How many republics" counts the things that have that value."""
+    if name.modifiers or name.owner or name.negated or not all(map(_is_name, name.senses)):
+        return
+    graph, holders = lexicon.graph, {}
+    for sense in name.senses:
+        if sense.step and (
+            sense.step.entry.categorical
+            or sense.step.kind == "boolean"
+            or not graph.is_single(sense.step.back)
+        ):
+            holders[sense.sorts] = None
+        elif not sense.step and graph.is_category(sense.sorts):
+            holders |= {step.source: None for step in graph.relations if step.target & sense.sorts}
+    if holders:
+        yield Phrase(0, 0, NOUN, tuple(map(Sense, holders)), operator="holder", modifiers=(name,))
+
+
+@rule(AGGREGATOR, NOUN, gap="of the a distinct their")
+def aggregated(lexicon: Lexicon, aggregator: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
+    functions = tuple(aggregator.operator.split())
+    senses = [
+        made
+        for sense in noun.senses
+        for made in _aggregated(lexicon, functions, sense, "distinct" in gap.cues)
+    ]
+    if senses and noun.operator not in _QUESTION_WORDS:
+        yield replace(noun, senses=tuple(senses), operator="")
+
+
+@rule(NOUN, AGGREGATOR, cost="postposed")
+def noun_count(lexicon: Lexicon, noun: Phrase, aggregator: Phrase, gap: Gap) -> Iterator[Phrase]:
+    if aggregator.end - aggregator.start == 1 and not any(s.aggregates for s in noun.senses):
+        yield from aggregated(lexicon, aggregator, noun, gap)
+
+
+@rule(AGGREGATOR, AGGREGATOR, gap="and comma the")
+def several_aggregates(lexicon: Lexicon, first: Phrase, second: Phrase, gap: Gap) -> Iterator[Phrase]:
+    if (
+        gap.cues & {"and", "comma"}
+        and " " not in first.operator
+        and "count" not in first.operator + second.operator
+    ):
+        yield replace(first, operator=f"{first.operator} {second.operator}")
+    elif not gap.cues and first.operator == "sum" and second.operator in ("count", "sum"):
+        yield second
+
+
+@rule(SUPERLATIVE, SUPERLATIVE, gap="and comma the")
+def both_extremes(lexicon: Lexicon, first: Phrase, second: Phrase, gap: Gap) -> Iterator[Phrase]:
+    if "and" in gap.cues and first.high != second.high:
+        yield Phrase(0, 0, AGGREGATOR, operator="max min" if first.high else "min max")
+
+
+@rule(SUPERLATIVE, cost="reordered")
+def extreme(lexicon: Lexicon, superlative: Phrase) -> Iterator[Phrase]:
+    if superlative.operator in ("", "most") and not superlative.number:
+        yield Phrase(0, 0, AGGREGATOR, operator="max" if superlative.high else "min")
+
+
+@rule(AGGREGATOR, cost="pronoun")
+def the_number(lexicon: Lexicon, aggregator: Phrase) -> Iterator[Phrase]:
+    """ "And the count" is of something that was said before."""
+    if aggregator.operator in ("count", "avg", "sum") and not aggregator.parts:
+        yield Phrase(0, 0, NOUN, (Sense(0, aggregates=(aggregator.operator,)),), operator="again")
+
+
+@rule((SUPERLATIVE, Category.COMPARATIVE), Category.ADJECTIVE)
+def most_expensive(lexicon: Lexicon, degree: Phrase, adjective: Phrase, gap: Gap) -> Iterator[Phrase]:
+    if degree.operator in ("most", "more"):
+        senses = tuple(replace(sense, high=sense.high == degree.high) for sense in adjective.senses)
+        yield Phrase(0, 0, degree.category, senses, operator="graded", high=adjective.high == degree.high)
+
+
+@rule(WORD, (SUPERLATIVE, Category.ADJECTIVE))
+def how_old(lexicon: Lexicon, word: Phrase, adjective: Phrase, gap: Gap) -> Iterator[Phrase]:
+    """Also "second largest"."""
+    if word.operator == "ordinal" and adjective.category is SUPERLATIVE:
+        yield replace(adjective, number=word.number)
+    elif word.operator == "how" and adjective.category is Category.ADJECTIVE:
+        # How old something is cannot be told by its date.
+        if senses := tuple(s for s in adjective.senses if s.high == adjective.high and not s.aggregates):
+            yield Phrase(0, 0, NOUN, senses, operator="how")
+
+
+@rule(SUPERLATIVE)
+def superlative_alone(lexicon: Lexicon, superlative: Phrase) -> Iterator[Phrase]:
+    if senses := tuple(replace(s, rank=Rank(s.high, int(superlative.number))) for s in superlative.senses):
+        yield Phrase(0, 0, CONDITION, senses, operator="superlative")
+
+
+@rule(SUPERLATIVE, NOUN, gap="limit distinct of other")
+def highest_weight(lexicon: Lexicon, superlative: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
+    """Also "the most makers" and "the largest number of makers"."""
+    senses = []
+    for sense in measures(noun, superlative.operator == "most"):
+        high = next(
+            (s.high for s in superlative.senses if s.step is sense.step and sense.step), superlative.high
+        )
+        senses.append(replace(sense, rank=Rank(high, int(superlative.number))))
+    if senses and noun.operator not in (*_QUESTION_WORDS, "again"):
+        yield replace(noun, category=CONDITION, senses=tuple(senses), operator="")
+
+
+@rule(NOUN, SUPERLATIVE, gap="be the that", cost="postposed")
+def weight_is_highest(lexicon: Lexicon, noun: Phrase, superlative: Phrase, gap: Gap) -> Iterator[Phrase]:
+    if superlative.operator != "top":
+        counts = superlative.operator == "most" and not gap.cues
+        yield from highest_weight(
+            lexicon, superlative if counts else replace(superlative, operator=""), noun, gap
+        )
+
+
+def _aggregated(
+    lexicon: Lexicon, functions: tuple[str, ...], sense: Sense, distinct: bool
+) -> Iterator[Sense]:
+    is_key = sense.step is not None and sense.step.entry.role == "key"
+    if sense.aggregates:
+        if sense.aggregates == ("amount",) and functions[0] not in ("count", "amount"):
+            yield replace(sense, aggregates=functions)
+        elif (
+            sense.aggregates == ("count",)
+            and not sense.outer
+            and functions[0] != "amount"
+            and len(functions) == 1
+        ):
+            yield sense if functions[0] in ("sum", "count") else replace(sense, outer=functions[0])
+        elif sense.aggregates == functions == ("sum",):
+            yield sense
+    elif functions[0] in ("count", "amount"):
+        # "How many cylinders" asks for a number that is stored, and "how many years" counts them.
+        stored = sense.kind == "number" and not (
+            is_key or distinct or sense.step in lexicon.times or (sense.step and sense.step.by_year)
+        )
+        if stored or functions == ("count",):
+            yield replace(sense, aggregates=("amount",) if stored else functions)
+    elif sense.kind == "number" or (sense.kind == "date" and {"min", "max"}.issuperset(functions)):
+        yield replace(sense, aggregates=functions, features=sense.features + ("key_attribute",) * 3 * is_key)
+    elif functions == ("sum",):
+        yield replace(sense, aggregates=("count",), features=(*sense.features, "vacuous_kind"))
+
+
+def _is_name(sense: Sense) -> bool:
+    return bool(sense.tests) and sense.tests[0].operator == "is"
+
+
+def _are_close(lexicon: Lexicon, sense: Sense, other: Sense) -> bool:
+    paths = lexicon.graph.paths(sense.sorts, other.sorts) if other.name and len(other.features) <= 2 else []
+    return any(len(path) <= 2 for path in paths)
+
+
+GRAMMAR = _NOUNS | COMPARISONS

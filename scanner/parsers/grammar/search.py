@@ -1,0 +1,111 @@
+"""A beam search from left to right, which attaches each phrase to the query tree built so far."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from operator import attrgetter
+
+from msgspec.structs import replace
+
+from scanner.parsers.grammar.chart import Chart
+from scanner.parsers.grammar.phrases import Category, Gap, Phrase
+from scanner.parsers.grammar.placing import Placer
+from scanner.parsers.grammar.roles import is_requested
+from scanner.parsers.grammar.state import State
+from scanner.parsers.grammar.weights import Weights
+
+BEAM = 14
+MARGIN = 4.0
+"""How far a reading may fall behind the best one of the same words."""
+_BONUS = 0.7
+"""About the most that attaching a phrase can add to a score."""
+_LASTING = frozenset(
+    [
+        "top",
+        "bottom",
+        "top by",
+        "bottom by",
+        "sorted",
+        "ascending",
+        "descending",
+        "sum",
+        "avg",
+        "both",
+        "who",
+        "distinct",
+    ]
+)
+_PLACED = (Category.NOUN, Category.VERB, Category.CONDITION)
+
+
+def search(
+    chart: Chart, gaps: list[list[Gap]], placer: Placer, weights: Weights, start: State
+) -> tuple[list[State], int]:
+    """The readings of the whole question, best first, and how many tokens the longest reading took in."""
+    count = len(gaps) - 1
+    starting: dict[int, list[Phrase]] = defaultdict(list)
+    for phrase in (phrase for found in chart.ending for phrase in found if phrase.category in _PLACED):
+        starting[phrase.start].append(phrase)
+    complete: list[State] = []
+    beams: dict[int, list[State]] = {0: [start]}
+    arrivals: dict[int, list[tuple[float, State, Gap, Phrase]]] = defaultdict(list)
+    furthest = 0
+    for at in range(count + 1):
+        states = beams[0] if at == 0 else _expanded(arrivals.pop(at, []), placer)
+        for gap in gaps[at] if states else ():
+            furthest = max(furthest, gap.end)
+            cost = weights.score(gap.features)
+            if gap.end == count and at:
+                complete += filter(None, (_finished(state, gap, weights) for state in states))
+            for phrase in starting[gap.end]:
+                hope = cost + chart.scores[phrase]
+                arrivals[phrase.end] += [(state.score + hope, state, gap, phrase) for state in states]
+    return sorted(complete, key=attrgetter("score"), reverse=True), furthest
+
+
+def _expanded(arrivals: list[tuple[float, State, Gap, Phrase]], placer: Placer) -> list[State]:
+    """The best states that end at one token. Phrases are tried in order of promise, until none can get in."""
+    found: dict[object, State] = {}
+    floor = -math.inf
+    for hope, state, gap, phrase in sorted(arrivals, key=lambda arrival: -arrival[0])[: BEAM * 6]:
+        if hope + _BONUS < floor:
+            break
+        if (ready := _across(state, gap, phrase, placer.weights)) is None:
+            continue
+        for made in placer.place(ready, gap.cues, phrase, floor):
+            key = (made.nodes, frozenset(made.marks), made.cues, made.limit, made.heads[:1], made.role)
+            if made.score >= floor and (key not in found or made.score > found[key].score):
+                found[key] = made
+        scores = sorted((state.score for state in found.values()), reverse=True)
+        floor = max([floor, *(score - MARGIN for score in scores[:1]), *scores[BEAM - 1 : BEAM]])
+    return [
+        state
+        for state in sorted(found.values(), key=attrgetter("score"), reverse=True)[:BEAM]
+        if state.score >= floor
+    ]
+
+
+def _across(state: State, gap: Gap, phrase: Phrase | None, weights: Weights) -> State | None:
+    """The state after the words of a gap, with what they say about the whole question."""
+    limits = [limit for limit in (state.limit, gap.limit, phrase.limit if phrase else 0) if limit]
+    if len(limits) > 1:
+        return None
+    cues = state.cues | gap.cues & _LASTING
+    if is_requested(state, gap.cues):
+        cues |= {"request", "restart"} if "request" in cues and "ask" in gap.cues else {"request"}
+    used = state.used + tuple((part, None) for part in gap.parts if part.features)
+    score = state.score + weights.score(gap.features)
+    return replace(
+        state, cues=cues, limit=sum(limits), score=score, features=state.features + gap.features, used=used
+    )
+
+
+def _finished(state: State, gap: Gap, weights: Weights) -> State | None:
+    """A verb at the end is a condition of its own ("who retired"), unless its object came first."""
+    if gap.cues & {"not", "nor", "or", "order", "measure"}:
+        return None
+    if gap.cues & {"verb", "begin"} and gap.cues & {"that", "who"}:
+        gap = replace(gap, features=(*gap.features, "skip_last_verb"))
+    return _across(state, gap, None, weights)
