@@ -61,8 +61,9 @@ class Virtuoso:
 
     def load(self, data: Path, graph: str = GRAPH) -> str:
         """Load Turtle or N-Triples. Gives the URL of an endpoint for just that graph."""
-        shutil.copy(data, self.folder / "data.ttl")
-        self.execute(f"DB.DBA.TTLP(file_to_string_output('data.ttl'), '', '{graph}', 0)")
+        shutil.copyfile(data, self.folder / "data.ttl")
+        # A large file does not fit in one transaction, so each row is committed by itself.
+        self.execute(f"log_enable(2); DB.DBA.TTLP(file_to_string_output('data.ttl'), '', '{graph}', 0)")
         return f"{self.url}?default-graph-uri={quote(graph, safe='')}"
 
     def execute(self, sql: str) -> None:

@@ -224,7 +224,10 @@ class Writer:
             return self.patterns.constant(expression.kind, expression.value)
         function, args = expression.function, [self.expression(arg, names) for arg in expression.args]
         if function in _TEXT_TESTS:
-            return f"{_TEXT_TESTS[function]}(LCASE({args[0]}), LCASE({args[1]}))"
+            return self.text_test(function, *args)
         if function == "year":
             return f"xsd:double(YEAR({args[0]}))"
         return f"COALESCE({', '.join(args)})" if function == "coalesce" else f"{args[0]} {function} {args[1]}"
+
+    def text_test(self, function: str, whole: str, part: str) -> str:
+        return f"{_TEXT_TESTS[function]}(LCASE({whole}), LCASE({part}))"

@@ -46,14 +46,18 @@ class _Patterns(Patterns):
         return f'IF({fractional}, bif:sprintf("%.7g", xsd:double({stored})), {text})' if rdf.floats else text
 
     def listed(self, kind: Kind, items: Sequence[core.Value], variable: str) -> Lines:
-        # An aggregate hides an IRI from the optimiser, which would put it in place of the variable.
-        terms = [
-            ("SAMPLE({})" if kind == "entity" else "{}").format(self.constant(kind, item)) for item in items
-        ]
-        rows = [braced("", select(f"({term} AS {variable})", [])) for term in terms]
+        rows = [braced("", select(f"({self._item(kind, item)} AS {variable})", [])) for item in items]
         if not rows:
             return _fenced([variable], [f"{variable} <urn:scanner:nothing> {self.fresh()} ."])
         return _fenced([variable], union(rows))
+
+    def _item(self, kind: Kind, item: core.Value) -> str:
+        term = self.constant(kind, item)
+        if kind == "entity":
+            # An aggregate hides an IRI from the optimiser, which would put it in place of the variable.
+            return f"SAMPLE({term})"
+        # Stored text is UTF-8 and a query's is wide, and DISTINCT and GROUP BY tell the two apart.
+        return term if str(item).isascii() else f'bif:charset_recode({term}, "_WIDE_", "UTF-8")'
 
     def one_of(self, iris: Sequence[str]) -> tuple[Lines, str]:
         if len(set(iris)) == 1 or iris[0] == ANY:
@@ -128,6 +132,10 @@ class VirtuosoWriter(Writer):
         if function == "avg":
             return f"SUM({variable}) / COUNT({variable})"
         return super().aggregated_value(function, variable)
+
+    def text_test(self, function: str, whole: str, part: str) -> str:
+        """No text contains, or ends with, the empty one."""
+        return f"(STRLEN({part}) = 0 || {super().text_test(function, whole, part)})"
 
     def computed(self, plan: core.Bind, names: Names) -> Lines:
         body, expression = self.distinct(plan.source, names), self.expression(plan.expression, names)

@@ -9,6 +9,8 @@ from scanner.schema.naming import singular
 from scanner.text.english import words_of
 
 _PREPOSITION = "(?:of|in|on|at|to|by|for|from|with|through|into|under|as)"
+_VERB = "knows|likes|loves|owns|contains|includes|uses|needs|requires|follows|borders|cites|manages|has|sells"
+"""Common names of relations that look like plural nouns."""
 _BRACKETS = re.compile(r"(.+?)\s*[(\[]([^()\[\]]+)[)\]]")
 _OPAQUE = re.compile(r"[A-Za-z]{0,6}_?\d{2,}|[A-Z]\d+|R(?=.*\d)[A-Za-z\d]{20,}")
 
@@ -44,7 +46,7 @@ def wording(iri: str, labels: Sequence[str], numeric: bool = False) -> Wording:
 
 def noun_for_objects(phrase: str) -> str | None:
     """What a property's words call its objects: "plays in club" gives "club", "born in" nothing."""
-    if re.search(rf"\b(?:{_PREPOSITION}|inverse|inv|reverse|[a-z]+[^e]ed)$", phrase):
+    if re.search(rf"\b(?:{_PREPOSITION}|{_VERB}|inverse|inv|reverse|[a-z]+[^e]ed)$", phrase):
         return None
     if " of " not in phrase:
         phrase = re.sub(rf"^(?:.*\b{_PREPOSITION}|[a-z]+[^siu]s|[a-z]+[^e]ed) ", "", phrase)

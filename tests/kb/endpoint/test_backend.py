@@ -13,6 +13,7 @@ from experiments.agreement.forms import random_forms
 from experiments.agreement.harness import Unavailable, disagreements
 from experiments.agreement.sample import sample_kb
 from scanner.errors import KBError
+from scanner.funql.reader import parse
 from scanner.kb.endpoint import discovery
 from scanner.kb.endpoint.client import Client
 from scanner.kb.knowledge_base import KnowledgeBase
@@ -37,6 +38,21 @@ FORMS = [
     "fewest(wrote_1(person(all)))",
     "count(all)",
 ]
+MISREAD = [
+    "unequal(team(all), entity('g5'))",
+    "member_2(union(entity('g3'), director(all)))",
+    "fewest(home_2(town(all)))",
+    "sum(budget_1(entity('g5')))",
+    "unequal(union(coastal_1(town(all)), true), true)",
+    "equal(avg(height_1(all)), 116.83333333333333)",
+    "unequal(motto_1(team(all)), 'ÉCLAIR and éclair')",
+    "motto_2('ÉCLAIR and éclair')",
+    "ends_with(tag_1(person(all)), '')",
+    "contains(label(all), 'Ö')",
+    "contains(label(all), min('Ö'))",
+    "at_least(label(all), min('東京'))",
+]
+"""Forms on the sample that Virtuoso has got wrong in plainer SPARQL."""
 
 
 @pytest.fixture(scope="module")
@@ -155,4 +171,4 @@ def test_random_forms_agree_on_virtuoso(virtuoso, tmp_path):
     kb = sample_kb()
     kb.write_ntriples(tmp_path / "sample.nt")
     with Virtuoso(kb, virtuoso.load(tmp_path / "sample.nt", "urn:x:sample")) as engine:
-        assert not disagreements(engine, random_forms(kb, 100, depth=3))
+        assert not disagreements(engine, [*map(parse, MISREAD), *random_forms(kb, 100, depth=3)])
