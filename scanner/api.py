@@ -14,6 +14,7 @@ from scanner.parsers.taught.lessons import Lessons, Place
 from scanner.parsers.taught.places import beside, named
 from scanner.parsers.two_stage.parser import TwoStageParser
 from scanner.parsers.word_lists import WordListModel, WordListParser
+from scanner.parsers.zipped import folder_of, lesson_places
 
 if TYPE_CHECKING:
     from scanner.config import Config, Progress
@@ -30,13 +31,13 @@ _SYNTHESISED_PER_EXAMPLE = 40
 
 
 def load(model: Location | None = None, kb: KBSource = None, *, lessons: Location | None = None) -> Model:
-    """The model in a folder, on the KB that it was saved with or on an updated `kb`.
+    """The model in a folder or its zip, on the KB that it was saved with or on an updated `kb`.
 
     With neither, it is the parser of the bundled world KB, which is trained on first use.
     It has what was taught to the model and to the KB, and to the folder `lessons`, which takes new lessons.
     """
     loaded = _load(model, kb)
-    places = beside(Path(model)) if model is not None else named("world") if kb is None else []
+    places = lesson_places(Path(model)) if model is not None else named("world") if kb is None else []
     if kb is not None:
         from scanner.data.places import kb_places
 
@@ -50,7 +51,7 @@ def _load(model: Location | None, kb: KBSource) -> Model:
         if kb is not None:
             raise ModelError("this knowledge base has no model yet: run `scanner train --kb KB --out DIR`")
         return _world_model()
-    manifest, files, saved = folder.read(Path(model))
+    manifest, files, saved = folder.read(folder_of(Path(model)))
     if saved is None:
         raise ModelError(f"the model in {model} routes queries: use `scanner search run` or `load_search`")
     if manifest.parser == WordListParser.name:

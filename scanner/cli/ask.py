@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -28,10 +29,13 @@ def ask(
     kb: KBOption = None,
     source: InputOption = None,
     as_json: JsonOption = False,
+    svg: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the trees in this SVG file.")] = None,
 ) -> None:
     """Answer a question. With neither --model nor --kb, it is about the countries and cities of the world."""
     from scanner.parsers.answer import Answer
 
+    if svg and (question is None or svg.suffix.lower() != ".svg"):
+        raise ScannerError("--svg needs one question, and a file name that ends in .svg")
     batches = batches_of(question, source)
     loaded = console.load_model(model, kb)
     for batch in batches:
@@ -46,6 +50,8 @@ def ask(
                 show_full(answer, echo=question is not None or source is not None or not sys.stdin.isatty())
         sys.stdout.flush()
     if question is not None:
+        if svg and (drawing := answer.to_svg()):
+            svg.write_text(drawing, encoding="utf-8")
         raise exit_for(answer.status)
 
 

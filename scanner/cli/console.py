@@ -35,7 +35,7 @@ InputOption = Annotated[
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 
-ModelOption = Annotated[Path | None, typer.Option("--model", metavar="DIR", help="A model folder.")]
+ModelOption = Annotated[Path | None, typer.Option("--model", metavar="DIR", help="A model folder or zip.")]
 DataOption = Annotated[
     str | None, typer.Option("--data", metavar="NAME[:SPLIT]", help="A data set; `scanner data` lists them.")
 ]

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from scanner.cli import ask, data, evaluate, inspect, query, search, teach, train
+from scanner.cli import ask, data, evaluate, inspect, query, search, serve, teach, train
 from scanner.cli.console import EXIT_ERROR, say
 from scanner.errors import ScannerError
 
@@ -24,6 +24,8 @@ for command in (
     inspect.inspect,
     train.train,
     evaluate.evaluate,
+    serve.serve,
+    serve.mcp,
 ):
     app.command()(command)
 app.add_typer(search.app, name="search")

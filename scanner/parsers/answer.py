@@ -28,6 +28,20 @@ class Answer(QueryResult, kw_only=True):
     unplaced: list[str] = []
     """With status `not_understood`, the words that no reading accounted for."""
 
+    def to_svg(self) -> str | None:
+        """The ungrounded and grounded trees, if the question was understood. Jupyter shows them."""
+        from scanner.export.drawing import draw_trees
+
+        return draw_trees(self.funql, self.links) if self.funql else None
+
+    _repr_svg_ = to_svg
+
+    def _repr_html_(self) -> str:
+        from scanner.export.drawing import answer_html
+
+        caption = "; ".join(filter(None, [self.reading, self.message]))
+        return answer_html(caption, self.columns, self.answer, self.to_svg())
+
 
 class Segment(Struct, frozen=True):
     """A span of a text, and the types of thing that it may be."""

@@ -17,6 +17,7 @@ from scanner.errors import DataError, ModelError
 from scanner.parsers import folder
 from scanner.parsers.model import Model
 from scanner.parsers.word_lists import WordListModel
+from scanner.parsers.zipped import folder_of
 from scanner.search.classifier import Classifier
 from scanner.search.pipeline import MODELS, PARSER, Layout, Search
 from scanner.search.signals import Recogniser
@@ -42,7 +43,7 @@ def from_word_lists(lists: Location | Sequence[Location], out: Location | None =
 
 def load_search(*models: Location) -> Search:
     """The pipeline in a folder; or, given other model folders, a router among them, trained in seconds."""
-    if len(models) != 1 or folder.read_manifest(path := Path(models[0])).parser != PARSER:
+    if len(models) != 1 or folder.read_manifest(path := folder_of(Path(models[0]))).parser != PARSER:
         return train_search(models=models)
     manifest, files, _ = folder.read(path)
     layout = msgspec.json.decode(files["search.json"], type=Layout)

@@ -33,7 +33,7 @@ def open_models(
     from scanner.search.api import load_search, train_search
 
     if is_pipeline:
-        router = load_search(folder_of(Path(models[0])))
+        router = load_search(models[0])
     elif len(named := {_name(model): model for model in models}) < len(models):
         raise DataError("two models have the same name: rename one of them")
     else:
