@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from scanner.data import geoquery, multi_hop, registry
+from scanner.data import freebase, geoquery, multi_hop, registry, relation_pools
 from scanner.data.examples import Example, hold_out
 from scanner.errors import DataError
 
@@ -12,6 +12,10 @@ _READERS = {
     "geoquery": geoquery.read_split,
     "pathquestion": multi_hop.read_split,
     "wc2014": multi_hop.read_split,
+    "webquestions": freebase.read_webquestions,
+    "webqsp-relations": relation_pools.read_split,
+    "spades": freebase.read_spades,
+    "graphquestions": freebase.read_graphquestions,
 }
 
 

@@ -15,6 +15,7 @@ from scanner.errors import DataError, ScannerError
 from scanner.files import read_text
 from scanner.funql.reader import parse
 from scanner.funql.tree import Call, Form, call
+from scanner.grounding.ranked_linker import EntityLink
 
 _FIELDS = ("question", "funql", "answer")
 _DELIMITERS = ",\t;|"
@@ -26,6 +27,10 @@ class Example(Struct, frozen=True):
     answer: list[Any] | None = None
     origin: str = ""
     """Where it came from, for messages."""
+    links: tuple[EntityLink, ...] | None = None
+    """The entities of the question, if its data set gives them."""
+    ids: tuple[str, ...] = ()
+    """The identifiers of the answer's entities, if its data set scores by those."""
 
 
 class Parts(NamedTuple):

@@ -1,4 +1,4 @@
-"""When two answers are the same."""
+"""When two answers are the same, and how close they are when not."""
 
 import math
 from collections.abc import Sequence
@@ -13,6 +13,21 @@ def same_answer(first: Sequence[Any], second: Sequence[Any]) -> bool:
     """Answers are sets of items or of rows. Case does not matter, nor does a number's rounding error."""
     ours, theirs = _rows(first), _rows(second)
     return _within(ours - theirs, theirs) and _within(theirs - ours, ours)
+
+
+def answer_f1(found: Sequence[Any], gold: Sequence[Any]) -> float:
+    """From 0 to 1. Its mean over questions is the metric of WebQuestions and GraphQuestions."""
+    ours, theirs = _rows(found), _rows(gold)
+    if not (ours and theirs):
+        return float(ours == theirs)
+    rounded = [row for row in theirs - ours if not all(isinstance(cell, str) for cell in row)]
+    shared = len(ours & theirs) + sum(_within({row}, ours - theirs) for row in rounded)
+    return 2 * min(shared, len(ours)) / (len(ours) + len(theirs))
+
+
+def first_is_right(found: Sequence[Any], gold: Sequence[Any]) -> bool:
+    """Hits@1: whether the first item of an answer is a gold one, or both answers are empty."""
+    return _within(_rows(found[:1]), _rows(gold)) if found else not gold
 
 
 def _rows(answer: Sequence[Any]) -> set[tuple[Any, ...]]:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from scanner.data.examples import Example
 from scanner.errors import DataError, ScannerError
-from scanner.evaluation.metrics import same_answer
+from scanner.evaluation.metrics import answer_f1, first_is_right, same_answer
 from scanner.kb.denotation import Status
 from scanner.parsers.answer import Answer
 from scanner.parsers.model import Model
@@ -23,6 +23,9 @@ class Prediction(Struct, frozen=True):
     exact: bool
     correct: bool
     """Whether the answer is right. A refusal never is, even where the right answer is empty."""
+    f1: float
+    hit: bool
+    """Whether the answer's first item is right."""
     confidence: float
     ungrounded: str | None
     message: str | None
@@ -36,10 +39,12 @@ class Report(Struct, frozen=True):
         """The number of examples, and percentages. A measure that applies to no example is left out."""
         everything = self.predictions
         answered = [p for p in everything if p.status in ("answered", "empty")]
-        measures = {
+        measures: dict[str, Sequence[float]] = {
             "exact_match": [p.exact for p in everything if p.gold_funql is not None],
             "denotation_accuracy": [p.correct for p in everything],
             "non_empty_accuracy": [p.correct for p in everything if p.gold_answer],
+            "f1": [p.f1 for p in everything if p.gold_funql is None],
+            "hits_at_1": [p.hit for p in everything if p.gold_funql is None],
             "coverage": [p.status in ("answered", "empty") for p in everything],
             "precision": [p.correct for p in answered],
         }
@@ -57,17 +62,17 @@ def score(model: Model, examples: Sequence[Example]) -> Report:
 
 
 def _judged(model: Model, example: Example, answer: Answer) -> Prediction:
-    """Against a gold form, entities are compared by identifier, so that namesakes differ."""
+    """Against a gold form or gold `ids`, entities are compared by identifier, so that namesakes differ."""
     gold_funql = None if example.form is None else str(example.form)
     if example.form is None or example.answer is not None:
         gold_answer = example.answer or []
-        same = same_answer(answer.answer, gold_answer)
+        pair = (answer.ids, list(example.ids)) if example.ids else (answer.answer, gold_answer)
     else:
         try:
             gold = model.kb.query(example.form)
         except ScannerError as problem:
             raise DataError(f"{example.origin}: {problem}") from None
-        gold_answer, same = gold.answer, same_answer(answer.ids, gold.ids)
+        gold_answer, pair = gold.answer, (answer.ids, gold.ids)
     answered = answer.status in ("answered", "empty")
     return Prediction(
         question=example.question,
@@ -77,7 +82,9 @@ def _judged(model: Model, example: Example, answer: Answer) -> Prediction:
         gold_funql=gold_funql,
         gold_answer=gold_answer,
         exact=answered and answer.funql == gold_funql,
-        correct=answered and same,
+        correct=answered and same_answer(*pair),
+        f1=answered * answer_f1(*pair),
+        hit=answered and first_is_right(*pair),
         confidence=answer.confidence,
         ungrounded=answer.ungrounded,
         message=answer.message,

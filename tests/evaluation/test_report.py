@@ -1,7 +1,7 @@
 import pytest
 
 import scanner
-from scanner.evaluation.metrics import same_answer
+from scanner.evaluation.metrics import answer_f1, first_is_right, same_answer
 
 
 @pytest.mark.parametrize(
@@ -23,6 +23,21 @@ def test_answers_are_compared_as_sets(first, second, same):
     assert same_answer(second, first) is same
 
 
+@pytest.mark.parametrize(
+    ("found", "gold", "f1", "hit"),
+    [
+        (["a", "b", "B"], ["b", "c", "d"], 0.4, False),
+        (["A"], ["a", "b", "c"], 0.5, True),
+        ([1 / 3, 5], [0.33333333, 6], 0.5, True),
+        ([], ["a"], 0, False),
+        (["a"], [], 0, False),
+        ([], [], 1, True),
+    ],
+)
+def test_partial_credit(found, gold, f1, hit):
+    assert (answer_f1(found, gold), first_is_right(found, gold)) == (f1, hit)
+
+
 def test_a_refusal_is_wrong_even_where_the_answer_is_empty(tiny):
     examples = [
         {"question": "area of Corv", "funql": "area_1(islandid('Corv'))"},
@@ -36,6 +51,8 @@ def test_a_refusal_is_wrong_even_where_the_answer_is_empty(tiny):
         "exact_match": 50,
         "denotation_accuracy": 50,
         "non_empty_accuracy": 66.67,
+        "f1": 50,
+        "hits_at_1": 50,
         "coverage": 75,
         "precision": 66.67,
     }
