@@ -48,6 +48,11 @@ class TrainingConfig(Section, frozen=True):
     nested: Amount = 2.0
     swapped: Amount = 2.0
     synthesised: Count = 25_000
+    open_domain: bool = False
+    hops: Annotated[int, Meta(ge=1, le=4)] = 1
+    backward: bool = True
+    search_steps: Annotated[int, Meta(ge=1, le=1_000_000)] = 2_000
+    forms_kept: Annotated[int, Meta(ge=1, le=32)] = 4
     device: Literal["auto", "cpu", "cuda"] = "auto"
     threads: Size = 1
 

@@ -34,6 +34,7 @@ class Usage(Struct, frozen=True):
         examples: Sequence[tuple[Utterance, Bag, Collection[Form]]],
         labels: Mapping[str, Sequence[str]],
         leaves: Collection[str],
+        open_domain: bool = False,
     ) -> Usage:
         """From utterances, each with the symbols of its form and the referents that the form uses."""
         spellings: dict[str, str] = {}
@@ -47,6 +48,8 @@ class Usage(Struct, frozen=True):
                     unused[key] += not _is_used(word, constants)
                 else:
                     spellings.setdefault(_key(word.text), word.text)
+        if open_domain:
+            return cls(spellings, Lexicon(), [])
         idle = [key for key, count in unused.items() if count >= 2 and count > 0.05 * mentioned[key]]
         pairs = [
             Pair(content_words(u), list(map(_competitor, u.words)), symbols) for u, symbols, _ in examples
@@ -120,6 +123,16 @@ class Coverage:
             _one_edit_from(key, self._spellings) if len(key) >= _MIN_TYPO_LENGTH else ()
         )
         return next((self._spellings[other] for other in near if other in self._spellings), None)
+
+
+class OpenCoverage(Coverage):
+    """In an open domain most questions have a new word or a false mention, so none is refused for that."""
+
+    def in_known_words(self, utterance: Utterance) -> tuple[Utterance, list[str], list[tuple[str, str]]]:
+        return utterance, [], []
+
+    def unplaced(self, utterance: Utterance, symbols: Bag, constants: Collection[Form]) -> list[str] | None:
+        return None if len(constants) > sum(_is_used(word, constants) for word in utterance.words) else []
 
 
 def _key(word: str) -> str:

@@ -59,6 +59,16 @@ class TwoStageNetwork(nn.Module):
             self.features.weight.mul_(0.3)
             self.learned.weight.mul_(0.3)
 
+    @torch.no_grad()
+    def favour_labels(self) -> None:
+        """Start with each word grounded to the symbols that have it in their label.
+
+        Of thousands of relations, training meets few, and the rest must be known by their labels alone.
+        """
+        self.learned.weight.zero_()
+        nn.init.orthogonal_(self.from_label.weight)
+        self.read_word.weight.copy_(self.from_label.weight)
+
     def symbols(self, learned: Tensor, labels: Tensor, shares: Tensor) -> tuple[Tensor, Tensor]:
         """Each symbol's vector, from its label's words and its own part; and the weights of stage one."""
         vectors = self.learned(learned) + self.from_label((self.features(labels) * shares[..., None]).sum(1))
@@ -125,7 +135,11 @@ class TwoStageNetwork(nn.Module):
         return pushed, best.log(), actions, weights
 
     def forward(self, batch: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
-        """With the gold actions forced: the loss, and for each question whether it prefers all of them."""
+        """With the gold actions forced: the loss, and for each question whether it prefers all of them.
+
+        A question that is known only by its answer has a row for each of its forms. Weighting the rows by
+        their posterior gives the gradient of the marginal likelihood.
+        """
         vectors, outputs = self.symbols(batch["learned"], batch["labels"], batch["shares"])
         features = batch["features"]
         if self.training and self.config.word_dropout:
@@ -153,18 +167,23 @@ class TwoStageNetwork(nn.Module):
         outputs = nn.functional.pad(outputs, (0, legal.shape[2] - len(vectors)))
         probabilities, word, _ = self.predict(top, legal, batch["general"], outputs, encoding)
         likelihood = (probabilities * gold).sum(-1)
-        loss = -((likelihood + _TINY).log() * real).sum()
+        losses = -((likelihood + _TINY).log() * real).sum(1)
+        posterior = (batch["priors"] - losses.detach()).softmax(-1).sum(0) if "priors" in batch else 1
         if self.training and self.config.smoothing:
             spread = ((probabilities + 1e-8).log() * legal).sum(-1) / legal.sum(-1).clamp(min=1)
-            loss = loss - self.config.smoothing * spread.sum()
+            losses = losses - self.config.smoothing * spread.sum(1)
         if self.training and self.config.lexical_weight:
             # The chosen word must account for the symbol even out of context, or any word would do.
             lexical = (word * (gold @ alone.transpose(1, 2)) / (legal @ alone.transpose(1, 2) + _TINY)).sum(
                 -1
             )
-            loss = loss - self.config.lexical_weight * ((lexical + _TINY).log() * batch["grounded"]).sum()
-        preferred = (likelihood >= probabilities.max(-1).values) | (real == 0)
-        return loss / len(features), preferred.all(1)
+            losses = losses - self.config.lexical_weight * ((lexical + _TINY).log() * batch["grounded"]).sum(
+                1
+            )
+        preferred = ((likelihood >= probabilities.max(-1).values) | (real == 0)).all(1)
+        if "priors" in batch:
+            preferred = (batch["priors"].isfinite() & preferred).any(1)
+        return (losses * posterior).sum() / len(preferred), preferred
 
     def _drop(self, vectors: Tensor) -> Tensor:
         """Dropout. On a CPU, comparing uniform numbers is several times faster than PyTorch's own."""

@@ -18,10 +18,12 @@ from scanner.funql.tree import Call, Form
 from scanner.grounding.lexicon import Bag
 from scanner.grounding.utterance import Referent, Utterance
 from scanner.parsers.two_stage.inputs import MENTION, Arrays, Inputs, Question, padded
+from scanner.transition.scope import Scope
 from scanner.transition.tree_system import Subtree, TreeSystem, oracle
 
 ILL_TYPED = "its form is ill-typed or too long"
 UNMENTIONED = "its form has a name or number that the question does not mention"
+OUT_OF_REACH = "its form is not a path from what the question names, as an open domain needs"
 
 
 class Derivation(NamedTuple):
@@ -36,12 +38,18 @@ class Derivation(NamedTuple):
     tops: list[tuple[int, int]]
     """For each step, which of `stacks` it sees, and up to which item."""
     constants: list[Form]
+    scope: Scope | None = None
+    """If there is one, `legal` is over its actions, and not over the symbols."""
+    rivals: tuple[tuple[float, Derivation], ...] = ()
+    """Other forms that give the same answer, each with its log-odds against this one."""
 
     def bag(self, system: TreeSystem) -> Bag:
         return Counter(system.symbols[symbol].concept for symbol in self.symbols)
 
 
-def derive(utterance: Utterance, form: Form, system: TreeSystem) -> Derivation | str:
+def derive(
+    utterance: Utterance, form: Form, system: TreeSystem, scope: Scope | None = None
+) -> Derivation | str:
     """The derivation of a form from an utterance, or the reason why the parser could never build it."""
     referents = [referent for word in utterance.words for referent in word.referents]
     state = system.start()
@@ -60,12 +68,16 @@ def derive(utterance: Utterance, form: Form, system: TreeSystem) -> Derivation |
             symbol = system.numbers[referents[slots[0]].symbol, 0]
             constants.append(referents[slots[0]].form)
             gold.append(
-                [len(system.symbols) + s for s in slots if referents[s].symbol == referents[slots[0]].symbol]
+                [system.shared + s for s in slots if referents[s].symbol == referents[slots[0]].symbol]
             )
-        else:
+        elif scope is None:
             gold.append([symbol])
+        else:
+            gold.append([scope.actions.index(symbol)] if symbol in scope.actions else [])
         symbols.append(symbol)
-        legal.append(state.legal)
+        legal.append(scope.legal(state) if scope else state.legal)
+        if scope and not legal[-1][gold[-1]].any():
+            return OUT_OF_REACH
         seen.append((*seen[state.beneath], state.pushed))
         tops.append((len(stacks), len(seen[-1]) - 1))
         if not system.symbols[symbol].arity:
@@ -74,7 +86,7 @@ def derive(utterance: Utterance, form: Form, system: TreeSystem) -> Derivation |
         if following is None:
             return ILL_TYPED
         state = following
-    return Derivation(utterance, form, symbols, gold, np.array(legal), stacks, tops, constants)
+    return Derivation(utterance, form, symbols, gold, np.array(legal), stacks, tops, constants, scope)
 
 
 def _denotes(referent: Referent, constant: Form, system: TreeSystem) -> bool:
@@ -92,21 +104,32 @@ def _denotes(referent: Referent, constant: Form, system: TreeSystem) -> bool:
 
 
 def collate(batch: Sequence[tuple[Question, Derivation]], inputs: Inputs) -> Arrays:
-    """What `TwoStageNetwork.forward` reads, but for the symbols' own arrays."""
-    arrays = inputs.batch([question for question, _ in batch])
-    derivations = [derivation for _, derivation in batch]
-    actions, symbols = arrays["actions"].shape[1], inputs.system.symbols
+    """What `TwoStageNetwork.forward` reads, but for the symbols' own arrays.
+
+    In an open domain the symbols are numbered anew, and "used" lists those that the batch needs.
+    """
+    forms = [(n, *form) for n, (_, first) in enumerate(batch) for form in ((0.0, first), *first.rivals)]
+    arrays = inputs.batch([batch[number][0] for number, _, _ in forms])
+    derivations = [derivation for _, _, derivation in forms]
+    if len(forms) > len(batch):
+        arrays["priors"] = np.full((len(batch), len(forms)), -np.inf, np.float32)
+        arrays["priors"][[form[0] for form in forms], range(len(forms))] = [form[1] for form in forms]
+    actions, symbols = arrays["actions"].shape[1], list(range(inputs.system.shared))
+    if inputs.system.scoped:
+        arrays["used"], places = np.unique(arrays["actions"], return_inverse=True)
+        arrays["actions"], symbols = places.reshape(len(forms), actions), arrays["used"].tolist()
     steps = max(len(derivation.symbols) for derivation in derivations)
     stacks = [stack for derivation in derivations for stack in derivation.stacks]
     depth = max(map(len, stacks))
-    items, composition = _compositions([item for stack in stacks for item in stack if item[1]], len(symbols))
+    items, composition = _compositions([item for stack in stacks for item in stack if item[1]], symbols)
 
-    legal = np.zeros((len(batch), steps, actions), np.float32)
-    gold = np.zeros((len(batch), steps, actions), np.float32)
+    legal = np.zeros((len(forms), steps, actions), np.float32)
+    gold = np.zeros((len(forms), steps, actions), np.float32)
     tops, right = [], []
     owners: list[int] = []
     for row, derivation in enumerate(derivations):
-        legal[row, : len(derivation.legal)] = derivation.legal[:, arrays["actions"][row]]
+        marks = derivation.legal if derivation.scope else derivation.legal[:, arrays["actions"][row]]
+        legal[row, : len(marks), : marks.shape[1]] = marks
         tops.append([(len(owners) + stack) * depth + top for stack, top in derivation.tops])
         owners += [row] * len(derivation.stacks)
         right += [
@@ -115,27 +138,27 @@ def collate(batch: Sequence[tuple[Question, Derivation]], inputs: Inputs) -> Arr
             for a in choices
         ]
     gold.flat[right] = 1
-    predicates = arrays["allowed"][0, 0].astype(np.float32)
+    predicates = arrays["allowed"][:, 0, :, None].astype(np.float32)
     first = arrays["features"][:, :, :1].astype(np.int64)
     return (
         arrays
         | composition
         | {
             "droppable": (first > MENTION) & (np.arange(arrays["features"].shape[2]) == 0),
-            "stacks": padded([[items[item] if item[1] else item[0] for item in stack] for stack in stacks]),
+            "stacks": padded([[items[item] for item in stack] for stack in stacks]),
             "owners": np.array(owners),
             "tops": padded(tops),
             "legal": legal,
             "general": inputs.general(actions),
             "gold": gold,
             "real": gold.max(2),
-            "grounded": gold @ predicates,
+            "grounded": (gold @ predicates)[:, :, 0],
         }
     )
 
 
-def _compositions(subtrees: Sequence[Subtree], symbols: int) -> tuple[dict[Subtree, int], Arrays]:
-    """Numbers for the subtrees, after the symbols', and how to compose all those of one height at once."""
+def _compositions(subtrees: Sequence[Subtree], symbols: Sequence[int]) -> tuple[dict[Subtree, int], Arrays]:
+    """Numbers for the symbols and then the subtrees, and how to compose all those of one height at once."""
     heights: dict[Subtree, int] = {}
 
     def height(subtree: Subtree) -> int:
@@ -146,11 +169,11 @@ def _compositions(subtrees: Sequence[Subtree], symbols: int) -> tuple[dict[Subtr
     for subtree in subtrees:
         height(subtree)
     ordered = sorted(heights, key=heights.__getitem__)
-    numbers = {subtree: number for number, subtree in enumerate(ordered, start=symbols)}
-    mixes = np.zeros((len(ordered), symbols + len(ordered)), np.float32)
+    numbers = {item: n for n, item in enumerate([*((symbol, ()) for symbol in symbols), *ordered])}
+    mixes = np.zeros((len(ordered), len(numbers)), np.float32)
     for row, (_, children) in enumerate(ordered):
         for child in children:
-            mixes[row, numbers.get(child, child[0])] += 1 / len(children)
+            mixes[row, numbers[child]] += 1 / len(children)
     ends = np.cumsum([0, *Counter(map(heights.__getitem__, ordered)).values()])
-    parents = np.array([symbol for symbol, _ in ordered], np.int64)
+    parents = np.array([numbers[symbol, ()] for symbol, _ in ordered], np.int64)
     return numbers, {"parents": parents, "mixes": mixes, "levels": np.stack([ends[:-1], ends[1:]], 1)}

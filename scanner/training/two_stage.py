@@ -1,4 +1,4 @@
-"""Trains the two-stage parser from questions and their forms."""
+"""Trains the two-stage parser from questions and their derivations."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from scanner.config import Config
 from scanner.grounding.coverage import Usage
+from scanner.grounding.reach import Limits
 from scanner.neural.export import export
 from scanner.neural.two_stage import TwoStageNetwork
 from scanner.parsers.two_stage.decoder import ENCODING
@@ -55,6 +56,8 @@ class Trainee:
             else config.network
         )
         self.network = TwoStageNetwork(len(self.features), len(system.symbols), sizes)
+        if system.scoped:
+            self.network.favour_labels()
         with torch.no_grad():
             for word, vector in vectors.items():
                 self.network.features.weight[self.inputs.features[word]] = torch.from_numpy(vector) * 0.5
@@ -71,13 +74,14 @@ class Trainee:
         size = self._batch_size(len(derivations))
         shuffled = self.random.sample(derivations, len(derivations))
         for start in range(0, len(shuffled), size * _BUCKET):
-            bucket = sorted(shuffled[start : start + size * _BUCKET], key=lambda d: len(d.utterance.words))
+            bucket = sorted(shuffled[start : start + size * _BUCKET], key=_width)
             for first in self.random.sample(range(0, len(bucket), size), math.ceil(len(bucket) / size)):
                 yield self.batch(bucket[first : first + size])
 
     def batch(self, derivations: Sequence[Derivation]) -> Batch:
-        pairs = [(self.inputs.question(derivation.utterance), derivation) for derivation in derivations]
-        return _tensors(collate(pairs, self.inputs)) | self.symbols
+        pairs = [(self.inputs.question(d.utterance, d.scope), d) for d in derivations]
+        batch = _tensors(collate(pairs, self.inputs))
+        return batch | {name: rows[batch.get("used", slice(None))] for name, rows in self.symbols.items()}
 
     def files(self, derivations: Sequence[Derivation]) -> dict[str, bytes]:
         """The parser's part of a model folder. `derivations` show how words are used."""
@@ -85,11 +89,14 @@ class Trainee:
             [(d.utterance, d.bag(self.system), d.constants) for d in derivations],
             self.system.symbols,
         )
-        usage = Usage.learn(
-            examples, concept_labels(symbols), [symbol.name for symbol in symbols if not symbol.arity]
+        leaves = [symbol.name for symbol in symbols if not symbol.arity]
+        usage = Usage.learn(examples, concept_labels(symbols), leaves, self.system.scoped)
+        reach = (
+            Limits(self.config.training.hops, self.config.training.backward) if self.system.scoped else None
         )
-        trained = Trained(self.features, list(self.system.numbers), usage, self.config.search)
-        return {"parser.json": msgspec.json.encode(trained)} | self._graphs(self.batch([derivations[0]] * 2))
+        trained = Trained(self.features, list(self.system.numbers), usage, self.config.search, reach)
+        sample = self.batch([derivations[0]._replace(rivals=())] * 2)
+        return {"parser.json": msgspec.json.encode(trained)} | self._graphs(sample)
 
     @torch.no_grad()
     def _graphs(self, batch: Batch) -> dict[str, bytes]:
@@ -128,6 +135,10 @@ class Trainee:
             "encode.onnx": export(network, encode, question, ["bottom", *ENCODING]),
             "step.onnx": export(network, network.step, step, ["pushed", "scores", "actions", "weights"]),
         }
+
+
+def _width(derivation: Derivation) -> int:
+    return len(derivation.scope.actions if derivation.scope else derivation.utterance.words)
 
 
 def _tensors(arrays: Arrays) -> Batch:

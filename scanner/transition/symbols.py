@@ -9,7 +9,8 @@ from scanner.funql.language import Language
 from scanner.funql.operators import DEFINITIONS, OPERATORS
 from scanner.funql.tree import Form, Literal
 from scanner.grounding.utterance import DATE, NUMBER, TEXT
-from scanner.text.english import words_of
+from scanner.text.english import stem, words_of
+from scanner.text.tokens import name_key
 
 Role = Choice["general", "predicate", "mention"]
 """A general symbol is chosen as itself, a predicate is grounded from a word, a mention is pointed to."""
@@ -55,17 +56,25 @@ def inventory(language: Language, used: Iterable[Name]) -> list[Symbol]:
     names = [("answer", 1), *names]
     names += [(name, 1) for name in steps if id(language.operator(name)) not in taken]
     return [
-        _symbol(name, arity, language) for name, arity in dict.fromkeys([*names, *((n, 0) for n in leaves)])
+        symbol_of(name, arity, language) for name, arity in dict.fromkeys([*names, *((n, 0) for n in leaves)])
     ]
 
 
-def _symbol(name: str, arity: int, language: Language) -> Symbol:
+def is_general(name: Name) -> bool:
+    return name[0] in OPERATORS or name[0] in DEFINITIONS if name[1] else name[0] in ("all", *_BARE)
+
+
+def label_stems(symbol: Symbol) -> list[str]:
+    return list(dict.fromkeys(map(stem, name_key(symbol.label).split())))
+
+
+def symbol_of(name: str, arity: int, language: Language) -> Symbol:
     schema = language.schema
+    if is_general((name, arity)):
+        return Symbol(name, arity, "general")
     if not arity:
         nouns = [noun for c in language.constructors.get(name, ()) for noun in schema.classes[c].nouns(c)]
-        return Symbol(name, 0, "general" if name in ("all", *_BARE) else "mention", " ".join(nouns))
-    if name in OPERATORS or name in DEFINITIONS:
-        return Symbol(name, arity, "general")
+        return Symbol(name, 0, "mention", " ".join(nouns))
     operator = language.operator(name)
     if name in schema.definitions:
         return Symbol(name, arity, "predicate", " ".join(schema.definitions[name].nouns(name)), "definition")

@@ -10,13 +10,13 @@ schema's types decide which of those are legal, so every finished tree can be ex
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import takewhile
+from typing import Any, NamedTuple
 from typing import Literal as Choice
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from scanner.funql import types
 from scanner.funql.language import Language
@@ -94,6 +94,7 @@ class State:
         "item",
         "legal",
         "nodes",
+        "parent",
         "pushed",
         "wanted",
     )
@@ -109,6 +110,8 @@ class State:
         self.beneath = beneath
         """The rest of the stack is as it was when the tree had this many nodes."""
         self.finished = top is None
+        self.parent = ANSWER if top is None else top.symbol
+        """The symbol whose argument comes next."""
         self.wanted = self.item = NOTHING
         if top is not None:
             operator = system.language.operator(system.symbols[top.symbol].name)
@@ -144,9 +147,21 @@ class State:
         return State(system, None, nodes, subtree, 0)
 
 
+class _OnDemand(dict[int, bool]):
+    def __init__(self, fits: Callable[[int], bool]) -> None:
+        self._fits = fits
+
+    def __missing__(self, symbol: int) -> bool:
+        self[symbol] = self._fits(symbol)
+        return self[symbol]
+
+
 class TreeSystem:
-    def __init__(self, language: Language, symbols: Sequence[Symbol]) -> None:
-        self.language, self.symbols = language, symbols
+    def __init__(self, language: Language, symbols: Sequence[Symbol], scoped: bool = False) -> None:
+        """If `scoped`, each question has its own `Scope`, and the general symbols must come first."""
+        self.language, self.symbols, self.scoped = language, symbols, scoped
+        self.shared = len(list(takewhile(lambda symbol: not scoped or symbol.role == "general", symbols)))
+        """How many symbols, from the first on, are actions of every question."""
         self.numbers = {(symbol.name, symbol.arity): number for number, symbol in enumerate(symbols)}
         self.legal = lru_cache(maxsize=1 << 14)(self._legal)
         self.remembered = 0
@@ -167,11 +182,15 @@ class TreeSystem:
         name = self.symbols[symbol].name
         return item if name == "it" else _LITERAL_TYPES.get(name) or self.language.type_of(Call(name))
 
-    def _legal(self, wanted: Type, item: Type) -> NDArray[np.float32]:
-        legal = np.zeros(len(self.symbols), np.float32)
-        for number, symbol in enumerate(self.symbols if wanted else ()):
-            if not symbol.arity:
-                legal[number] = bool(self.leaf_type(number, item).meet(wanted))
-            elif symbol.name != "answer":
-                legal[number] = bool(self.language.operator(symbol.name).signature.expects(wanted, ()))
-        return legal
+    def _legal(self, wanted: Type, item: Type) -> Any:
+        """An array over the symbols; if `scoped`, a mapping that types only those that are looked up."""
+        fits = partial(self._fits, wanted, item)
+        return _OnDemand(fits) if self.scoped else np.fromiter(map(fits, range(self.shared)), np.float32)
+
+    def _fits(self, wanted: Type, item: Type, number: int) -> bool:
+        symbol = self.symbols[number]
+        if not wanted or symbol.name == "answer":
+            return False
+        if not symbol.arity:
+            return bool(self.leaf_type(number, item).meet(wanted))
+        return bool(self.language.operator(symbol.name).signature.expects(wanted, ()))

@@ -37,7 +37,8 @@ class Network:
         return self.graphs["compose"]({"parent": self.vectors[symbol], "children": mean})[0]
 
     def _stage_one(self, actions: int) -> dict[str, Vector]:
-        outputs = np.pad(self._outputs, ((0, 0), (0, actions - len(self.vectors))))
+        shared = self.inputs.system.shared
+        outputs = np.pad(self._outputs[:, :shared], ((0, 0), (0, actions - shared)))
         return {"general": self.inputs.general(actions), "outputs": outputs}
 
 
@@ -46,11 +47,12 @@ class Decoder:
 
     def __init__(self, network: Network, questions: Sequence[Question]) -> None:
         self.network, self.questions = network, questions
-        self._symbols = len(network.vectors)
         batch = network.inputs.batch(questions)
         self._bottoms, *encoded = network.graphs["encode"](batch | {"vectors": network.vectors})
         self._encoding = dict(zip(ENCODING, encoded, strict=True))
         self._actions = list(batch["actions"])
+        self.symbols: list[list[int]] = batch["actions"].tolist()
+        """For each question, the symbol of each action."""
         self._feed: dict[str, Any] = self._encoding | network.stage_one(len(self._actions[0]))
 
     def score(
@@ -63,13 +65,14 @@ class Decoder:
         width = max(map(len, beams))
         below, items, legal = [], [], []
         for source, beam in zip(inputs, beams, strict=True):
+            scope, symbols = self.questions[source].scope, self._actions[source]
             for hypothesis in beam:
                 state, under = hypothesis.state, hypothesis.parent
                 while under is not None and under.state.nodes > state.beneath:
                     under = under.parent
                 below.append(self._bottoms[source] if under is None else under.memory[0][under.memory[2]])
                 items.append(item(state.pushed))
-                legal.append(state.legal[self._actions[source]])
+                legal.append(scope.legal(state, len(symbols)) if scope else state.legal[symbols])
             if spare := width - len(beam):
                 for rows in (below, items, legal):
                     rows += rows[-1:] * spare
@@ -83,10 +86,7 @@ class Decoder:
         return scores.tolist(), actions.tolist()
 
     def advance(self, source: int, state: State, action: int) -> State | None:
-        if action < self._symbols:
-            return state.after(action)
-        slots = self.questions[source].slots[action - self._symbols :]
-        return state.after(slots[0].symbol) if slots else None
+        return state.after(self.symbols[source][action])
 
     def word(self, source: int, step: Hypothesis[State]) -> int:
         """The position of the likeliest word behind the action that led to `step`; 0 for no word."""

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from scanner.funql.tree import Form
 from scanner.grounding.utterance import Utterance, Word
 from scanner.text.english import stem
-from scanner.text.tokens import name_key
-from scanner.transition.symbols import Name, Symbol
+from scanner.transition.scope import Scope
+from scanner.transition.symbols import Name, Symbol, label_stems
 from scanner.transition.tree_system import ANSWER, TreeSystem
 
 SPECIAL_FEATURES = ("<padding>", "<unknown>", "<no word>", "<mention>")
@@ -35,6 +35,8 @@ class Slot(NamedTuple):
 class Question(NamedTuple):
     features: list[tuple[int, ...]]
     slots: list[Slot]
+    scope: Scope | None = None
+    """In an open domain, its actions: after the shared symbols and the slots, they have its relations."""
 
 
 def word_features(word: Word) -> tuple[str, ...]:
@@ -43,10 +45,6 @@ def word_features(word: Word) -> tuple[str, ...]:
         return (stem(word.text), *[f"-{ending}" for ending in _ENDINGS if word.text.endswith(ending)][:1])
     kinds = [name for referent in word.referents for name in (referent.symbol, *referent.subjects)]
     return (SPECIAL_FEATURES[MENTION], *(f"@{name}" for name in dict.fromkeys(kinds)))
-
-
-def label_stems(symbol: Symbol) -> list[str]:
-    return list(dict.fromkeys(map(stem, name_key(symbol.label).split())))
 
 
 def concept_labels(symbols: Sequence[Symbol]) -> dict[str, list[str]]:
@@ -62,7 +60,8 @@ class Inputs:
         """`trained` lists the symbols that have a learned vector; any other has only its label's."""
         self.system, self.trained = system, trained
         self.features = {feature: number for number, feature in enumerate(features)}
-        self._predicates = np.array([symbol.role == "predicate" for symbol in system.symbols], np.float32)
+        self._shared = system.symbols[: system.shared]
+        self._predicates = np.array([symbol.role == "predicate" for symbol in self._shared], np.float32)
         self._groundable = np.array([feature not in _NEVER_PREDICATES for feature in features], np.float32)
         self._plain = lru_cache(maxsize=1 << 14)(lambda text: self._numbers(word_features(Word(text, 0, 0))))
 
@@ -83,24 +82,24 @@ class Inputs:
     def general(self, actions: int) -> NDArray[np.float32]:
         """The `general` argument of the network's `predict`."""
         marks = np.zeros(actions, np.float32)
-        marks[: len(self.system.symbols)] = [symbol.role == "general" for symbol in self.system.symbols]
+        marks[: len(self._shared)] = [symbol.role == "general" for symbol in self._shared]
         marks[ANSWER] = 2
         return marks
 
-    def question(self, utterance: Utterance) -> Question:
+    def question(self, utterance: Utterance, scope: Scope | None = None) -> Question:
         features: list[tuple[int, ...]] = [(NO_WORD,)]
         slots = []
         for position, word in enumerate(utterance.words, start=1):
             features.append(self._numbers(word_features(word)) if word.referents else self._plain(word.text))
             for referent in word.referents:
                 slots.append(Slot(position, self.system.numbers[referent.symbol, 0], referent.form))
-        return Question(features, slots)
+        return Question(features, slots, scope)
 
     def batch(self, questions: Sequence[Question]) -> Arrays:
         """The arguments of the network's `encode`, but for the symbols' vectors."""
-        count, symbols = len(questions), len(self.system.symbols)
+        count, symbols = len(questions), self.system.shared
         words = max([len(question.features) for question in questions])
-        slots = max([1, *[len(question.slots) for question in questions]])
+        slots = max([1, *[len(q.scope.actions) - symbols if q.scope else len(q.slots) for q in questions]])
         rows = [
             row
             for question in questions
@@ -118,8 +117,12 @@ class Inputs:
         actions = np.zeros((count, symbols + slots), np.int64)
         actions[:, :symbols] = np.arange(symbols)
         allowed = np.zeros((count, words, symbols + slots), np.float32)
-        allowed[:, :, :symbols] = self._groundable[features[:, :, :1]] * self._predicates
+        groundable = self._groundable[features[:, :, :1]]
+        allowed[:, :, :symbols] = groundable * self._predicates
         for row, question in enumerate(questions):
+            if scope := question.scope:
+                actions[row, : len(scope.actions)] = scope.actions
+                allowed[row, :, scope.first_relation : len(scope.actions)] = groundable[row]
             for action, slot in enumerate(question.slots, start=symbols):
                 actions[row, action] = slot.symbol
                 allowed[row, slot.position, action] = 1

@@ -10,14 +10,18 @@ import msgspec
 from msgspec import Struct
 
 from scanner.config import SearchConfig
+from scanner.errors import ModelError
 from scanner.funql.language import Language
 from scanner.funql.tree import Call, Form
-from scanner.grounding.coverage import Coverage, Usage
+from scanner.grounding.coverage import Coverage, OpenCoverage, Usage
+from scanner.grounding.reach import Limits, Reach
 from scanner.grounding.utterance import Utterance
+from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.parser import Candidate, Interpretation, Link
 from scanner.parsers.runtime import open_graph
 from scanner.parsers.two_stage.decoder import GRAPHS, Decoder, Network
-from scanner.parsers.two_stage.inputs import Inputs, concept_labels
+from scanner.parsers.two_stage.inputs import Inputs, Question, concept_labels
+from scanner.transition.scope import Scope
 from scanner.transition.search import Hypothesis, beam_search
 from scanner.transition.symbols import Name, inventory
 from scanner.transition.tree_system import State, TreeSystem, build
@@ -33,19 +37,29 @@ class Trained(Struct, frozen=True):
     symbols: list[Name]
     usage: Usage
     search: SearchConfig
+    reach: Limits | None = None
+    """In an open domain, how far from a mention a form may go."""
 
 
 class TwoStageParser:
     name = "scanner"
 
-    def __init__(self, files: Mapping[str, bytes], language: Language) -> None:
+    def __init__(
+        self, files: Mapping[str, bytes], language: Language, kb: KnowledgeBase | None = None
+    ) -> None:
+        """An open-domain parser needs the `kb`, whose facts give each question its relations."""
         self._files = files
         trained = msgspec.json.decode(files["parser.json"], type=Trained)
         self.search = trained.search
-        self.system = TreeSystem(language, inventory(language, trained.symbols))
+        self.system = TreeSystem(language, inventory(language, trained.symbols), scoped=bool(trained.reach))
+        if trained.reach and kb is None:
+            raise ModelError("an open-domain parser needs its knowledge base")
+        self.reach = Reach(kb, trained.reach) if kb and trained.reach else None
         self.inputs = Inputs(self.system, trained.features, trained.symbols)
         self.network = Network({name: open_graph(files[f"{name}.onnx"]) for name in GRAPHS}, self.inputs)
-        self.coverage = Coverage(trained.usage, concept_labels(self.system.symbols))
+        self.coverage = (OpenCoverage if trained.reach else Coverage)(
+            trained.usage, concept_labels(self.system.symbols)
+        )
         self.knows = self.coverage.knows
 
     def files(self) -> Mapping[str, bytes]:
@@ -66,7 +80,7 @@ class TwoStageParser:
             order = sorted(readable, key=lambda number: len(readable[number].words)) if width else []
             for start in range(0, len(order), _BATCH):
                 numbers = order[start : start + _BATCH]
-                decoder = Decoder(self.network, [self.inputs.question(readable[n]) for n in numbers])
+                decoder = Decoder(self.network, [self.question(readable[n]) for n in numbers])
                 found = beam_search([self.system.start()] * len(numbers), decoder, width, margin, floor)
                 for source, (number, hypotheses) in enumerate(zip(numbers, found, strict=True)):
                     candidates, unplaced = self._covering(
@@ -78,6 +92,10 @@ class TwoStageParser:
                     if candidates:
                         del readable[number]
         return results
+
+    def question(self, utterance: Utterance) -> Question:
+        scope = Scope(self.system, utterance, self.reach.paths(utterance)) if self.reach else None
+        return self.inputs.question(utterance, scope)
 
     def _covering(
         self,
@@ -96,12 +114,11 @@ class TwoStageParser:
             nodes: list[Name | Form] = [("answer", 1)]
             names, constants = [], []
             for step in steps:
-                if step.action < len(symbols):
-                    symbol = symbols[step.action]
+                symbol = symbols[decoder.symbols[source][step.action]]
+                if symbol.role != "mention":
                     nodes.append((symbol.name, symbol.arity))
                 else:
-                    slot = slots[step.action - len(symbols)]
-                    symbol = symbols[slot.symbol]
+                    slot = slots[step.action - self.system.shared]
                     nodes.append(slot.form)
                     constants.append(slot.form)
                 names.append(symbol.concept)
