@@ -105,7 +105,8 @@ class Corpus:
         found: dict[int, Likely] = {id(example): [] for example in examples if example.form is None}
         if not found:
             return found
-        questions, known = {}, []
+        questions = {}
+        known: list[Pair] = []
         for example in examples:
             with suppress(LimitError):
                 if example.form is None:

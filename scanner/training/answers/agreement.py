@@ -83,6 +83,7 @@ class Agreement:
         self.cues, self.language = cues, language
         self.edges: dict[tuple[str, str], int] = {}
         self._questions = [_Question(pair, self) for pair in pairs]
+        self._number()
         for _ in range(_ROUNDS if pairs else 0):
             self._round()
 
@@ -106,13 +107,12 @@ class Agreement:
 
     def _round(self) -> None:
         questions = self._questions
-        if not hasattr(self, "_pairs"):
-            self._number()
         said = np.concatenate([question.said.ravel() for question in questions])
-        counts = np.bincount(np.concatenate(self._pairs), said)
+        counts = np.bincount(np.concatenate(self._pairs), said).astype(float)
         totals = np.bincount(
             np.concatenate(self._symbols), np.concatenate([q.said.sum(0) for q in questions])
         )
+        totals = totals.astype(float)
         shapes = _SHAPE_WEIGHT * self._shapes() - _NODE_COST
         used = sum(question.posterior @ question.used for question in questions)
         unused = sum(question.mentions for question in questions) - used
@@ -121,7 +121,7 @@ class Agreement:
             questions, self._pairs, self._symbols, self._background, strict=True
         ):
             priors = np.bincount(q.owners, shapes[q.edges]) + odds * q.used
-            q.update(counts[pairs].reshape(q.said.shape), totals[symbols], background, priors)
+            q.update(np.reshape(counts[pairs], q.said.shape), totals[symbols], background, priors)
 
     def _number(self) -> None:
         pairs: dict[tuple[str, str], int] = {}

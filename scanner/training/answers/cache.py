@@ -57,7 +57,8 @@ def _fingerprint(kb: KnowledgeBase) -> str:
     if isinstance(kb.backend, LocalBackend):
         store = kb.backend.store
         facts = [cells for forward, _ in store.indexes.values() for cells in forward]
-        for cells in (store.ids.data, store.texts.data, *store.members.values(), *facts):
+        summary.update(store.ids.data.tobytes() + store.texts.data.tobytes())
+        for cells in (*store.members.values(), *facts):
             summary.update(cells.tobytes() + b"|")
     else:
         summary.update(ascii([getattr(kb.backend, "address", None), datetime.date.today()]).encode())
