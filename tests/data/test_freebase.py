@@ -35,7 +35,9 @@ def test_webquestions_answers_agree_with_another_reading_of_them(shared_data):
     theirs = {row["qText"]: row["answers"] for file in files for row in json.loads(file.read_text())}
     data = read_data_set("webquestions")
     assert len(data.train) == 3778
-    assert [e.origin for e in data.train + data.test if e.answer != theirs[e.question]] == []
+    for example in data.train + data.test:
+        # The other reading keeps the list's own quotes round a name that has quotes in it.
+        assert [f'"{name}"' if '"' in name else name for name in example.answer] == theirs[example.question]
 
 
 @pytest.mark.parametrize(
