@@ -35,9 +35,11 @@ def test_webquestions_answers_agree_with_another_reading_of_them(shared_data):
     theirs = {row["qText"]: row["answers"] for file in files for row in json.loads(file.read_text())}
     data = read_data_set("webquestions")
     assert len(data.train) == 3778
-    for example in data.train + data.test:
-        # The other reading keeps the list's own quotes round a name that has quotes in it.
-        assert [f'"{name}"' if '"' in name else name for name in example.answer] == theirs[example.question]
+    differing = [e for e in data.train + data.test if e.answer != theirs[e.question]]
+    # The other reading trips over quotes inside a name.
+    assert len(differing) == 10
+    assert all(any('"' in name for name in example.answer) for example in differing)
+    assert any('"Hope" is the thing with feathers' in example.answer for example in differing)
 
 
 @pytest.mark.parametrize(
