@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from scanner.config import Config, Progress
 from scanner.data.examples import Example
+from scanner.grounding.linker import Linker
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.model import Model
 from scanner.parsers.two_stage.parser import TwoStageParser
@@ -31,18 +32,21 @@ def train_model(
     config: Config,
     seed: int,
     progress: Progress,
+    linker: Linker | None = None,
 ) -> Model:
+    """The two-stage parser alone. A data set that gives its own entity links brings its `linker`."""
     started = time.perf_counter()
     if config.search.min_confidence is None:
         search = replace(config.search, min_confidence=_MIN_CONFIDENCE[bool(examples)])
         config = replace(config, search=search)
-    corpus = Corpus(kb, examples, synthetic, config.training, seed)
+    corpus = Corpus(kb, examples, synthetic, config.training, seed, linker, progress is True)
     trainee, check = train_network(corpus, config, seed, progress)
-    parser = TwoStageParser(trainee.files(corpus.attested), kb.language)
+    parser = TwoStageParser(trainee.files(corpus.attested), kb.language, kb)
     record = {
         "seed": seed,
         "examples": len(examples),
         "skipped": sum(map(len, corpus.skipped.values())),
+        "without_form": corpus.without_form,
         "synthesised": len(synthetic),
         "held_out": len(corpus.held_out),
         "held_out_exact_match": check and round(100 * check.accuracy, 1),
@@ -50,7 +54,9 @@ def train_model(
         "seconds": round(time.perf_counter() - started, 1),
         "config": msgspec.to_builtins(replace(config, network=replace(config.network, glove=""))),
     }
-    return Model(parser, kb, record)
+    model = Model(parser, kb, record)
+    model.linker = linker or model.linker
+    return model
 
 
 def train_network(

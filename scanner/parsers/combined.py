@@ -1,0 +1,105 @@
+"""The two-stage parser and the grammar parser, with their candidates ranked together.
+
+The network is precise on wording that it was trained on and refuses the rest; the grammar reads much
+more, less surely. Their forms differ even when they mean the same, so votes are pooled by answer.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scanner.errors import ScannerError
+from scanner.grounding.utterance import Utterance
+from scanner.kb.knowledge_base import KnowledgeBase
+from scanner.parsers.parser import Candidate, Interpretation
+from scanner.parsers.two_stage.parser import TwoStageParser
+
+if TYPE_CHECKING:
+    from scanner.parsers.grammar.parser import GrammarParser
+
+MIXTURE = "mixture.json"
+_GRAMMAR = "grammar-"
+_POOLED = 4
+"""How many candidates of each parser are pooled."""
+
+
+class Mixture(Struct, frozen=True):
+    neural: float = 0.45
+    """The network's share of the vote."""
+    sure: float = 0.9
+    """From this confidence on, the network answers alone, which spares the grammar's time."""
+
+
+def combined_files(
+    neural: Mapping[str, bytes], grammar: Mapping[str, bytes], mixture: Mixture
+) -> dict[str, bytes]:
+    prefixed = {_GRAMMAR + name: content for name, content in grammar.items()}
+    return {**neural, **prefixed, MIXTURE: msgspec.json.encode(mixture)}
+
+
+class CombinedParser:
+    name = "scanner+grammar"
+
+    def __init__(self, kb: KnowledgeBase, files: Mapping[str, bytes]) -> None:
+        self.kb, self._files = kb, files
+        self.mixture = msgspec.json.decode(files[MIXTURE], type=Mixture)
+        self.neural = TwoStageParser(files, kb.language, kb)
+        self.knows = self.neural.knows
+
+    @cached_property
+    def grammar(self) -> GrammarParser:
+        from scanner.parsers.grammar.parser import GrammarParser
+
+        own = {
+            n.removeprefix(_GRAMMAR): content for n, content in self._files.items() if n.startswith(_GRAMMAR)
+        }
+        return GrammarParser(self.kb, own)
+
+    def files(self) -> Mapping[str, bytes]:
+        return self._files
+
+    def interpret(self, utterances: Sequence[Utterance], limit: int) -> list[Interpretation]:
+        results = self.neural.interpret(utterances, max(limit, _POOLED))
+        for number, (utterance, neural) in enumerate(zip(utterances, results, strict=True)):
+            if not (neural.candidates and neural.candidates[0].confidence >= self.mixture.sure):
+                (grammar,) = self.grammar.interpret([utterance], max(limit, _POOLED))
+                results[number] = self._pooled(neural, grammar)
+        return [replace(result, candidates=result.candidates[:limit]) for result in results]
+
+    def _pooled(self, neural: Interpretation, grammar: Interpretation) -> Interpretation:
+        if not (neural.candidates or grammar.candidates):
+            # A word that either parser could place is not what stood in the way.
+            both = [word for word in neural.unplaced if word in grammar.unplaced]
+            return replace(neural, unplaced=both or grammar.unplaced or neural.unplaced)
+        if not (neural.candidates and grammar.candidates):
+            return neural if neural.candidates else grammar
+        votes: dict[str, float] = {}
+        spokesman: dict[str, Candidate] = {}
+        answers = []
+        for interpretation, share in ((neural, self.mixture.neural), (grammar, 1 - self.mixture.neural)):
+            answers.append([self._denotation(candidate) for candidate in interpretation.candidates])
+            for answer, candidate in zip(answers[-1], interpretation.candidates, strict=True):
+                votes[answer] = votes.get(answer, 0) + share * candidate.confidence
+                spokesman.setdefault(answer, candidate)
+        # Only a parser's best candidate has its trees, so the winner is one of those two.
+        winner, won = max(
+            ((neural, answers[0][0]), (grammar, answers[1][0])), key=lambda pair: votes[pair[1]]
+        )
+        others = sorted((answer for answer in votes if answer != won), key=lambda answer: -votes[answer])
+        candidates = [replace(winner.candidates[0], confidence=min(votes[won], 1))]
+        candidates += [Candidate(spokesman[answer].form, min(votes[answer], votes[won])) for answer in others]
+        return replace(winner, candidates=candidates)
+
+    def _denotation(self, candidate: Candidate) -> str:
+        """What a candidate's answer is known by. Empty answers agree too easily to count as the same."""
+        try:
+            ids = self.kb.query(candidate.form).ids
+        except ScannerError:
+            ids = []
+        return repr(ids) if ids else str(candidate.form)

@@ -1,0 +1,34 @@
+"""Trains a model for a user's own KB: the two-stage parser and the grammar parser, ranked together."""
+
+from collections.abc import Sequence
+
+from scanner.config import Config, Progress
+from scanner.data.examples import Example
+from scanner.kb.knowledge_base import KnowledgeBase
+from scanner.parsers.combined import CombinedParser, Mixture, combined_files
+from scanner.parsers.grammar.parser import GrammarParser
+from scanner.parsers.model import Model
+from scanner.training.synthesis.questions import synthesise
+from scanner.training.train import train_model
+
+_SYNTHESISED_PER_EXAMPLE = 40
+"""How many synthesised questions a real example is worth."""
+_MANY_EXAMPLES = 100
+"""With this many real examples the network has met the users' own wording, and gets the greater vote."""
+
+
+def train_combined(
+    kb: KnowledgeBase,
+    examples: Sequence[Example],
+    grammar: GrammarParser,
+    config: Config,
+    seed: int,
+    progress: Progress,
+) -> Model:
+    """`grammar` has the user's lexicons, and any weights learned from the examples."""
+    most = config.training.synthesised
+    count = max(most - _SYNTHESISED_PER_EXAMPLE * len(examples), most // 8)
+    neural = train_model(kb, examples, synthesise(kb, count, seed) if count else [], config, seed, progress)
+    mixture = Mixture(neural=0.7, sure=0.7) if len(examples) >= _MANY_EXAMPLES else Mixture()
+    files = combined_files(neural.parser.files(), grammar.files(), mixture)
+    return Model(CombinedParser(kb, files), kb, neural.training)
