@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 from scanner.errors import DataError, ModelError
 from scanner.parsers import folder
+from scanner.parsers.loading import PARSERS
 from scanner.parsers.model import Model
 from scanner.parsers.taught.lessons import Lessons, Place
 from scanner.parsers.taught.places import beside, named
-from scanner.parsers.two_stage.parser import TwoStageParser
 from scanner.parsers.word_lists import WordListModel, WordListParser
 from scanner.parsers.zipped import folder_of, lesson_places
 
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 Location = str | os.PathLike[str]
 Examples = Location | Iterable[Mapping[str, Any]]
 
-_PARSERS = {TwoStageParser.name: TwoStageParser}
 _SYNTHESISED_PER_EXAMPLE = 40
 """How many synthesised questions a real example is worth."""
 
@@ -33,6 +32,7 @@ _SYNTHESISED_PER_EXAMPLE = 40
 def load(model: Location | None = None, kb: KBSource = None, *, lessons: Location | None = None) -> Model:
     """The model in a folder or its zip, on the KB that it was saved with or on an updated `kb`.
 
+    With `kb` alone, it is the grammar parser, which needs no training.
     With neither, it is the parser of the bundled world KB, which is trained on first use.
     It has what was taught to the model and to the KB, and to the folder `lessons`, which takes new lessons.
     """
@@ -48,21 +48,26 @@ def load(model: Location | None = None, kb: KBSource = None, *, lessons: Locatio
 
 def _load(model: Location | None, kb: KBSource) -> Model:
     if model is None:
-        if kb is not None:
-            raise ModelError("this knowledge base has no model yet: run `scanner train --kb KB --out DIR`")
-        return _world_model()
+        return _world_model() if kb is None else _grammar_model(kb)
     manifest, files, saved = folder.read(folder_of(Path(model)))
     if saved is None:
         raise ModelError(f"the model in {model} routes queries: use `scanner search run` or `load_search`")
     if manifest.parser == WordListParser.name:
         return WordListModel(saved, manifest.training)
-    if manifest.parser not in _PARSERS:
+    if manifest.parser not in PARSERS:
         raise ModelError(f"the model in {model} has a {manifest.parser} parser, which this Scanner lacks")
     if kb is not None:
-        from scanner.data.knowledge_bases import open_kb
+        from scanner.data.places import lexicon_files, open_kb
 
-        saved = open_kb(kb, saved.domain)
-    return Model(_PARSERS[manifest.parser](files, saved.language), saved, manifest.training)
+        saved, files = open_kb(kb, saved.domain), files | lexicon_files(kb)
+    return Model(PARSERS[manifest.parser](saved, files), saved, manifest.training)
+
+
+def _grammar_model(kb: KBSource) -> Model:
+    from scanner.data.places import lexicon_files, open_kb
+
+    opened = open_kb(kb)
+    return Model(PARSERS["grammar"](opened, lexicon_files(kb)), opened)
 
 
 def train(
@@ -88,15 +93,15 @@ def train(
     from scanner.config import Config, read_config
     from scanner.data.datasets import read_data_set
     from scanner.data.knowledge_bases import data_set_kb, open_kb
-    from scanner.data.places import kb_places
+    from scanner.data.places import kb_places, lexicon_files
 
     for option, value, known in (
-        ("parser", parser, "scanner"),
-        ("encoder", encoder, "bilstm"),
-        ("supervision", supervision, "forms"),
+        ("parser", parser, tuple(PARSERS)),
+        ("encoder", encoder, ("bilstm",)),
+        ("supervision", supervision, ("forms",)),
     ):
-        if value != known:
-            raise DataError(f"there is no {option} {value!r}: this version has only {known!r}")
+        if value not in known:
+            raise DataError(f"there is no {option} {value!r}: this version has only {', '.join(known)}")
     if not 0 <= seed < 2**63:
         raise DataError("the seed must be a whole number from 0 to 2^63 - 1")
     settings = config if isinstance(config, Config) else read_config(Path(config)) if config else Config()
@@ -109,18 +114,22 @@ def train(
     if out is not None:
         folder.prepare(Path(out))
 
-    from scanner.training.synthesis.questions import synthesise
-    from scanner.training.taught import taught_examples
-    from scanner.training.train import train_model
-
     places = [] if data_set or not taught else [*(beside(Path(out)) if out else ()), *kb_places(kb)]
     lessons = Lessons(places)
-    given += taught_examples(lessons, opened)
-    most = settings.training.synthesised
-    count = 0 if data_set else max(most - _SYNTHESISED_PER_EXAMPLE * len(given), most // 8)
-    model = train_model(
-        opened, given, synthesise(opened, count, seed) if count else [], settings, seed, progress
-    )
+    if parser == "grammar":
+        from scanner.training.grammar import train_grammar_model
+
+        model = train_grammar_model(opened, lexicon_files(kb), given, lessons, seed)
+    else:
+        from scanner.training.synthesis.questions import synthesise
+        from scanner.training.taught import learnable, taught_examples
+        from scanner.training.train import train_model
+
+        given += learnable(taught_examples(lessons, opened), opened)
+        most = settings.training.synthesised
+        count = 0 if data_set else max(most - _SYNTHESISED_PER_EXAMPLE * len(given), most // 8)
+        made = synthesise(opened, count, seed) if count else []
+        model = train_model(opened, given, made, settings, seed, progress)
     model.training["data"], model.lessons = data, lessons
     if out is not None:
         model.save(out)

@@ -160,13 +160,25 @@ class Teacher:
         model = self.model
         words = model.linker.link(text).words
         plain = [word.text for word in words if not word.referents and word.text not in FUNCTION_WORDS]
-        if unknown := [word for word in plain if not any(map(model.parser.knows, (word, superlative(word))))]:
+        if unknown := [word for word in plain if not self._means_something(word)]:
             raise DataError(f"{unknown[0]!r} means nothing here: give a class, a property, a name or FunQL")
         if any(word.referents for word in words):
             for candidate in model.candidates([text], 1)[0].candidates:
                 if model.kb.language.type_of(candidate.form).values & ENTITY:
                     return str(candidate.form)
         return text
+
+    def _means_something(self, word: str) -> bool:
+        parser = self.model.parser
+        if parser.name == "scanner":
+            return parser.knows(word) or parser.knows(superlative(word))
+        from scanner.parsers.grammar.parser import GrammarParser
+
+        # It claims to know every word, so that the linker leaves typos to it.
+        return (
+            not word.isascii()
+            or not GrammarParser(self.model.kb, parser.files()).preprocessor.read(word).uncovered()
+        )
 
     def _searched(self, question: str) -> Iterator[tuple[Form, float]]:
         """The parser's readings; and for a word that it cannot place, those with each noun of the schema."""

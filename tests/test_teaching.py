@@ -6,7 +6,7 @@ import pytest
 import scanner
 from scanner.teaching import Taught
 
-PARSERS = ["network"]
+PARSERS = ["network", "grammar"]
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""From whatever a user gives as a knowledge base to the places where its lessons are."""
+"""From whatever a user gives as a knowledge base to the places where its lessons and lexicons are."""
 
 from __future__ import annotations
 
@@ -45,3 +45,9 @@ def kb_places(kb: KBSource) -> list[Place]:
             prefix = file.name.removesuffix(DOMAIN_FILE).removesuffix("toml")
             places += beside(file.parent, prefix)
     return places
+
+
+def lexicon_files(kb: KBSource) -> dict[str, bytes]:
+    """The grammar parser's lexicons, which lie where lessons do: `lexicon.tsv`, or `sales.lexicon.tsv`."""
+    paths = (place.folder / f"{place.prefix}lexicon.tsv" for place in kb_places(kb))
+    return {path.name: path.read_bytes() for path in paths if path.is_file()}

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from scanner.data import registry
-from scanner.data.examples import _json_rows, _table_rows
+from scanner.data.examples import read_rows
 from scanner.errors import DataError
-from scanner.files import read_lines, read_text
+from scanner.files import read_lines
 from scanner.text.tokens import fold
 
 NONE = "none"
@@ -32,8 +32,7 @@ class Queries(NamedTuple):
 
 def read_queries(path: Path) -> list[Query]:
     """JSON Lines, CSV or TSV with `question`, and `domain` or `intent`."""
-    text = read_text(path, DataError)
-    rows = _json_rows(text, path) if text.lstrip().startswith(("{", "[")) else _table_rows(text, path)
+    rows = read_rows(path, ("domain", "intent"))
     queries = [query_of(row, f"{path}, line {line}") for line, row in rows]
     if not queries:
         raise DataError(f"{path} has no queries")

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from scanner.funql.language import Language
 from scanner.funql.lowering import find_entities
-from scanner.funql.tree import ALL, IT, PARAMETER, Call, Form, call, subforms, substitute
+from scanner.funql.tree import ALL, IT, PARAMETER, Call, Form, Literal, call, subforms, substitute
 from scanner.funql.types import SCALAR, Type
 from scanner.grounding.utterance import Utterance
 from scanner.parsers.parser import Candidate
@@ -30,6 +30,7 @@ def defined(
     for edit in edits:
         if isinstance(edit.member, Call):
             sites = _bearers(tree, find_entities(edit.member, language), language)
+            sites += [place for place, node in enumerate(tree) if node == Literal(edit.text)]
         elif isinstance(edit.use.meaning, Restriction):
             sites = _restricted(candidate, tree, utterance, edit, words, language)
         elif isinstance(edit.use.meaning, Measure):
@@ -64,9 +65,10 @@ def pinned(candidate: Candidate, edits: Sequence[Edit], language: Language) -> C
         if isinstance(meant, Call) and meant.name in language.constructors and meant not in subforms(form):
             bearers = language.find(language.constructors[meant.name], name.text, None)
             tree = list(nodes(form, language))
-            if not (found := _bearers(tree, bearers, language)):
+            if found := _bearers(tree, bearers, language):
+                form = substitute(form, tree[found[0]], meant)
+            elif len(bearers) > 1 or Literal(name.text) not in tree:
                 return None
-            form = substitute(form, tree[found[0]], meant)
     return replace(candidate, form=form)
 
 
@@ -158,7 +160,7 @@ def _rebuilt(
     for edit in changes.get(place, ()):
         meaning = edit.use.meaning
         if isinstance(meaning, Restriction) and edit.member and meaning.whole:
-            form = meaning.whole
+            form = call("label", meaning.whole) if isinstance(form, Literal) else meaning.whole
         elif isinstance(meaning, Restriction):
             chosen = substitute(meaning.body, PARAMETER, form)
             joined = "exclude" if edit.negated else "intersection" if keep_keys else None
