@@ -1,6 +1,7 @@
 """The symbols that a parser can put in a tree."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal as Choice
 
 from msgspec import Struct
@@ -65,7 +66,12 @@ def is_general(name: Name) -> bool:
 
 
 def label_stems(symbol: Symbol) -> list[str]:
-    return list(dict.fromkeys(map(stem, name_key(symbol.label).split())))
+    return list(_stems(symbol.label))
+
+
+@lru_cache(maxsize=1 << 15)
+def _stems(label: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(stem, name_key(label).split())))
 
 
 def symbol_of(name: str, arity: int, language: Language) -> Symbol:
