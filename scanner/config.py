@@ -64,10 +64,18 @@ class SearchConfig(Section, frozen=True):
     min_confidence: Share | None = None
 
 
+class RerankConfig(Section, frozen=True):
+    beam: Annotated[int, Meta(ge=0, le=100)] = 0
+    held_out: Annotated[float, Meta(gt=0, lt=1)] = 0.15
+    answers: bool = True
+    exclude_topic: bool = False
+
+
 class Config(Section, frozen=True):
     network: NetworkConfig = NetworkConfig()
     training: TrainingConfig = TrainingConfig()
     search: SearchConfig = SearchConfig()
+    rerank: RerankConfig = RerankConfig()
 
 
 def read_config(path: Path) -> Config:

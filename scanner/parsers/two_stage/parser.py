@@ -43,6 +43,8 @@ class Trained(Struct, frozen=True):
 
 class TwoStageParser:
     name = "scanner"
+    explained = 1
+    """How many of a question's candidates come with their ungrounded trees."""
 
     def __init__(
         self, files: Mapping[str, bytes], language: Language, kb: KnowledgeBase | None = None
@@ -128,10 +130,12 @@ class TwoStageParser:
                 unplaced = unplaced or dropped or []
                 continue
             form = build(nodes)
-            if not candidates:
+            if any(form == other.form for other in candidates):
+                continue
+            if len(candidates) < self.explained:
                 words = [decoder.word(source, step) for step in steps]
                 candidates.append(self._explained(form, confidence, utterance, nodes, words))
-            elif all(form != other.form for other in candidates):
+            else:
                 candidates.append(Candidate(form, confidence))
             if len(candidates) == limit:
                 break
