@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from scanner.errors import DataError, ModelError
 from scanner.parsers import folder
-from scanner.parsers.loading import PARSERS
+from scanner.parsers.loading import PARSERS, with_lexicons
 from scanner.parsers.model import Model
 from scanner.parsers.taught.lessons import Lessons, Place
 from scanner.parsers.taught.places import beside, named
@@ -24,9 +24,6 @@ if TYPE_CHECKING:
 
 Location = str | os.PathLike[str]
 Examples = Location | Iterable[Mapping[str, Any]]
-
-_SYNTHESISED_PER_EXAMPLE = 40
-"""How many synthesised questions a real example is worth."""
 
 
 def load(model: Location | None = None, kb: KBSource = None, *, lessons: Location | None = None) -> Model:
@@ -59,7 +56,7 @@ def _load(model: Location | None, kb: KBSource) -> Model:
     if kb is not None:
         from scanner.data.places import lexicon_files, open_kb
 
-        saved, files = open_kb(kb, saved.domain), files | lexicon_files(kb)
+        saved, files = open_kb(kb, saved.domain), with_lexicons(manifest.parser, files, lexicon_files(kb))
     return Model(PARSERS[manifest.parser](saved, files), saved, manifest.training)
 
 
@@ -88,15 +85,17 @@ def train(
 
     It learns from a data set such as "geoquery", from `examples` (a file, or mappings with `question`
     and `funql`), and, unless it is given a data set, from questions synthesised from the KB's schema.
+    On your own KB, "scanner" ranks the network with the grammar parser; "two-stage" is the network alone.
     With `taught`, and no data set, it also learns from the questions taught to the KB and to `out`.
     """
     from scanner.config import Config, read_config
     from scanner.data.datasets import read_data_set
     from scanner.data.knowledge_bases import data_set_kb, open_kb
     from scanner.data.places import kb_places, lexicon_files
+    from scanner.training.jobs import TRAINERS, Job
 
     for option, value, known in (
-        ("parser", parser, tuple(PARSERS)),
+        ("parser", parser, tuple(TRAINERS)),
         ("encoder", encoder, ("bilstm",)),
         ("supervision", supervision, ("forms",)),
     ):
@@ -116,20 +115,8 @@ def train(
 
     places = [] if data_set or not taught else [*(beside(Path(out)) if out else ()), *kb_places(kb)]
     lessons = Lessons(places)
-    if parser == "grammar":
-        from scanner.training.grammar import train_grammar_model
-
-        model = train_grammar_model(opened, lexicon_files(kb), given, lessons, seed)
-    else:
-        from scanner.training.synthesis.questions import synthesise
-        from scanner.training.taught import learnable, taught_examples
-        from scanner.training.train import train_model
-
-        given += learnable(taught_examples(lessons, opened), opened)
-        most = settings.training.synthesised
-        count = 0 if data_set else max(most - _SYNTHESISED_PER_EXAMPLE * len(given), most // 8)
-        made = synthesise(opened, count, seed) if count else []
-        model = train_model(opened, given, made, settings, seed, progress)
+    job = Job(opened, lexicon_files(kb), given, lessons, not data_set, settings, seed, progress)
+    model = TRAINERS[parser](job)
     model.training["data"], model.lessons = data, lessons
     if out is not None:
         model.save(out)
@@ -180,6 +167,7 @@ def _world_model() -> Model:
         "text/*.py",
         "training/**/*.py",
         "neural/*.py",
+        "parsers/combined.py",
         "parsers/two_stage/*.py",
     ):
         for path in sorted(package.glob(part)):

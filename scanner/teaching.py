@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -103,24 +103,20 @@ class Teacher:
         return [Alternative(answer.funql, answer.reading, answer.confidence), *answer.alternatives]
 
     def fitting(self, question: str, answer: Sequence[Any]) -> list[Alternative]:
-        """The readings of a question that give this answer, likeliest first."""
-        kb = self.model.kb
-        found: dict[str, Alternative] = {}
-        for form, confidence in self._searched(question):
-            try:
-                if same_answer(kb.query(form).answer, answer):
-                    reading = to_english(form, kb.language)
-                    found.setdefault(reading, Alternative(str(form), reading, confidence))
-            except ScannerError:
-                continue
-        return sorted(found.values(), key=lambda other: -other.confidence)[:MAX_FITTING]
+        """The readings of a question that give this answer, likeliest first.
+
+        If the parser has none, they come from a search among all forms, and have no confidence.
+        """
+        return self._giving(answer, self._searched(question)) or self._giving(
+            answer, self._found(question, answer)
+        )
 
     def answer(self, question: str, answer: Sequence[Any] | str | float) -> Taught | list[Alternative]:
-        """Teach the one reading that gives this answer. If several do, they are returned instead."""
+        """Teach the one reading that gives this answer, or else return those to choose from."""
         fitting = self.fitting(question, [answer] if isinstance(answer, str | int | float) else answer)
         if not fitting:
             raise DataError("no reading of the question gives that answer: teach a word, or the form")
-        return self.form(question, fitting[0].funql) if len(fitting) == 1 else fitting
+        return self.form(question, fitting[0].funql) if is_certain(fitting) else fitting
 
     def lessons(self) -> list[Lesson]:
         return self.model.lessons.read()
@@ -170,15 +166,37 @@ class Teacher:
 
     def _means_something(self, word: str) -> bool:
         parser = self.model.parser
-        if parser.name == "scanner":
-            return parser.knows(word) or parser.knows(superlative(word))
+        # The grammar parser claims to know every word, so that the linker leaves typos to it.
+        known = parser.name != "grammar" and (parser.knows(word) or parser.knows(superlative(word)))
+        if known or "grammar" not in parser.name:
+            return known
         from scanner.parsers.grammar.parser import GrammarParser
 
-        # It claims to know every word, so that the linker leaves typos to it.
         return (
             not word.isascii()
             or not GrammarParser(self.model.kb, parser.files()).preprocessor.read(word).uncovered()
         )
+
+    def _giving(self, answer: Sequence[Any], forms: Iterable[tuple[Form, float]]) -> list[Alternative]:
+        kb = self.model.kb
+        found: dict[str, Alternative] = {}
+        for form, confidence in forms:
+            try:
+                if same_answer(kb.query(form).answer, answer):
+                    reading = to_english(form, kb.language)
+                    found.setdefault(reading, Alternative(str(form), reading, confidence))
+            except ScannerError:
+                continue
+        return sorted(found.values(), key=lambda other: -other.confidence)[:MAX_FITTING]
+
+    def _found(self, question: str, answer: Sequence[Any]) -> list[tuple[Form, float]]:
+        from scanner.config import TrainingConfig
+        from scanner.training.answers.finding import Finder
+
+        model = self.model
+        finder = Finder(model.kb, model.linker, None, TrainingConfig())
+        (likely,) = finder.likely_forms([(model.linker.link(question), answer)], [], False)
+        return [(form, 0.0) for _, form in likely]
 
     def _searched(self, question: str) -> Iterator[tuple[Form, float]]:
         """The parser's readings; and for a word that it cannot place, those with each noun of the schema."""
@@ -190,6 +208,11 @@ class Teacher:
             pieces = re.split(rf"\b{re.escape(unplaced[0])}\b", question)
             found = self.model.candidates([noun.join(pieces) for noun in nouns], _PER_GUESS)
         return (reading for interpretation in found for reading in _with_namesakes(interpretation))
+
+
+def is_certain(fitting: Sequence[Alternative]) -> bool:
+    """Whether there is nothing to ask. A form that no parser proposed may give an answer by accident."""
+    return len(fitting) == 1 and fitting[0].confidence > 0
 
 
 def _with_namesakes(interpretation: Interpretation) -> Iterator[tuple[Form, float]]:

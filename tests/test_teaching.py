@@ -93,6 +93,11 @@ def test_an_answer_finds_the_reading(model, teacher):
         teacher.answer("area of Arra", 12345)
 
 
+def test_a_form_that_no_parser_proposed_must_be_confirmed(teacher):
+    readings = teacher.answer("zog the wug blick Arra", ["Dunn", "Esk"])
+    assert readings and not teacher.lessons()
+
+
 def test_an_answer_that_several_readings_give_teaches_nothing(kb, teacher, load):
     (kb / "towns.csv").write_text(
         "name,island,population\nDunn,Arra,100\nEsk,Arra,7\nEsk,Brel,7\nGorm,Corv,5\n"

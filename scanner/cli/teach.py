@@ -65,9 +65,13 @@ def teach(
 def _chosen(
     teacher: Teacher, question: str, answer: list[str] | None, pick: int | None, as_json: bool
 ) -> str:
+    from scanner.teaching import is_certain
+
     options = teacher.fitting(question, _items(answer)) if answer else teacher.readings(question)
+    if not options:
+        raise DataError("no reading of the question gives that answer: teach a word, or the form")
     if pick is None:
-        pick = 1 if answer and len(options) == 1 else _ask_which(options, as_json)
+        pick = 1 if answer and is_certain(options) else _ask_which(options, as_json)
     if not 1 <= pick <= len(options):
         raise DataError(f"there is no reading {pick}: pick from 1 to {len(options)}")
     return options[pick - 1].funql

@@ -9,7 +9,7 @@ from scanner.parsers.parser import Parser
 def two_stage(kb: KnowledgeBase, files: Mapping[str, bytes]) -> Parser:
     from scanner.parsers.two_stage.parser import TwoStageParser
 
-    return TwoStageParser(files, kb.language)
+    return TwoStageParser(files, kb.language, kb)
 
 
 def grammar(kb: KnowledgeBase, files: Mapping[str, bytes]) -> Parser:
@@ -19,7 +19,20 @@ def grammar(kb: KnowledgeBase, files: Mapping[str, bytes]) -> Parser:
     return WithChinese(GrammarParser(kb, files), kb)
 
 
+def combined(kb: KnowledgeBase, files: Mapping[str, bytes]) -> Parser:
+    from scanner.parsers.combined import CombinedParser
+
+    return CombinedParser(kb, files)
+
+
 PARSERS: dict[str, Callable[[KnowledgeBase, Mapping[str, bytes]], Parser]] = {
     "scanner": two_stage,
     "grammar": grammar,
+    "scanner+grammar": combined,
 }
+
+
+def with_lexicons(name: str, files: Mapping[str, bytes], lexicons: Mapping[str, bytes]) -> dict[str, bytes]:
+    """A saved parser's files, with the lexicons of an updated KB in place of its own."""
+    prefix = "grammar-" if PARSERS[name] is combined else ""
+    return {**files, **{prefix + file: content for file, content in lexicons.items()}}

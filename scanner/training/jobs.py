@@ -1,0 +1,52 @@
+"""What `train` does for each parser that it can be asked for. Only the networks import PyTorch."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from scanner.config import Config, Progress
+from scanner.data.examples import Example
+from scanner.kb.knowledge_base import KnowledgeBase
+from scanner.parsers.grammar.parser import GrammarParser
+from scanner.parsers.model import Model
+from scanner.parsers.taught.lessons import Lessons
+from scanner.training.grammar import train_grammar_model
+from scanner.training.taught import learnable, taught_examples
+
+
+class Job(NamedTuple):
+    kb: KnowledgeBase
+    lexicons: Mapping[str, bytes]
+    examples: Sequence[Example]
+    lessons: Lessons
+    own_kb: bool
+    """Whether it is the user's KB and not a data set's, so that questions are synthesised."""
+    config: Config
+    seed: int
+    progress: Progress
+
+
+def _grammar(job: Job) -> Model:
+    return train_grammar_model(job.kb, job.lexicons, job.examples, job.lessons, job.seed)
+
+
+def _scanner(job: Job) -> Model:
+    from scanner.training.combined import train_combined
+    from scanner.training.train import train_model
+
+    if not job.own_kb:
+        return train_model(job.kb, job.examples, [], job.config, job.seed, job.progress)
+    examples = [*job.examples, *learnable(taught_examples(job.lessons, job.kb), job.kb)]
+    grammar = GrammarParser(job.kb, job.lexicons)
+    return train_combined(job.kb, examples, grammar, job.config, job.seed, job.progress)
+
+
+def _two_stage(job: Job) -> Model:
+    model = _scanner(job)
+    return Model(getattr(model.parser, "neural", model.parser), job.kb, model.training)
+
+
+TRAINERS: dict[str, Callable[[Job], Model]] = {
+    "scanner": _scanner,
+    "two-stage": _two_stage,
+    "grammar": _grammar,
+}
