@@ -1,6 +1,6 @@
 """How long RDF takes to load, to reopen and to answer from, and how much memory loading needs.
 
-python -m experiments.load_rdf [--triples 1000000 10000000] [--rdflib-up-to 1000000]
+python -m experiments.load_rdf [--triples 1000000 10000000] [--rdflib-up-to 1000000] [--file FILE]
 
 Each measurement is made in a process of its own, in seconds of processor time unless it says otherwise.
 """
@@ -9,12 +9,13 @@ import argparse
 import os
 import random
 import resource
+import shutil
 import statistics
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -68,7 +69,7 @@ def load_with_rdflib(path: Path) -> float:
 
 
 def reopen(path: Path, people: int, saved: bool) -> tuple[float, float, float]:
-    """By the clock: seconds to import Scanner and open the KB, then the median and 95th percentile, in ms, of a new query."""
+    """By the clock: seconds to import and open; a new query's median and 95th percentile ms."""
     start = time.perf_counter()
     import scanner
     from scanner.kb.knowledge_base import KnowledgeBase
@@ -93,8 +94,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--triples", type=int, nargs="+", default=[1_000_000])
     parser.add_argument("--rdflib-up-to", type=int, default=1_000_000)
+    parser.add_argument("--file", type=Path, help="only compare loading this file with rdflib")
     options = parser.parse_args()
-    print("| triples | load, s | rdflib, s | peak GB | from cache, s | from a folder, s | one hop, ms (95th) |")
+    if options.file:
+        with tempfile.TemporaryDirectory() as folder:
+            os.environ["SCANNER_CACHE"] = folder
+            path = Path(shutil.copy(options.file, folder))
+            time.sleep(2)
+            ours, theirs = alone(load, path)[0], alone(load_with_rdflib, path)
+        print(f"{path.name}: {ours:.2f} s, and rdflib {theirs:.2f} s ({theirs / ours:.1f}x)")
+        return
+    print(
+        "| triples | load, s | rdflib, s | peak GB | from cache, s | from a folder, s | one hop, ms (95th) |"
+    )
     print("| --- " * 7 + "|")
     for triples in options.triples:
         with tempfile.TemporaryDirectory() as folder:

@@ -87,7 +87,9 @@ class Builder:
         self._pairs[NAME].extend((entity, self._names[lookup_key(name)]))
 
     def synonyms(self, entities: ArrayLike, names: Sequence[str]) -> None:
-        self._extend(NAME, entities, self._names.many(map(lookup_key, names)))
+        distinct = dict.fromkeys(names)
+        keys = dict(zip(distinct, map(self._names.__getitem__, map(lookup_key, distinct)), strict=True))
+        self._extend(NAME, entities, np.fromiter(map(keys.__getitem__, names), np.intp))
 
     def member(self, name: str, entity: int) -> None:
         if name not in self.classes:

@@ -118,8 +118,9 @@ class Labels:
         """Add these terms as entities, with their names. Gives the entity of each term of the graph."""
         graph, chosen = self.graph, self.chosen
         identifiers = graph.texts(terms)
-        for number, place in enumerate(np.flatnonzero(graph.is_blank[terms]).tolist(), 1):
-            identifiers[place] = blank_identifier(number, chosen.get(int(terms[place]), ""))
+        places = np.flatnonzero(graph.is_blank[terms])
+        for number, (place, term) in enumerate(zip(places.tolist(), terms[places].tolist(), strict=True), 1):
+            identifiers[place] = blank_identifier(number, chosen.get(term, ""))
         entities = np.full(len(graph.values), -1)
         entities[terms] = builder.entities(identifiers)
         labelled = terms[self.labelled[terms]]

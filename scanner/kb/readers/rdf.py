@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import gc
 import gzip
 import io
 import re
@@ -44,17 +45,32 @@ def is_rdf(path: Path) -> bool:
 
 def read_rdf(sources: Sequence[Path | rdflib.Graph], builder: Builder, domain: Domain) -> None:
     """Read all the triples of one knowledge base. A path that is not RDF holds delimited triples."""
-    graph = Graph(chain.from_iterable(_triples(source, builder.notes) for source in sources))
-    induce(graph, builder, domain)
+    # The blank nodes of each later source are kept apart from the first's, which needs no renaming.
+    parts = (_triples(source, builder.notes, rename=number > 0) for number, source in enumerate(sources))
+    with _collector_paused():
+        graph = Graph(chain.from_iterable(parts))
+        induce(graph, builder, domain)
     if not builder.classes:
         where = sources[0] if len(sources) == 1 and isinstance(sources[0], Path) else "the RDF"
         raise KBError(f"{where} has {'an ontology and no data' if graph.pairs else 'no triples'}")
 
 
-def _triples(source: Path | rdflib.Graph, notes: list[str]) -> Iterable[Iterable[Any]]:
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Reading makes millions of objects and no cycles, and looking for cycles took a tenth of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _triples(source: Path | rdflib.Graph, notes: list[str], rename: bool) -> Iterable[Iterable[Any]]:
     if not isinstance(source, Path):
         return _from_rdflib(source)
-    return _from_file(source, notes) if is_rdf(source) else read_triples(source, notes)
+    return _from_file(source, notes, rename) if is_rdf(source) else read_triples(source, notes)
 
 
 def _from_rdflib(graph: rdflib.Graph) -> list[tuple[Term, ...]]:
@@ -95,20 +111,22 @@ def _head(path: Path) -> bytes:
         return file.read(_HEAD)
 
 
-def _parse(source: IO[bytes] | bytes | _Lines, extension: str, path: Path) -> Iterator[Any]:
+def _parse(
+    source: IO[bytes] | bytes | _Lines, extension: str, path: Path, rename: bool = True
+) -> Iterator[Any]:
     from pyoxigraph import RdfFormat, parse
 
     return parse(
         source,  # type: ignore[arg-type]
         RdfFormat.from_extension(extension),
         base_iri=path.resolve().as_uri(),
-        rename_blank_nodes=True,
+        rename_blank_nodes=rename,
         # A strict JSON-LD parser drops what has a bad IRI, without a word.
         lenient=extension == "jsonld",
     )
 
 
-def _from_file(path: Path, notes: list[str]) -> Iterator[Iterable[Any]]:
+def _from_file(path: Path, notes: list[str], rename: bool) -> Iterator[Iterable[Any]]:
     suffix = _suffix(path)
     if suffix in (".jsonld", ".json"):
         extension = "jsonld"
@@ -121,7 +139,7 @@ def _from_file(path: Path, notes: list[str]) -> Iterator[Iterable[Any]]:
             if extension == "jsonld":
                 yield from _json_ld(file.read(), path, notes)
             else:
-                yield from map(_PARTS, _parse(file, extension, path))
+                yield from map(_PARTS, _parse(file, extension, path, rename))
     except SyntaxError as problem:
         if "LoadDocumentCallback" in problem.msg:
             raise KBError(
