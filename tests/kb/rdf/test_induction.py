@@ -132,7 +132,8 @@ def test_ambiguous_dates_stay_text_until_the_domain_file_decides(turtle):
     facts = ':a :due "01/02/2024" . :b :due "03/04/2024" .'
     assert "day_first" in turtle(facts).notes[0]
     assert turtle(facts).schema.properties["due"].kind == "text"
-    domain = '[properties.deadline]\nkind = "date"\nrdf = {iri = "http://example.org/due", rewrites = ["day_first"]}'
+    domain = '[properties.deadline]\nkind = "date"\n'
+    domain += 'rdf = {iri = "http://example.org/due", rewrites = ["day_first"]}'
     assert turtle(facts, domain).query("deadline_1(all)").answer == ["2024-02-01", "2024-04-03"]
     with pytest.raises(KBError, match="there is no rewrite 'sideways'"):
         turtle(facts, domain.replace("day_first", "sideways"))
