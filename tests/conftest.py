@@ -94,5 +94,5 @@ def tiny(tmp_path_factory, environment):
         "[training]\nsynthesised = 0\nepochs = 30\nlearning_rate = 0.02\nnested = 0\nswapped = 0\n"
     )
     options = {"examples": folder / "examples.jsonl", "config": folder / "config.toml", "progress": False}
-    scanner.train(folder / "model", kb=folder / "kb", **options)
+    scanner.train(folder / "model", kb=folder / "kb", parser="two-stage", **options)
     return folder

@@ -54,12 +54,12 @@ class CombinedParser:
 
     @cached_property
     def grammar(self) -> GrammarParser:
-        from scanner.parsers.grammar.parser import GrammarParser
+        from scanner.parsers.loading import grammar
 
         own = {
             n.removeprefix(_GRAMMAR): content for n, content in self._files.items() if n.startswith(_GRAMMAR)
         }
-        return GrammarParser(self.kb, own)
+        return grammar(self.kb, own)
 
     def files(self) -> Mapping[str, bytes]:
         return self._files

@@ -16,7 +16,7 @@ CONFIGS = Path(__file__).parents[2] / "data" / "config"
 
 def train(tiny, out=None, **options):
     defaults = {"kb": tiny / "kb", "examples": tiny / "examples.jsonl", "config": tiny / "config.toml"}
-    return scanner.train(out, **defaults | {"progress": False} | options)
+    return scanner.train(out, **defaults | {"parser": "two-stage", "progress": False} | options)
 
 
 def test_the_same_seed_gives_the_same_model_whatever_the_hash_seed(tiny, tmp_path):
