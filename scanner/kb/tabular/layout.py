@@ -126,4 +126,6 @@ def _check_role(draft: Draft, drafts: Mapping[str, Draft]) -> None:
         raise KBError(f'{draft.name} has the role "{draft.role}", so its first link must lead to a "class"')
     rows = draft.partners(draft.links[0], targets[0])[0]
     if len(np.unique(rows)) < (draft.size if draft.role == "extension" else 0) or (np.diff(rows) == 0).any():
-        raise KBError(f'{draft.name} has the role "{draft.role}", so a row must match one of {targets[0].name}')
+        raise KBError(
+            f'{draft.name} has the role "{draft.role}", so a row must match one of {targets[0].name}'
+        )
