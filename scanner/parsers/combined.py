@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import Struct
@@ -17,11 +16,8 @@ from msgspec.structs import replace
 from scanner.errors import ScannerError
 from scanner.grounding.utterance import Utterance
 from scanner.kb.knowledge_base import KnowledgeBase
-from scanner.parsers.parser import Candidate, Interpretation
+from scanner.parsers.parser import Candidate, Interpretation, Parser
 from scanner.parsers.two_stage.parser import TwoStageParser
-
-if TYPE_CHECKING:
-    from scanner.parsers.grammar.parser import GrammarParser
 
 MIXTURE = "mixture.json"
 _GRAMMAR = "grammar-"
@@ -53,7 +49,7 @@ class CombinedParser:
         self.knows = self.neural.knows
 
     @cached_property
-    def grammar(self) -> GrammarParser:
+    def grammar(self) -> Parser:
         from scanner.parsers.loading import grammar
 
         own = {
