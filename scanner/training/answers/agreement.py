@@ -28,7 +28,8 @@ _SMOOTHING = 3.0
 _CUE_COUNT = 2.0
 """How many uses a label or an operator's usual word is worth."""
 _SHAPE_WEIGHT = 0.5
-_NODE_COST = 0.3
+_NODE_COST = 0.7
+_NAMED = 2.5
 
 Array = NDArray[np.float64]
 
@@ -60,14 +61,18 @@ class _Question:
         self.edges, self.owners = np.array(edges), np.array(owners)
         self.used, self.mentions = np.array(used), len(mentions)
         self.cues = np.array([[agreement.cues.strength(w, s) for s in self.symbols] for w in self.words])
-        self.cues = self.cues.reshape(len(self.words), len(self.symbols)) * _CUE_COUNT
+        self.cues = self.cues.reshape(len(self.words), len(self.symbols))
+        named = (self.cues == 1).astype(float)
+        words = np.minimum(self.bags @ named.T, self.uses).sum(1)
+        self.named = np.minimum(words, self.bags @ named.any(0))
+        """For each form, how many words have a symbol of their own that they are the label of."""
         self.said: Array = np.zeros_like(self.cues)
         """How often each word is said by each symbol, in expectation."""
         self.posterior: Array = np.full(len(trees), 1 / len(trees))
 
     def update(self, counts: Array, totals: Array, background: Array, priors: Array) -> None:
         """`counts` [words, symbols] and their `totals` include this question's own."""
-        others = (counts - self.said).clip(0) + self.cues + _SMOOTHING * background[:, None]
+        others = (counts - self.said).clip(0) + _CUE_COUNT * self.cues + _SMOOTHING * background[:, None]
         says = others / ((totals - self.said.sum(0)).clip(0) + _SMOOTHING + _CUE_COUNT)
         shares = self.bags * ((1 - _UNSAID) / self.bags.sum(1, keepdims=True))
         chances = shares @ says.T + _UNSAID * background
@@ -120,7 +125,7 @@ class Agreement:
         for q, pairs, symbols, background in zip(
             questions, self._pairs, self._symbols, self._background, strict=True
         ):
-            priors = np.bincount(q.owners, shapes[q.edges]) + odds * q.used
+            priors = np.bincount(q.owners, shapes[q.edges]) + odds * q.used + _NAMED * q.named
             q.update(np.reshape(counts[pairs], q.said.shape), totals[symbols], background, priors)
 
     def _number(self) -> None:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cache
 
 from scanner.funql.language import Language
+from scanner.grounding.lexicon import Bag
 from scanner.text import wording
 from scanner.text.english import stem
 from scanner.transition.symbols import label_stems, symbol_of
@@ -16,8 +17,8 @@ _OPERATOR_WORDS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(_SUPERLATIVES[0], wording.GREATEST),
     **dict.fromkeys(_SUPERLATIVES[1], wording.LEAST),
     **{name: tuple(phrase.split()[0] for phrase in phrases) for name, phrases in wording.COMPARISONS.items()},
-    "at_least": ("least",),
-    "at_most": ("most",),
+    "at_least": ("least", "since"),
+    "at_most": ("most", "until"),
     "count": ("many", "number", "count"),
     "sum": wording.TOTAL,
     "avg": wording.AVERAGE,
@@ -25,7 +26,7 @@ _OPERATOR_WORDS: dict[str, tuple[str, ...]] = {
     "union": ("or", "either"),
 }
 _SAME_START = 4
-_RAREST = 0.02
+_RAREST, _ASKING, _CUE_CHANCE = 0.02, 0.15, 0.6
 _LEAST_COST = 0.3
 
 
@@ -40,13 +41,6 @@ class Cues:
         stems = self._stems(symbol)
         return 1.0 if word in stems else 0.3 if any(self._alike(word, other) for other in stems) else 0.0
 
-    def cost(self, symbol: str, words: Iterable[str], learned: Mapping[str, Mapping[str, float]]) -> float:
-        """`learned` is what `Agreement.translations` gives, if anything."""
-        chances = [_RAREST, learned.get("", {}).get(symbol, 0)]
-        for word in words:
-            chances += [0.6 * self.strength(word, symbol), learned.get(word, {}).get(symbol, 0)]
-        return round(_LEAST_COST - math.log(min(max(chances), 1)), 1)
-
     def _find_stems(self, symbol: str) -> frozenset[str]:
         entry = self._language.schema.properties.get(symbol[:-2])
         words = [
@@ -55,6 +49,30 @@ class Cues:
         ]
         stems = {*map(stem, words), *label_stems(symbol_of(symbol, 1, self._language))}
         return frozenset(stems.difference(map(stem, wording.FUNCTION_WORDS)))
+
+
+class Prices:
+    """What each symbol costs the search for one question: little if one of its words asks for it."""
+
+    def __init__(self, cues: Cues, words: Bag, learned: Mapping[str, Mapping[str, float]]) -> None:
+        """`learned` is what `Agreement.translations` gives, if anything."""
+        self._cues, self._learned = cues, learned
+        self._words = [word for word, count in words.items() for _ in range(count)]
+        self.cost, self.askers = cache(self._cost), cache(self._askers)
+
+    def _chance(self, word: str, symbol: str) -> float:
+        return max(
+            _CUE_CHANCE * self._cues.strength(word, symbol), self._learned.get(word, {}).get(symbol, 0)
+        )
+
+    def _cost(self, symbol: str) -> float:
+        unasked = max(_RAREST, self._learned.get("", {}).get(symbol, 0))
+        chance = max([unasked, *(self._chance(word, symbol) for word in self._words)])
+        return round(_LEAST_COST - math.log(min(chance, 1)), 1)
+
+    def _askers(self, symbol: str) -> int:
+        """A bit for each word that asks for the symbol."""
+        return sum(1 << at for at, word in enumerate(self._words) if self._chance(word, symbol) > _ASKING)
 
 
 def _alike(word: str, other: str) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 from tqdm import tqdm
@@ -18,7 +18,7 @@ from scanner.grounding.utterance import Utterance
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.training.answers.agreement import Agreement, Pair
 from scanner.training.answers.cache import SearchCache, digest
-from scanner.training.answers.cues import Cues
+from scanner.training.answers.cues import Cues, Prices
 from scanner.training.answers.denotations import Denotations, Target
 from scanner.training.answers.moves import Moves
 from scanner.training.answers.search import Search
@@ -69,9 +69,9 @@ class Finder:
         if target.is_table or (self._reach and not target.items):
             return []
         self._denotations.tidy()
-        costs = cache(partial(self._cues.cost, words=content_words(utterance), learned=learned))
+        prices = Prices(self._cues, content_words(utterance), learned)
         paths = self._reach.paths(utterance) if self._reach else None
-        search = Search(self._denotations, self._moves, utterance, target, costs, paths, self._config.hops)
+        search = Search(self._denotations, self._moves, utterance, target, prices, paths, self._config.hops)
         return search.forms(self._config.search_steps, 0 if paths else self._conditions(utterance))
 
     def _conditions(self, utterance: Utterance) -> int:

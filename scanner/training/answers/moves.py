@@ -66,8 +66,9 @@ class Moves:
 
     def _measures(self, sorts: int) -> Iterator[Call]:
         for name, entry in self.language.schema.properties.items():
-            if entry.kind in ("number", "date") and entry.role != "key" and self.step(f"{name}_1", sorts):
-                yield call(f"{name}_1", PARAMETER)
+            move = self.step(f"{name}_1", sorts)
+            if move and move.sorts & (types.NUMBER | types.DATE) and entry.role != "key":
+                yield move.template
 
     def _comparing(self, sorts: int, referent: Referent) -> list[Move]:
         """The moves that measure against a mention: a number, a date, or another thing's own measure."""

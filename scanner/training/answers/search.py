@@ -8,28 +8,22 @@ The cheapest forms are then read out of the cells that hold the answer.
 from __future__ import annotations
 
 import heapq
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any
 
 from scanner.funql import types
-from scanner.funql.tree import ALL, PARAMETER, Call, Form, call, substitute
+from scanner.funql.tree import ALL, Form, call
 from scanner.grounding.reach import Paths
 from scanner.grounding.utterance import Utterance
+from scanner.training.answers.cues import Prices
 from scanner.training.answers.denotations import Denotation, Denotations, Target
+from scanner.training.answers.forest import Cell, Edge, cheapest
 from scanner.training.answers.moves import Move, Moves
 
-Costs = Callable[[str], float]
-"""How unlikely a symbol is, given the question's words."""
-
-CUED = 2.0
-"""A symbol that costs less than this is one that the words ask for."""
-MAX_FORMS = 100
-_MAX_READING_STEPS = 1_000
 _MAX_EDGES = 12
 _PAIRED = 40
 """This many cells, the cheapest, are combined with each other even if one has no mention."""
-_REPEATED = 1.5
 _MAX_WORK = 100
 """The values that a search may go through, for each step that it may take."""
 _MIN_F1 = 0.1
@@ -38,27 +32,6 @@ _SET_OPERATORS: dict[str, Callable[[frozenset[Any], frozenset[Any]], frozenset[A
     "exclude": frozenset.difference,
     "union": frozenset.union,
 }
-
-
-class Edge(NamedTuple):
-    """One way to make a cell: a leaf, a template over one cell, or a set operator over two."""
-
-    least: float
-    """The cost of the cheapest form that is made this way."""
-    cost: float
-    form: Form
-    symbols: tuple[str, ...]
-    parts: tuple[Cell, ...]
-
-
-class Cell:
-    __slots__ = ("cost", "denotation", "edges", "hops", "mentions", "sorts")
-
-    def __init__(self, denotation: Denotation, sorts: int, mentions: int, hops: int, cost: float) -> None:
-        self.denotation, self.sorts, self.hops, self.cost = denotation, sorts, hops, cost
-        self.mentions = mentions
-        """A bit for each word that its forms use."""
-        self.edges: list[Edge] = []
 
 
 class Search:
@@ -70,11 +43,12 @@ class Search:
         moves: Moves,
         utterance: Utterance,
         target: Target,
-        costs: Costs,
+        prices: Prices,
         paths: Paths | None,
         hops: int,
     ) -> None:
-        self._denotations, self._moves, self._target, self._costs = denotations, moves, target, costs
+        self._denotations, self._moves, self._target = denotations, moves, target
+        self._prices, self._costs = prices, prices.cost
         self._paths, self._hops = paths, hops
         self._referents = [(1 << at, r) for at, word in enumerate(utterance.words) for r in word.referents]
         self._cells: dict[tuple[Denotation, int, int, int], Cell] = {}
@@ -108,7 +82,7 @@ class Search:
         ]
         scored = [(f1, cell) for f1, cell in scored if f1 and any(edge.parts for edge in cell.edges)]
         best = max([_MIN_F1, *(f1 for f1, _ in scored)]) if self._paths else 1
-        return list(_cheapest([cell for f1, cell in scored if f1 == best]))
+        return list(cheapest([cell for f1, cell in scored if f1 == best], self._prices))
 
     def _add(self, denotation: Denotation, sorts: int, mentions: int, hops: int, edge: Edge) -> None:
         key = (denotation, sorts, mentions, hops)
@@ -143,7 +117,7 @@ class Search:
         cost, move, mention = moves[at]
         if at + 1 < len(moves):
             self._later(cell.cost + moves[at + 1][0], self._next_move, cell, moves, at + 1)
-        cued, size = self._costs(move.symbols[0]) < CUED, len(cell.denotation.values)
+        cued, size = self._prices.askers(move.symbols[0]), len(cell.denotation.values)
         if not (cell.mentions & mention or (size < 2 and move.reduces) or (not size and not cued)):
             self._apply(cell, move, cost, mention, 0)
 
@@ -170,7 +144,7 @@ class Search:
         if (result := source.results[move]) is None:
             return
         self._work += len(result.values)
-        if result is source and not self._paths and self._costs(move.symbols[0]) >= CUED:
+        if result is source and not self._paths and not self._prices.askers(move.symbols[0]):
             return  # It changes nothing, and no word asks for it.
         if result.values or not self._target.items or self._target.items == {0}:
             edge = Edge(cell.cost + cost, cost, move.template, move.symbols, (cell,))
@@ -207,33 +181,3 @@ class Search:
             edge = Edge(first.cost + second.cost + cost, cost, call(name), (name,), (first, second))
             mentions, hops = first.mentions | second.mentions, max(first.hops, second.hops)
             self._add(result, sorts or first.sorts | second.sorts, mentions, hops, edge)
-
-
-def _cheapest(goals: list[Cell]) -> Iterator[Form]:
-    """A* from the root down. A symbol costs more the second time, since one word seldom asks twice."""
-    order, found = count(), 0
-    agenda: list[tuple[float, int, tuple[Cell, ...], tuple[Edge, ...], tuple[str, ...]]]
-    agenda = sorted((cell.cost, next(order), (cell,), (), ()) for cell in goals)
-    for _ in range(_MAX_READING_STEPS):
-        if not agenda or found == MAX_FORMS:
-            return
-        cost, _, pending, edges, symbols = heapq.heappop(agenda)
-        if not pending:
-            if len(edges) > 1:
-                found += 1
-                yield call("answer", _built(iter(edges)))
-            continue
-        cell = pending[0]
-        for edge in cell.edges:
-            if edges and edges[-1].parts == (cell,) and edges[-1] is edge:
-                continue
-            total = cost + edge.least - cell.cost + _REPEATED * sum(map(symbols.count, edge.symbols))
-            state = (edge.parts + pending[1:], (*edges, edge), symbols + edge.symbols)
-            heapq.heappush(agenda, (total, next(order), *state))
-
-
-def _built(edges: Iterator[Edge]) -> Form:
-    edge = next(edges)
-    if len(edge.parts) == 2:
-        return Call(edge.symbols[0], (_built(edges), _built(edges)))
-    return substitute(edge.form, PARAMETER, _built(edges)) if edge.parts else edge.form
