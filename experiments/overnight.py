@@ -10,6 +10,7 @@ the function takes a KB and gives a model. `--part train` is for looking at erro
 import argparse
 import os
 import pkgutil
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -35,7 +36,7 @@ def score(
 ) -> list[float]:
     model, examples = make(world.kb()), world.examples(part)[: limit or None]
     started = time.perf_counter()
-    answers = model.ask_many(example.question for example in examples)
+    answers = [_asked(model, example.question) for example in examples]
     each = 1000 * (time.perf_counter() - started) / len(examples)
     given = [answer.status in ("answered", "empty") for answer in answers]
     right = [
@@ -45,6 +46,15 @@ def score(
     non_empty = [hit for hit, example in zip(right, examples, strict=True) if example.answer]
     shares = [mean(right), mean(non_empty), mean(given), sum(right) / (sum(given) or 1)]
     return [len(examples), *(100 * share for share in shares), each]
+
+
+def _asked(model: scanner.Model, question: str) -> scanner.Answer:
+    """A crash counts as a wrong answer, and is reported without its question, which may be a test one."""
+    try:
+        return model.ask(question)
+    except Exception as problem:
+        print(f"the parser raised {type(problem).__name__}", file=sys.stderr)
+        return scanner.Answer(question=question, status="error")
 
 
 def _rounded(cell: Any) -> Any:

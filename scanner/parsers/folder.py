@@ -105,6 +105,8 @@ def read(folder: Path) -> tuple[Manifest, dict[str, bytes], KnowledgeBase | None
         if read_manifest(folder).contents != manifest.contents:
             return read(folder)  # Another process has just replaced the model.
         raise ModelError(f"the model in {folder} is incomplete: {problem.filename} is missing") from None
+    except (OSError, ValueError, EOFError, msgspec.DecodeError) as problem:
+        raise ModelError(f"the model in {folder} is damaged or unreadable: {problem}") from None
 
 
 def read_manifest(folder: Path) -> Manifest:

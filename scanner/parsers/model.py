@@ -113,7 +113,6 @@ class Model:
         best, *others = interpretation.candidates
         try:
             result, form, rivals, renamed = self._execute(best.form, utterance)
-            sparql = self.kb.translate(form, "sparql")
         except ScannerError as problem:
             return Answer(
                 question=utterance.question, status="error", funql=str(best.form), message=str(problem)
@@ -137,7 +136,7 @@ class Model:
             question=utterance.question,
             ungrounded=_text(best.ungrounded),
             links=[replace(link, symbol=renamed.get(link.symbol, link.symbol)) for link in best.links],
-            sparql=sparql,
+            sparql=self._sparql(form),
             reading=self._reading(form),
             confidence=best.confidence,
             alternatives=alternatives,
@@ -172,6 +171,13 @@ class Model:
         bearers = {bearer for referent in word.referents for bearer in (referent.form, *referent.namesakes)}
         parts = (part for used in subforms(form) if used in bearers for part in subforms(used))
         return next((str(part.value) for part in parts if isinstance(part, Literal)), word.text)
+
+    def _sparql(self, form: Form) -> str | None:
+        """A form that SPARQL cannot express still has its answer."""
+        try:
+            return self.kb.translate(form, "sparql")
+        except ScannerError:
+            return None
 
     def _reading(self, form: Form) -> str:
         return to_english(form, self.kb.language)
