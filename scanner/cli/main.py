@@ -1,5 +1,6 @@
 """The `scanner` command. Each subcommand imports what it needs when it runs, to keep start-up short."""
 
+import io
 import os
 import sys
 
@@ -33,6 +34,8 @@ app.add_typer(data.app, name="data")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # The locale may not have the user's characters.
     try:
         app(prog_name="scanner")
     except BrokenPipeError:
