@@ -50,7 +50,7 @@ class Linker:
             end, referents = self._name(question, tokens, at) if self.names.begins(token.text) else (at, ())
             if not referents and (referents := self._sole_member(tokens, at)):
                 end = at + 1
-            elif (number := numbers.get(at)) and number.end >= end and not _is_pronoun_one(tokens, at):
+            elif (number := numbers.get(at)) and number.end >= end and not is_pronoun_one(tokens, at):
                 also = referents if number.end == end else ()
                 end, referents = number.end, (Referent(NUMBER, Literal(float(number.value))), *also)
             elif not referents and len(token.text) == 10 and read_date(token.text) is not None:
@@ -179,7 +179,7 @@ def _is_pronoun_us(tokens: Sequence[Token], at: int) -> bool:
     return at > 0 and tokens[at].text == "us" and tokens[at - 1].text in ("give", "tell", "show", "let")
 
 
-def _is_pronoun_one(tokens: Sequence[Token], at: int) -> bool:
+def is_pronoun_one(tokens: Sequence[Token], at: int) -> bool:
     """As in "which one" and "the longest one"."""
     before = tokens[at - 1].text if at else ""
     return tokens[at].text == "one" and (before in ("which", "the") or before.endswith("est"))

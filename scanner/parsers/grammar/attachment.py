@@ -42,9 +42,12 @@ def sites(graph: Graph, nodes: Nodes, anchor: int, sense: Sense, apart: bool) ->
         sorts = nodes[here.parent].sorts
     for forward in (True, False) if step and step.target else (True,):
         wanted = sense.sorts if forward else step.target  # type: ignore[union-attr]
-        for path in graph.paths(sorts, wanted):
+        paths = graph.paths(sorts, wanted)
+        for path in paths:
             for anew in (False, True) if apart else (False,):
                 walked, at, features, could_part = _walk(graph, nodes, anchor, lead + path, anew)
+                if paths[0] and len(path) > len(paths[0]) and len(walked) - len(nodes) > len(paths[0]):
+                    features += ("join_detour",)
                 if walked[at].sorts & wanted:
                     site = _ended(graph, walked, at, sense, features + ("join_apart",) * anew, anew, forward)
                     yield site
@@ -88,10 +91,13 @@ def _ended(
     step = sense.step if forward else sense.step.back
     other = _along(nodes, at, step)
     if other < 0 or (anew and not graph.is_single(step)):
-        nodes, other = (*nodes, Node(at, step, step.target, None if step.target else step)), len(nodes)
+        nodes, other = (
+            (*nodes, Node(at, step, step.target, None if step.target else step, stated=True)),
+            len(nodes),
+        )
     elif step.target:
-        is_new_link = not (nodes[max(at, other)].said and "join_shared" in features)
-        features += ("join_confirmed",) if is_new_link and nodes[max(at, other)].joint == "" else ()
+        features += ("join_repeated",) if nodes[max(at, other)].stated else ("join_confirmed",)
+        nodes = changed(nodes, max(at, other), stated=True)
     return Site(nodes, other, at, features) if forward else Site(nodes, at, other, features, False)
 
 

@@ -92,7 +92,10 @@ class Chart:
         if not any(sense.sorts & others for sense in entry.senses):
             return entry
         senses = (
-            s if s.sorts & others else replace(s, features=(*s.features, "unmentioned")) for s in entry.senses
+            s
+            if s.sorts & others or (s.name and s.step is None and not s.aggregates)
+            else replace(s, features=(*s.features, "unmentioned"))
+            for s in entry.senses
         )
         return replace(entry, senses=tuple(senses))
 
@@ -114,7 +117,7 @@ class Chart:
                 phrase = replace(
                     phrase, senses=tuple(ranked[: _SENSES * (1 if phrase.senses[0].step else 3)])
                 )
-            nested = sum(self.scores[part] for part in _nested(phrase))
+            nested = sum(self._score(part) for part in _nested(phrase))
             self.scores[phrase] = (
                 score(phrase.features + (phrase.senses[0].features if phrase.senses else ())) + nested
             )
@@ -124,6 +127,9 @@ class Chart:
             for group in groups.values()
             for p in sorted(group, key=self.scores.__getitem__, reverse=True)[:_KEPT]
         ]
+
+    def _score(self, phrase: Phrase) -> float:
+        return self.scores.get(phrase) or self._weights.score(phrase.features + phrase.senses[0].features)
 
     def _joined(self, right: Phrase) -> Iterator[Phrase]:
         for gap in self._before[right.start]:
@@ -159,7 +165,10 @@ def _made(phrase: Phrase, rule: Rule, parts: tuple[Phrase, ...], gap: Gap | None
     """A rule's result, over the words of its parts and with their costs."""
     nested = _nested(phrase)
     features = rule.features + (gap.features if gap else ())
-    features += tuple(name for part in parts if part not in nested for name in part.features)
+    inside = {(part.start, part.end) for part in nested}
+    features += tuple(
+        name for part in parts if (part.start, part.end) not in inside for name in part.features
+    )
     limit = max(gap.limit if gap else 0, *(part.limit for part in parts))
     parts += gap.parts if gap else ()
     start, end = min(part.start for part in parts), max(part.end for part in parts)

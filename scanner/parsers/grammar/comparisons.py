@@ -163,7 +163,9 @@ def above_lowest(lexicon: Lexicon, comparator: Phrase, extreme: Phrase, gap: Gap
 @rule(COMPARATOR, cost="rival")
 def than_others(lexicon: Lexicon, comparator: Phrase) -> Iterator[Phrase]:
     """What follows is parsed by the search, as a query of its own."""
-    if comparator.operator in OPPOSITE or (comparator.operator == "equal" and comparator.senses):
+    if (comparator.operator in OPPOSITE and not comparator.literal_only) or (
+        comparator.operator == "equal" and comparator.senses
+    ):
         yield Phrase(0, 0, BOUND, comparator.senses, tests=(Test(comparator.operator, (), ""),))
 
 
@@ -182,7 +184,8 @@ def attribute_and_bound(lexicon: Lexicon, noun: Phrase, bound: Phrase, gap: Gap)
     if gap.cues & {"in", "have"} and bound.tests[0].operator not in SUBSTRING:
         senses = [sense for sense in senses if sense.step in lexicon.times]
     if noun.operator not in ("where", "when", "person"):
-        yield from _condition(lexicon, noun, senses, bound)
+        if not ("the" in gap.cues and bound.operator == "bare" and bound.number < 1000):
+            yield from (replace(made, operator="stated") for made in _condition(lexicon, noun, senses, bound))
 
 
 @rule(BOUND, NOUN, gap="in of the their distinct be a other")
@@ -234,7 +237,7 @@ def bound_alone(lexicon: Lexicon, bound: Phrase) -> Iterator[Phrase]:
                     step,
                     (
                         "unstated_time"
-                        if step in lexicon.times and test.rival is None
+                        if step in lexicon.times and test.operator not in ("greater", "less")
                         else "unstated_attribute",
                     ),
                 )
@@ -330,7 +333,9 @@ def _fits(lexicon: Lexicon, step: Step, test: Test) -> bool:
     if test.rival is not None or isinstance(test.operands[0], Call):
         return test.rival is not None or step.kind == "date"
     low, high = lexicon.graph.span(step)
-    slack = 200 if step in lexicon.times else (high - low) / 2 * (test.operator != "equal")
+    if step in lexicon.times:
+        return all(1000 <= number <= 2200 for number in _numbers(test))
+    slack = (high - low) / 2 * (test.operator != "equal")
     return any(min(low, max(low - slack, 0)) <= number <= high + slack for number in _numbers(test))
 
 

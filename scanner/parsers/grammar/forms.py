@@ -28,6 +28,8 @@ class Writer:
         """Marks that are left out for now, because they are being written or apply elsewhere."""
         self._chosen: dict[Mark, Test] = {}
         self._through: dict[int, int] = {}
+        self.written: set[Mark] = set()
+        """The conditions that some form has taken in."""
 
     def members(self, at: int, *closed: int) -> Form:
         """The things of a node that meet the conditions on it and on its branches, but for the `closed` ones."""
@@ -91,10 +93,10 @@ class Writer:
             elif (tested := self._tested(None, at)) is not None:
                 form = self.graph.follow(node.attribute, tested)
         elif not node.attribute:
-            conditions += [
-                (self.marks.index(m), False, partial(self._own_test, at, m)) for m in self._tests(at)
-            ]
-        measured = {self._towards(at, mark.node) for mark in owned if not self._needs_rows(mark)}
+            conditions += [(self._age(m), False, partial(self._own_test, at, m)) for m in self._tests(at)]
+        # The conditions on the way to a measure are written inside it, so that a count may be zero.
+        firsts = ((route(self.nodes, at, mark.node) or [])[:1] for mark in owned)
+        measured = {first[0][1] for first in firsts if not is_single(self.graph, first)}
         for step, other in self.links[at]:
             if other not in closed and other not in measured and (age := self._latest(other, at)) is not None:
                 is_or = self.nodes[other].joint == "or" and self.nodes[other].parent == at
@@ -113,9 +115,10 @@ class Writer:
                 form = self._holding(mark, partial(self._ranked, form or self.everything(at), at, mark))
         return form
 
-    def _needs_rows(self, mark: Mark) -> bool:
-        """Whether things with nothing to measure must be left out first: none has "the most" with zero."""
-        return False
+    def _age(self, mark: Mark) -> int:
+        """A definition may be a superlative, so it is applied after the other conditions."""
+        is_defined = not mark.tests[0].operands and mark.tests[0].rival is None
+        return self.marks.index(mark) + 2 * len(self.marks) * is_defined
 
     def _holding(self, mark: Mark, write: Callable[[], Form]) -> Form:
         self.held.add(mark)
@@ -126,6 +129,7 @@ class Writer:
 
     def _ranked(self, form: Form, at: int, mark: Mark) -> Form:
         assert mark.rank is not None
+        self.written.add(mark)
         keyed, high = self.keyed(form, at, mark), mark.rank.descending
         first = partial(call, "top" if high else "bottom", keyed)
         if mark.rank.place:
@@ -188,6 +192,11 @@ class Writer:
 
     def _splitter(self, at: int, other: int) -> Mark | None:
         """The "both" in a branch whose parts must be met by different rows below this node."""
+        if (step := self.nodes[at].attribute) and (
+            step.entry.role != "value"
+            or any(m.node == at and m.aggregate not in ("", "count") for m in self.marks)
+        ):
+            return None
         for mark in self.marks:
             if mark.every and mark not in self._chosen and self._towards(at, mark.node) == other:
                 steps = route(self.nodes, at, mark.node) or []
@@ -247,6 +256,7 @@ class Writer:
     def _tests_of(self, mark: Mark) -> tuple[Test, ...]:
         if mark.every and mark not in self._chosen:
             raise Unwritable
+        self.written.add(mark)
         return (self._chosen[mark],) if mark.every else mark.tests
 
     def _own_test(self, at: int, mark: Mark, form: Form | None) -> Form:

@@ -55,6 +55,7 @@ class Graph:
         self.kb, self.schema, self.sorts = kb, kb.schema, kb.language.sorts
         classes = self.schema.classes
         self.mediators = kb.language.sorts_of([name for name in classes if classes[name].mediator])
+        self.nameless = kb.language.sorts_of([name for name in classes if classes[name].nameless])
         steps = [step for name in self.schema.properties for step in self._steps(name)]
         self.attributes = [step for step in steps if not step.target]
         self.relations = [step for step in steps if step.target]
@@ -69,6 +70,8 @@ class Graph:
         self.span = cache(self._span)
         self.classes = cache(self._classes)
         self.is_category = cache(self._is_category)
+        self.size = cache(self._size)
+        self.is_total = cache(self._is_total)
 
     def everything(self, sorts: int) -> Form:
         return reduce(partial(call, "union"), (call(name, ALL) for name in self.classes(sorts)))
@@ -185,7 +188,15 @@ class Graph:
         own = [
             s for s in self.attributes if s.source & sorts and s.entry.role == "value" and s.kind != "text"
         ]
-        return not own and self.kb.query(call("count", self.everything(sorts))).answer[0] <= _MAX_KINDS
+        return not own and self.size(sorts) <= _MAX_KINDS
+
+    def _is_total(self, step: Step) -> bool:
+        """Whether everything has a value of this attribute."""
+        having = self.follow(step.back, self.follow(step, self.everything(step.source)))
+        return self.kb.query(call("count", having)).answer[0] == self.size(step.source)
+
+    def _size(self, sorts: int) -> int:
+        return self.kb.query(call("count", self.everything(sorts))).answer[0]
 
     def _span(self, step: Step) -> tuple[float, float]:
         """The least and greatest value of a numeric attribute; of a date, the years."""

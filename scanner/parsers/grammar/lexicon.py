@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from scanner.funql.operators import DEFINITIONS
 from scanner.funql.tree import ALL, Call, call
+from scanner.kb.tabular.vocabulary import abbreviates
 from scanner.parsers.grammar.joins import Graph, Step
 from scanner.parsers.grammar.morphology import is_participle
 from scanner.parsers.grammar.phrases import Category, Sense, Test
@@ -69,9 +70,18 @@ class Lexicon:
             self._add(noun, Category.NOUN, Sense(sorts, own[0], features))
 
     def add_definition(self, noun: str, name: str, features: Features = ()) -> None:
-        for subject, sorts in self.graph.sorts.items():
-            if self.graph.kb.language.type_of(call(name, call(subject, ALL))).values & sorts:
-                self._add(noun, Category.CONDITION, Sense(sorts, None, features, tests=(Test(name),)))
+        language = self.graph.kb.language
+        fitting = [
+            c
+            for c, sorts in self.graph.sorts.items()
+            if language.type_of(call(name, call(c, ALL))).values & sorts
+        ]
+        if fitting:
+            self._add(
+                noun,
+                Category.CONDITION,
+                Sense(language.sorts_of(fitting), None, features, tests=(Test(name),)),
+            )
 
     def add_noun(self, noun: str, step: Step, features: Features = ()) -> None:
         """Another name for a property."""
@@ -83,6 +93,12 @@ class Lexicon:
                 Sense(step.source, step, features, tests=(Test("is", (Call("true"),)),)),
             )
             self._add(noun, Category.NOUN, Sense(step.source, step, (*features, "key_attribute")))
+            denied = Sense(step.source, step, features, tests=(Test("is", (Call("false"),)),))
+            for opposite in (
+                *self.wording.opposites.get(last, ()),
+                *(prefix + last for prefix in sorted(self.wording.lists["negating_prefixes"])),
+            ):
+                self._add(opposite, Category.CONDITION, denied)
         elif not step.target:
             is_key = step.entry.role == "key" and self._is_foreign(step)
             self._add(noun, Category.NOUN, Sense(step.source, step, features + ("key_attribute",) * is_key))
@@ -129,8 +145,14 @@ class Lexicon:
             del tokens[0]
         if not tokens or (category is Category.VERB and " ".join(tokens) in self.wording.cues):
             return
-        words = tuple(map(lemma, tokens))
-        implied = self.nouns_of(sense.sorts) if sense.step else frozenset()
+        implied = self.nouns_of(sense.sorts | sense.step.target) if sense.step else frozenset()
+        words = tuple(
+            next(
+                (noun for noun in sorted(implied) if len(tokens) > 1 and abbreviates(token, noun)),
+                lemma(token),
+            )
+            for token in tokens
+        )
         label = Label(" ".join(tokens), words, category, sense, implied)
         self.labels.append(label)
         self.spellings.update(zip(tokens, words, strict=True))
@@ -230,10 +252,13 @@ class Lexicon:
             "generic"
         ] | self.nouns_of(step.source)
 
-    @cached_property
-    def nameable(self) -> tuple[Sense, ...]:
+    def nameable(self, word: str) -> tuple[Sense, ...]:
         """The classes whose "name" is their label, since they have no attribute called so."""
-        own = [label.sense.sorts for label in self.by_word.get(lemma("name"), ()) if label.text == "name"]
+        own = [
+            label.sense.sorts
+            for label in self.by_word.get(lemma(word), ())
+            if lemma(label.text) == lemma(word)
+        ]
         return tuple(
             Sense(thing.sorts, features=("label_word",))
             for thing in self.things

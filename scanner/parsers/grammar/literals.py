@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 from scanner.funql.tree import Form, Literal, call
+from scanner.grounding.linker import is_pronoun_one
 from scanner.parsers.grammar.phrases import Category, Phrase, Test
 from scanner.parsers.grammar.wording import wording
 from scanner.text.numbers import find_numbers
@@ -18,7 +19,8 @@ def literals(question: str, tokens: Sequence[Token]) -> Iterator[Phrase]:
     """A date has the test of lying in its period; a number or a text, that of being equal to it."""
     words = [token.text for token in tokens]
     for quantity in find_numbers(question, tokens):
-        yield number(quantity.start, quantity.end, float(quantity.value))
+        if not is_pronoun_one(tokens, quantity.start):
+            yield number(quantity.start, quantity.end, float(quantity.value))
     for at in range(len(words)):
         yield from _dates(words, at)
         if re.fullmatch(r"\d{3}0", words[at]) and words[at + 1 : at + 2] == ["s"]:

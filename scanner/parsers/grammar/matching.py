@@ -14,6 +14,7 @@ from scanner.parsers.grammar.morphology import are_related, is_participle
 from scanner.parsers.grammar.phrases import Category, Phrase, Sense
 from scanner.parsers.grammar.weights import DEFAULTS, Features
 from scanner.parsers.grammar.wording import MAX_PHRASE, lemma
+from scanner.schema.naming import singular
 from scanner.text.embeddings import embedder
 
 Match = tuple[int, str, Features]
@@ -40,11 +41,23 @@ class Matcher:
             for end, label, features in self._labels(words, matches, start):
                 for category, sense in self._readings(label, words[start:end], features):
                     senses = found[start, end, category]
-                    key = (sense.sorts, sense.step, sense.tests)
+                    key = (sense.sorts, sense.step, sense.tests, sense.aggregates)
                     if key not in senses or _cost(sense) > _cost(senses[key]):
                         senses[key] = sense
+        plain = {
+            span[:2]
+            for span, senses in found.items()
+            if any(s.name and len(s.features) == 1 for s in senses.values())
+        }
         return [
-            Phrase(start, end, kind, tuple(senses.values())) for (start, end, kind), senses in found.items()
+            Phrase(
+                start,
+                end,
+                kind,
+                tuple(_shadowed(sense) if (start, end) in plain else sense for sense in senses.values()),
+                plural=singular(words[end - 1]) != words[end - 1],
+            )
+            for (start, end, kind), senses in found.items()
         ]
 
     def is_verb(self, word: str) -> bool:
@@ -57,15 +70,32 @@ class Matcher:
         entry = f"{lemma(' '.join(words))}:{sense.step.name if sense.step else sense.name}"
         sense = replace(sense, features=(*sense.features, *features, entry))
         step, varied = sense.step, not {"derived", "hinted", "inflected"}.isdisjoint(features)
+        if (
+            sense.kind == "number"
+            and "sum" in self.wording.operators.get(words[0], ())
+            and singular(words[-1]) == words[-1]
+        ):
+            yield label.category, replace(sense, aggregates=("amount",))  # "The total amount" of many things.
+            sense = replace(sense, features=(*sense.features, "reordered"))
         if step and step.target and varied:
+            if words[0] in self.wording.cues and label.category is Category.NOUN:
+                yield Category.VERB, sense  # The "from" of "origin".
+                return
             if label.category is Category.VERB and not self.is_verb(words[0]):
                 yield Category.NOUN, sense  # The "boss" of "reports to".
                 return
             if label.category is Category.NOUN and self.is_verb(words[0]):
+                if words[0].endswith("ing") and step.source & step.target:
+                    yield Category.NOUN, sense  # "The bordering states".
                 # A director directs, so the verb runs against the property, unless that is a verb itself.
                 against = "inflected" not in features and lemma(words[0]) in self._deeds(label)
                 yield Category.VERB, replace(sense, sorts=step.target, step=step.back) if against else sense
                 return
+            if label.category is Category.NOUN and "hinted" in features and words[0] not in self.wording.cues:
+                yield (
+                    Category.NOUN,
+                    replace(sense, sorts=step.target, step=step.back),
+                )  # An expert has expertise.
             if label.category is Category.VERB and "hinted" in features:
                 yield Category.VERB, replace(sense, sorts=step.target, step=step.back)
                 return
@@ -127,6 +157,8 @@ class Matcher:
             and lemma("name") not in said
         ):
             return None
+        if all(any(a.degree for a in self.wording.adjectives.get(word, ())) for word in words):
+            return None
         if (
             all(word.isdigit() or word in self.wording.lists["prepositions"] for word in words)
             and "hinted" not in features
@@ -149,8 +181,13 @@ class Matcher:
         for end in range(start + 1, min(start + MAX_PHRASE // 2, len(words)) + 1):
             run = words[start:end]
             key = lemma(" ".join(run))
+            inflected = ("inflected",) * (is_participle(run[-1]))
             for feature, table in (("synonym", self.wording.synonyms), ("hinted", self.wording.hints)):
-                yield from ((end, other, (feature,)) for other in table.get(key, ()) if other in known)
+                yield from (
+                    (end, other, (feature, *inflected * (feature == "synonym")))
+                    for other in table.get(key, ())
+                    if other in known
+                )
             if len(run) > 1 and (glued := lemma("".join(run))) in known:
                 yield end, glued, ()
             initials = "".join(word[0] for word in run)
@@ -169,7 +206,10 @@ class Matcher:
         found: dict[str, Features] = {}
         if key in lexicon.by_word:
             found[key] = ("inflected",) * (is_participle(word) and word not in lexicon.spellings)
-        if word in self.wording.cues:
+        for adjective in self.wording.adjectives.get(word, ()):
+            if adjective.degree and lemma(adjective.base) in lexicon.by_word:
+                found.setdefault(lemma(adjective.base), ("inflected",))
+        if word in self.wording.cues or word in self.wording.adjectives:
             return list(found.items())
         for spelling, other in lexicon.spellings.items():
             if spelling[0] == word[0] and are_related(word, spelling):
@@ -205,20 +245,24 @@ class Matcher:
     def _find_nearest(self, word: str) -> list[tuple[str, Features]]:
         if (model := embedder()) is None:
             return []
-        labels = self.lexicon.labels[:_MAX_VECTORS]
+        # Opposites have near vectors, so a flag is never matched by them.
+        labels = [label for label in self.lexicon.labels if label.sense.kind != "boolean"][:_MAX_VECTORS]
         keys = {label.text: " ".join(label.words) for label in labels}
         keys |= {text: lemma(text) for label in labels for text in label.text.split() if len(text) > 3}
         texts = [text for text in keys if text not in self.wording.cues]
         if not texts:
             return []
-        from scanner.schema.naming import singular
-
         nearness = model.embed(texts) @ model.embed([singular(word)])[0]
         return [
             (keys[texts[at]], (feature,))
             for at in nearness.argsort()[::-1][:_NEIGHBOURS]
             if (feature := next((name for least, name in _NEARNESS if nearness[at] >= least), None))
         ]
+
+
+def _shadowed(sense: Sense) -> Sense:
+    """A word that is exactly the name of a class seldom means anything else."""
+    return sense if len(sense.features) == 1 else replace(sense, features=(*sense.features, "shadowed"))
 
 
 def _cost(sense: Sense) -> float:

@@ -86,11 +86,13 @@ class Mentions:
             {key: (), singular(key): ("name_inflected",)} if singular(key) != key else {key: ()}
         )
         if len(key) > 3:
+            variants.setdefault(key.removesuffix("s"), ("name_inflected",))
             variants.setdefault(plural(key), ("name_inflected",))
         for other in [*same.get(key, ()), *same.get(singular(key), ()), *places_of(key)]:
             variants.setdefault(other, ("name_derived",))
         senses: dict[tuple[int, Step | None], Sense] = {}
         for variant, features in variants.items():
+            features += ("name_derived",) * 2 * bool(senses and "name_derived" in features)
             for sense in self._exact(variant):
                 if len(variant) > 1 or variant == key or self._is_gender(sense):
                     senses.setdefault(
@@ -110,9 +112,24 @@ class Mentions:
                 classes = set(self.graph.kb.language.constructors[referent.symbol]) & set(referent.subjects)
                 sorts = self.graph.kb.language.sorts_of(sorted(classes))
                 senses.append(Sense(sorts, None, ("name",), tests=(Test("is", (referent.form,)),)))
+        for number, wide in enumerate(senses):
+            narrow = [s for s in senses if not s.step and s.sorts != wide.sorts and not s.sorts & ~wide.sorts]
+            if (
+                narrow and self.graph.schema.namesakes == "prominent"
+            ):  # A capital is one of the cities of its name.
+                senses[number] = replace(
+                    wide, tests=wide.tests + tuple(test for s in narrow for test in s.tests)
+                )
+        if len(senses) > 1 and any(self.graph.is_category(sense.sorts) for sense in senses):
+            senses = [
+                s if self.graph.is_category(s.sorts) else replace(s, features=(*s.features, "name_shadowed"))
+                for s in senses
+            ]
         named = [sense.sorts for sense in senses if sense.step is None]
         for step, values in self._values.get(key, {}).items():
-            if not any(sorts & step.source for sorts in named) or step.entry.role == "value":
+            if not any(sorts & step.source for sorts in named) or (
+                step.entry.role == "value" and step.name not in ("name", "title", "label")
+            ):
                 common = step.entry.categorical and not any(sorts & step.source for sorts in named)
                 tests = tuple(Test("is", (Literal(value),)) for value in values)
                 senses.append(

@@ -5,8 +5,7 @@ from functools import lru_cache
 from os.path import commonprefix
 
 _SUFFIX = re.compile(
-    "(?<=...)(?:ability|ibility|ations?|ating|ated|ate|ions?|ments?|[ae]nc[ey]|[ae]nts?|[ai]ble|it(?:y|ies)|ness"
-    "|ive|ous|ure|i?[eo]rs?|ists?|ing|i?e[ds]|al|[eys])$"
+    "(?<=...)(?:ability|ibility|ations?|ating|ated|ate|ions?|ments?|[ae]nc[ey]|[ae]nts?|[ai]ble|it(?:y|ies)|ness|ive|ous|ure|i?[eo]rs?|ists?|ing|i?e[ds]|al|[eys])$"
 )
 _DEMONYM = re.compile("(?<=...)(?:ian|ean|an|n|ese|ish|ic|i)s?$")
 _PLACE_ENDINGS = ("", "a", "e", "y", "o", "ia", "ey", "on")

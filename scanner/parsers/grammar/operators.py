@@ -90,6 +90,7 @@ class Operators:
     def entries(self, name: str, key: str = "") -> Iterator[Phrase]:
         """The entries for an operator of the language tables."""
         lexicon = self.lexicon
+        literal_only = lemma(key) in self.wording.lists["before_values"]
         if name in _QUANTIFIERS:
             category, operator, high = _QUANTIFIERS[name]
             senses = (
@@ -97,33 +98,44 @@ class Operators:
             )
             yield Phrase(0, 0, category, senses, operator=operator, high=high)
         if name in COMPARATORS:
-            yield Phrase(0, 0, Category.COMPARATOR, operator=name)
+            yield Phrase(0, 0, Category.COMPARATOR, operator=name, literal_only=literal_only)
         elif name in _IN_TIME:
             yield Phrase(
-                0, 0, Category.COMPARATOR, lexicon.measured(("@time",), True), operator=_IN_TIME[name]
+                0,
+                0,
+                Category.COMPARATOR,
+                lexicon.measured(("@time",), True),
+                operator=_IN_TIME[name],
+                literal_only=literal_only,
             )
         elif name in AGGREGATORS:
-            yield Phrase(0, 0, Category.AGGREGATOR, operator=name)
+            yield Phrase(
+                0,
+                0,
+                Category.AGGREGATOR,
+                operator=name,
+                features=("skip_operator",) * (lemma(key) in self.wording.lists["loose_counts"]),
+            )
         elif name == "several":
             yield Phrase(0, 0, Category.BOUND, tests=(Test("greater", (Literal(1.0),)),))
         elif name not in _QUANTIFIERS:
             yield Phrase(0, 0, Category.WORD, operator=name)
-        if senses := self._referred_to(name):
+        if senses := self._referred_to(name, key):
             yield Phrase(0, 0, Category.NOUN, senses, () if name in ("label", "year") else ("pronoun",), name)
 
-    def _referred_to(self, name: str) -> tuple[Sense, ...]:
+    def _referred_to(self, name: str, key: str) -> tuple[Sense, ...]:
         """What a word such as "who" or "when" may ask for."""
         lexicon = self.lexicon
         match name:
             case "label":
-                return lexicon.nameable
+                return lexicon.nameable(key)
             case "entity":
                 return tuple(Sense(thing.sorts) for thing in lexicon.things)
             case "person":
                 return lexicon.listed("people")
             case "where":
                 return lexicon.listed("places")
-            case "when":
+            case "when" | "date":
                 return tuple(Sense(step.source, step) for step in lexicon.times)
             case "year":
                 numbers = [step for step in lexicon.times if step.kind == "number"]

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from scanner.funql.tree import IT, Form, call
 from scanner.parsers.grammar.forms import Unwritable, Writer
+from scanner.parsers.grammar.joins import Graph
 from scanner.parsers.grammar.lexicon import Lexicon
 from scanner.parsers.grammar.phrases import Rank
 from scanner.parsers.grammar.query import Mark, Nodes, ancestry, holder, is_single, neighbours, route
@@ -28,8 +29,10 @@ def outputs(lexicon: Lexicon, state: State) -> Iterator[tuple[Form, Features]]:
     )
     for marks, features in focused:
         try:
-            for form, more in _Output(lexicon, state, marks).forms():
-                yield form, (*features, *more, *_idle(state.nodes, marks))
+            output = _Output(lexicon, state, marks)
+            for form, more in output.forms():
+                if output.writer.written.issuperset(m for m in marks if m.role in ("test", "rank")):
+                    yield form, (*features, *more, *_idle(lexicon.graph, state.nodes, marks))
         except Unwritable:
             continue
 
@@ -96,7 +99,7 @@ def _focused(lexicon: Lexicon, state: State, marks: list[Mark]) -> Iterator[tupl
         )
 
 
-def _idle(nodes: Nodes, marks: Sequence[Mark]) -> Iterator[str]:
+def _idle(graph: Graph, nodes: Nodes, marks: Sequence[Mark]) -> Iterator[str]:
     """A word that adds nothing to the form has probably been misread, and its condition dropped."""
     used = {at for mark in marks for at in (mark.node, mark.owner, mark.rival)}
     for at, node in enumerate(nodes):
@@ -106,7 +109,9 @@ def _idle(nodes: Nodes, marks: Sequence[Mark]) -> Iterator[str]:
             elif node.said == "verb":
                 yield "idle_verb"
             elif node.attribute:
-                yield "exists_attribute" if node.said == "having" else "idle_attribute"
+                is_denied = any(nodes[number].joint == "not" for number in ancestry(nodes, at))
+                can_lack = node.said == "having" and (is_denied or not graph.is_total(node.attribute))
+                yield "exists_attribute" if can_lack else "idle_attribute"
             elif len(nodes) > 1:
                 yield "exists_thing"
 
@@ -133,6 +138,15 @@ class _Output:
             for mark in self.asked
         )
         features = ("asks_what_it_says",) * said + ("counts_what_it_says",) * counted
+        numbers = [
+            m
+            for m in self.asked
+            if m.aggregate or ((step := self.nodes[m.node].attribute) and step.kind == "number")
+        ]
+        features += ("not_a_number",) * (bool(self.state.cues & {"amount", "avg", "sum"}) and not numbers)
+        features += ("asks_nameless",) * any(
+            self.nodes[m.node].sorts and not self.nodes[m.node].sorts & ~self.graph.nameless for m in plain
+        )
         ranks_within = self.each is not None and any(
             m.role == "rank" and m.owner != self.each for m in self.marks
         )
@@ -153,7 +167,7 @@ class _Output:
             and not self.nodes[asked[0].node].attribute
         ):
             # "Which makers ...? List their ids" replaces what was first asked for.
-            if any(
+            if self.state.marks.count(asked[0]) == 1 and any(
                 holder(self.nodes, mark.node) == asked[0].node and not mark.aggregate for mark in asked[1:]
             ):
                 asked = asked[1:]
@@ -254,7 +268,7 @@ class _Output:
         cells = self.asked
         if not any(is_single(self.graph, route(nodes, at, mark.node)) for mark in plain):
             cells = [Mark("ask", at), *cells]
-        elif not all(is_single(self.graph, route(nodes, at, mark.node)) for mark in plain) and measured:
+        if measured and not all(is_single(self.graph, route(nodes, at, mark.node)) for mark in plain):
             features += ("aggregate_of_one",)
         within = {
             mark for mark in self.marks if mark.role == "rank" and mark.owner != at and self.each is not None

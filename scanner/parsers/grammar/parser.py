@@ -21,13 +21,13 @@ from scanner.parsers.grammar.placing import Placer
 from scanner.parsers.grammar.preprocessor import Preprocessor, Sentence
 from scanner.parsers.grammar.reranker import Reading, rerank, with_confidences
 from scanner.parsers.grammar.rules import GRAMMAR
-from scanner.parsers.grammar.search import search
+from scanner.parsers.grammar.search import PLACED, search
 from scanner.parsers.grammar.state import State
 from scanner.parsers.grammar.weights import DEFAULTS, Weights
 from scanner.parsers.parser import Candidate, Interpretation
 
 WEIGHTS = "grammar.json"
-MIN_CONFIDENCE = 0.3
+MIN_CONFIDENCE = 0.2
 _MIN_ALTERNATIVE = 0.005
 _DOUBTFUL = frozenset(
     [
@@ -78,8 +78,8 @@ class GrammarParser:
             for utterance in utterances
         ]
 
-    def states(self, sentence: Sentence) -> tuple[list[State], int]:
-        """The complete readings before reranking, and how many tokens the longest reading took in."""
+    def states(self, sentence: Sentence) -> tuple[list[State], list[int]]:
+        """The complete readings before reranking, and the tokens that fit into no phrase or stopped them all."""
         gaps = find_gaps(sentence, self.weights)
         ordered = [
             Phrase(
@@ -94,22 +94,26 @@ class GrammarParser:
         ]
         chart = Chart(GRAMMAR, self.lexicon, self.weights, [*sentence.entries, *ordered], gaps)
         opening = {entry.operator for entry in sentence.entries if entry.start == 0}
-        return search(
+        states, furthest = search(
             chart,
             gaps,
             self._placer,
             self.weights,
             State(yes_no="yes_no" in opening and "ask" not in opening),
         )
+        whole = [p for found in chart.ending for p in found if p.category in PLACED]
+        loose = sentence.uncovered([*whole, *(part for found in gaps for gap in found for part in gap.parts)])
+        loose = [at for at in loose if not self.lexicon.wording.operators.get(sentence.words[at])] or loose
+        return states, [] if states else loose or [furthest][: len(sentence.words) - furthest]
 
     def _interpret(self, utterance: Utterance, limit: int) -> Interpretation:
         sentence = self.preprocessor.read(utterance.question)
         if unknown := sentence.uncovered():
             return Interpretation(utterance, unplaced=[sentence.typed(at, at + 1) for at in unknown])
-        states, furthest = self.states(sentence)
+        states, loose = self.states(sentence)
         readings = with_confidences(rerank(self.lexicon, self.weights, states), self.weights)
         if not readings or readings[0].confidence < MIN_CONFIDENCE:
-            return Interpretation(utterance, unplaced=_unplaced(sentence, readings, furthest))
+            return Interpretation(utterance, unplaced=_unplaced(sentence, loose))
         best, *others = readings
         candidates = [
             Candidate(best.form, best.confidence, *explain(best.form, best.state, sentence, self.kb.language))
@@ -154,7 +158,7 @@ def _corrected(sentence: Sentence, reading: Reading) -> list[tuple[str, str]]:
     return found
 
 
-def _unplaced(sentence: Sentence, readings: Sequence[Reading], furthest: int) -> list[str]:
+def _unplaced(sentence: Sentence, loose: list[int]) -> list[str]:
     """The words that were only guessed at; failing those, the one at which every reading stopped."""
     plain = (
         e
@@ -163,5 +167,5 @@ def _unplaced(sentence: Sentence, readings: Sequence[Reading], furthest: int) ->
         and e.category is not Category.TEXT
         and (not e.senses or any(_DOUBTFUL.isdisjoint(s.features) for s in e.senses))
     )
-    doubtful = sentence.uncovered(plain) or [furthest][: furthest < len(sentence.words) and not readings]
+    doubtful = sentence.uncovered(plain) or loose
     return [sentence.typed(at, at + 1) for at in doubtful]

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from scanner.funql.tree import Form
 from scanner.parsers.grammar.joins import Step
-from scanner.parsers.grammar.weights import Features
+from scanner.parsers.grammar.weights import GUESSES, Features
 from scanner.parsers.grammar.wording import Unit
 
 
@@ -81,6 +81,10 @@ class Sense(Struct, frozen=True, eq=False):
     def is_measure(self) -> bool:
         return self.kind in ("number", "date")
 
+    @property
+    def is_guess(self) -> bool:
+        return not GUESSES.isdisjoint(self.features)
+
 
 class Phrase(Struct, frozen=True, eq=False):
     """Tokens `start` to `end`, read one way."""
@@ -100,6 +104,9 @@ class Phrase(Struct, frozen=True, eq=False):
     """What the phrase belongs to: the first word of "Peru's capital" or "maker name"."""
     modifiers: tuple[Phrase, ...] = ()
     negated: bool = False
+    plural: bool = False
+    literal_only: bool = False
+    """Whether a comparator takes only a value after it, as "within" does, and no other things."""
     limit: int = 0
     """The 3 of "the largest 3 countries"."""
     parts: tuple[Phrase, ...] = ()

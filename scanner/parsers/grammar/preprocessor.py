@@ -86,7 +86,10 @@ class Preprocessor:
     def _look_up(self, sentence: Sentence) -> None:
         words = sentence.words
         values = list(literals.literals(sentence.question, sentence.tokens))
-        grammar, schema = list(self.operators.phrases(words)), self.matcher.phrases(words)
+        grammar, schema = (
+            list(self.operators.phrases(words)),
+            [self._in_voice(p, words) for p in self.matcher.phrases(words)],
+        )
         entries = [*schema, *(self._priced(entry, schema, grammar) for entry in grammar)]
         ordinary = set(range(len(words))) - set(sentence.uncovered(p for p in entries if _is_sure(p)))
         names = [
@@ -96,6 +99,22 @@ class Preprocessor:
         ]
         marked = [p for p in names if sentence.is_capitalised(p.start) and sentence.words[p.start] != "i"]
         marked += [p for p in values if p.operator == "quoted"]
+        names = [
+            replace(p, features=(*p.features, "fragment")) if _is_name_and_class(p, names, schema) else p
+            for p in names
+        ]
+        wholes = [
+            p for p in (*schema, *names) if not p.features and any(len(s.features) == 1 for s in p.senses)
+        ]
+        wholes = [
+            p
+            for p in (*wholes, *(p for p in grammar if p.category is Category.AGGREGATOR and not p.features))
+            if p.end - p.start > 1
+        ]
+        names = [_as_fragment(name, wholes) for name in names]
+        entries = [
+            entry if entry.category is Category.CUE else _as_fragment(entry, wholes) for entry in entries
+        ]
         for number, entry in enumerate(entries):
             if any(p.start <= entry.start and entry.end <= p.end for p in marked):
                 entries[number] = replace(
@@ -112,14 +131,25 @@ class Preprocessor:
             if p.category is Category.CONDITION or "stop" not in sentence.pauses[p.start + 1 : p.end]
         ]
 
+    def _in_voice(self, verb: Phrase, words: Sequence[str]) -> Phrase:
+        """ "Managed by" runs the other way."""
+        following = words[verb.end] if verb.category is Category.VERB and verb.end < len(words) else ""
+        if "by" not in self.wording.cues.get(following, ()):
+            return verb
+        own = [s for s in verb.senses if s.step and following in self.lexicon.words_of(s.step)]
+        turned = (
+            s if s in own or not s.step else replace(s, sorts=s.step.target, step=s.step.back)
+            for s in verb.senses
+        )
+        return replace(verb, end=verb.end + 1, senses=tuple(turned))
+
     def _priced(self, entry: Phrase, schema: Sequence[Phrase], grammar: Sequence[Phrase]) -> Phrase:
         """A filler is not passed over for free where it is a word of the schema, or part of a longer cue."""
         if entry.category is not Category.CUE:
             return entry
         same = [p for p in schema if (p.start, p.end) == (entry.start, entry.end)]
-        exact = any(
-            len(sense.features) == 1 or "synonym" in sense.features for p in same for sense in p.senses
-        )
+        exact = any(len(sense.features) == 1 for p in same for sense in p.senses)
+        near = any("synonym" in sense.features for p in same for sense in p.senses)
         longer = any(
             p.start <= entry.start
             and entry.end <= p.end
@@ -133,7 +163,8 @@ class Preprocessor:
             entry,
             features=entry.features
             + ("skip_schema_word",) * (exact and not is_command)
-            + ("reordered",) * longer,
+            + ("reordered",) * longer
+            + ("skip_verb",) * (near and not exact and not is_command),
         )
 
     def _name(
@@ -263,7 +294,17 @@ class Preprocessor:
         """A verb between two things only says that they are linked; the schema tells how."""
         words, lists, cues = sentence.words, self.wording.lists, self.wording.cues
         unknown = set(sentence.uncovered())
+        noun_ends = {p.end for p in sentence.entries if p.category is Category.NOUN}
+        objects = {
+            p.start
+            for p in sentence.entries
+            if p.category is not Category.CUE or p.operator in ("the", "a", "in", "both")
+        }
+        relations = {p.start for p in sentence.entries if p.category is Category.VERB}
+        times = {p.start for p in sentence.entries if p.operator in ("year", "date")}
         for at, word in enumerate(words):
+            if lemma(word) in lists["beginnings"] and at + 1 in times:
+                yield Phrase(at, at + 1, Category.CUE, features=("skip_odd_verb",))
             before = set(cues.get(words[at - 1], ())) if at else {"ask"}
             if at == 0 or sentence.is_capitalised(at) or lemma(word) in lists["contrary"] or word in cues:
                 continue
@@ -284,15 +325,44 @@ class Preprocessor:
                 and word.isalpha()
                 and words[at - 1] not in ("no", "without", "non")
             )
+            after_subject = after_subject or (
+                at in unknown
+                and at in noun_ends
+                and word.endswith("s") != words[at - 1].endswith("s")
+                and at + 1 in objects
+            )
             if listed or is_participle(word) or after_subject:
                 cue = "begin" if lemma(word) in lists["beginnings"] else "verb"
                 yield Phrase(
                     at,
                     at + 1,
                     Category.CUE,
-                    features=("skip_verb" if listed else "skip_odd_verb",),
+                    features=(
+                        "skip_verb" if listed else "skip_odd_verb",
+                        *("skip_schema_verb",) * (at in relations),
+                    ),
                     operator=cue,
                 )
+
+
+def _is_name_and_class(whole: Phrase, names: Sequence[Phrase], nouns: Sequence[Phrase]) -> bool:
+    """In "the Colorado river" the last word tells the class, though the whole may be a name as well."""
+    shorter = [
+        s for p in names if (p.start, p.end + 1) == (whole.start, whole.end) for s in p.senses if not s.step
+    ]
+    classes = (s for p in nouns if (p.start + 1, p.end) == (whole.end, whole.end) for s in p.senses if s.name)
+    return bool(shorter) and any(
+        len(noun.features) == 1 and noun.sorts & name.sorts for noun in classes for name in shorter
+    )
+
+
+def _as_fragment(entry: Phrase, wholes: Sequence[Phrase]) -> Phrase:
+    """The longest name or label is the likeliest reading of its words."""
+    inside = any(
+        p.start <= entry.start and entry.end <= p.end and p.end - p.start > entry.end - entry.start
+        for p in wholes
+    )
+    return replace(entry, features=(*entry.features, "fragment")) if inside else entry
 
 
 def _is_sure(entry: Phrase) -> bool:

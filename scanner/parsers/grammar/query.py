@@ -27,11 +27,14 @@ class Node(Struct, frozen=True, cache_hash=True):
     """From the parent to here. With none, a `joint` node stands for the same things as its parent."""
     sorts: int
     attribute: Step | None = None
-    joint: Literal["", "not", "or"] = ""
+    joint: str = ""
+    """ "not" or "or", if the node opens such a branch."""
     said: Literal["", "noun", "guess", "having", "verb"] = ""
     """How a word names it, if one does."""
     name: str = ""
     """The class that it is said to be of."""
+    stated: bool = False
+    """Whether a word names the step to it."""
 
 
 class Mark(Struct, frozen=True, cache_hash=True):

@@ -19,7 +19,7 @@ EXECUTED = 6
 """How many readings are run on the knowledge base."""
 _WRITTEN = 24
 _MARGIN = 3.0
-_SHARPNESS = 1.8
+_SHARPNESS = 2.5
 """Scores are multiplied by this to make probabilities."""
 _TIES = 3
 
@@ -86,5 +86,7 @@ def with_confidences(readings: Sequence[Reading], weights: Weights) -> list[Read
 def _of_answer(state: State, result: QueryResult) -> Features:
     if result.answer in ([], [0], [False]):
         return ("empty",) if result.answer != [False] else ("denied",)
-    is_ranked = any(m.role == "rank" for m in state.marks) and all(m.role != "each" for m in state.marks)
+    is_ranked = any(m.role == "rank" and m.aggregate for m in state.marks) and all(
+        m.role != "each" for m in state.marks
+    )
     return ("tied",) if is_ranked and len(result.answer) >= _TIES + state.limit else ()

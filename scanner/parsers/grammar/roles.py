@@ -22,9 +22,17 @@ def roles(state: State, cues: frozenset[str], phrase: Phrase, sense: Sense) -> I
     )
     follows_asked = state.role == "ask" and not _JOINERS.isdisjoint(cues)
     if phrase.category is not Category.NOUN:
-        is_first = is_request and not state.nodes and "have" not in cues and phrase.operator == "superlative"
-        yield "order" if phrase.operator == "order" else "", ("condition_first",) * is_first
-        if sense.rank and sense.step and phrase.operator == "" and (is_request or follows_asked):
+        is_first = not state.nodes and (phrase.operator == "superlative" or cues == {"wh"})
+        is_listed = (
+            (phrase.operator == "stated" or (sense.rank is not None and not phrase.operator))
+            and (is_request or follows_asked)
+            and "have" not in cues
+        )
+        yield (
+            "order" if phrase.operator == "order" else "",
+            ("condition_first",) * is_first + ("unasked",) * is_listed,
+        )
+        if is_listed and (sense.step or sense.aggregates) and not phrase.modifiers:
             yield "ask", ("asked_rank",)
         return
     if cues & {"not", "nor", "or"} or (state.yes_no and "by" not in cues):
@@ -35,17 +43,24 @@ def roles(state: State, cues: frozenset[str], phrase: Phrase, sense: Sense) -> I
     if "order" in cues or (is_ranking and "by" in cues) or ("sorted" in cues and cues & {"of", "in"}):
         yield "order", ()
         return
-    if "each" in cues and not sense.aggregates:
+    if "each" in cues and sense.aggregates in ((), ("amount",)):
         yield "each", ()
         return
     if "by" in cues:
         if not sense.aggregates and any(mark.aggregate and mark.role == "ask" for mark in state.marks):
-            yield "each", ("group_by",)
+            yield (
+                "each",
+                ("group_by",) + ("asked_maybe",) * bool(phrase.plural or phrase.modifiers or "the" in cues),
+            )
         if sense.step or sense.aggregates:
             yield "order", ("order_by",)
     asked: Features | None
     is_attribute = sense.kind != "entity"
-    if is_request or follows_asked:
+    if ("who" in cues and sense.is_measure) or (
+        not has_asked and "have" in cues and is_attribute and not is_request
+    ):
+        asked, unasked = ("asked_oddly",), ()
+    elif is_request or follows_asked:
         asked, unasked = (), ("unasked",)
     elif not has_asked:
         fronted = not cues.isdisjoint(("in", "of", "have", "that")) or (
@@ -69,7 +84,9 @@ def roles(state: State, cues: frozenset[str], phrase: Phrase, sense: Sense) -> I
 
 def is_requested(state: State, cues: frozenset[str]) -> bool:
     """Whether the cues open a request. After its noun, "which" is a relative pronoun instead."""
+    if not state.nodes and "ask" not in cues and not cues.isdisjoint(("have", "verb", "begin", "do")):
+        return False
     opens = not state.nodes or not _JOINERS.isdisjoint(cues)
     if "wh" in cues and not opens:
         return all(mark.role != "ask" for mark in state.marks) and "request" not in state.cues
-    return "measure" in cues or (opens and not cues.isdisjoint(("ask", "wh", "who")))
+    return "measure" in cues or (opens and not cues.isdisjoint(("ask", "wh", "who", "amount")))

@@ -73,7 +73,9 @@ def non(lexicon: Lexicon, negation: Phrase, name: Phrase, gap: Gap) -> Iterator[
 def modified(lexicon: Lexicon, condition: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
     """ "Asian country", "largest city", "4 cylinder cars"."""
     senses = tuple(sense for sense in noun.senses if not sense.aggregates)
-    stands_before = not (condition.modifiers or condition.owner or condition.operator in ("subject", "order"))
+    stands_before = not (
+        condition.modifiers or condition.owner or condition.operator in ("subject", "order", "stated")
+    )
     if any(test.rival is not None or sense.aggregates for sense in condition.senses for test in sense.tests):
         return
     if (
@@ -118,14 +120,49 @@ def one_noun(lexicon: Lexicon, first: Phrase, second: Phrase, gap: Gap) -> Itera
     elif second.operator == "label":
         if senses := tuple(s for s in first.senses if s.kind == "text" and not s.aggregates):
             yield replace(first, senses=senses)
-    elif not first.modifiers and not first.owner:
+    elif not (first.modifiers or first.owner or first.senses[0].aggregates):
         near = (
             s
             for s in second.senses
-            if s.name and any(_are_close(lexicon, s, other) for other in first.senses)
+            if s.name and not s.aggregates and any(_are_close(lexicon, s, other) for other in first.senses)
         )
         if senses := tuple(near):
             yield replace(second, senses=senses)
+
+
+@rule(NOUN, NOUN)
+def role_and_class(lexicon: Lexicon, role: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
+    """ "Capital city" and "neighbouring states" are the far end of a relation."""
+    classes = [
+        sense.sorts for sense in noun.senses if sense.name and not sense.aggregates and not sense.is_guess
+    ]
+    senses = tuple(
+        s
+        for s in role.senses
+        if s.step and not s.aggregates and any(s.step.target & sorts for sorts in classes)
+    )
+    if senses and not (noun.owner or noun.modifiers or role.owner or role.modifiers or role.operator):
+        yield replace(role, senses=senses)
+
+
+@rule(NOUN, NOUN, cost="vacuous_attribute")
+def two_attributes(lexicon: Lexicon, first: Phrase, second: Phrase, gap: Gap) -> Iterator[Phrase]:
+    """ "Population density" is the density."""
+    numbers = [
+        s.sorts
+        for s in first.senses
+        if s.kind == "number" and s.step and not s.aggregates and len(s.features) == 1
+    ]
+    senses = tuple(s for s in second.senses if s.kind == "number" and not s.aggregates and s.sorts in numbers)
+    if senses and not (first.owner or first.modifiers or second.owner or second.modifiers):
+        yield replace(second, senses=senses)
+
+
+@rule(Category.NUMBER, NOUN, cost="vacuous_kind")
+def all_fifty(lexicon: Lexicon, number: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
+    """A number says nothing if it is that of all the members."""
+    if senses := tuple(s for s in noun.senses if s.name and lexicon.graph.size(s.sorts) == number.number):
+        yield replace(noun, senses=senses)
 
 
 @rule(WORD, NOUN, gap="of", cost="vacuous_kind")
@@ -145,7 +182,7 @@ def name_as_noun(lexicon: Lexicon, name: Phrase) -> Iterator[Phrase]:
     """ "How many republics" counts the things that have that value."""
     if name.modifiers or name.owner or name.negated or not all(map(_is_name, name.senses)):
         return
-    graph, holders = lexicon.graph, {}
+    graph, holders, kinds = lexicon.graph, {}, []
     for sense in name.senses:
         if sense.step and (
             sense.step.entry.categorical
@@ -153,10 +190,19 @@ def name_as_noun(lexicon: Lexicon, name: Phrase) -> Iterator[Phrase]:
             or not graph.is_single(sense.step.back)
         ):
             holders[sense.sorts] = None
+            kinds.append(sense)
         elif not sense.step and graph.is_category(sense.sorts):
             holders |= {step.source: None for step in graph.relations if step.target & sense.sorts}
+            kinds.append(sense)
     if holders:
-        yield Phrase(0, 0, NOUN, tuple(map(Sense, holders)), operator="holder", modifiers=(name,))
+        yield Phrase(
+            0,
+            0,
+            NOUN,
+            tuple(map(Sense, holders)),
+            operator="holder",
+            modifiers=(replace(name, senses=tuple(kinds)),),
+        )
 
 
 @rule(AGGREGATOR, NOUN, gap="of the a distinct their")
@@ -288,7 +334,11 @@ def _is_name(sense: Sense) -> bool:
 
 
 def _are_close(lexicon: Lexicon, sense: Sense, other: Sense) -> bool:
-    paths = lexicon.graph.paths(sense.sorts, other.sorts) if other.name and len(other.features) <= 2 else []
+    is_sure = other.name and {name for name in other.features if ":" not in name} <= {
+        "synonym",
+        "vector_near",
+    }
+    paths = lexicon.graph.paths(sense.sorts, other.sorts) if is_sure and not sense.sorts & other.sorts else []
     return any(len(path) <= 2 for path in paths)
 
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from scanner.parsers.grammar.chart import Chart
 from scanner.parsers.grammar.phrases import Category, Gap, Phrase
-from scanner.parsers.grammar.placing import Placer
+from scanner.parsers.grammar.placing import SLACK, Placer
 from scanner.parsers.grammar.roles import is_requested
 from scanner.parsers.grammar.state import State
 from scanner.parsers.grammar.weights import Weights
@@ -19,8 +19,6 @@ from scanner.parsers.grammar.weights import Weights
 BEAM = 14
 MARGIN = 4.0
 """How far a reading may fall behind the best one of the same words."""
-_BONUS = 0.7
-"""About the most that attaching a phrase can add to a score."""
 _LASTING = frozenset(
     [
         "top",
@@ -34,10 +32,10 @@ _LASTING = frozenset(
         "avg",
         "both",
         "who",
-        "distinct",
+        "amount",
     ]
 )
-_PLACED = (Category.NOUN, Category.VERB, Category.CONDITION)
+PLACED = (Category.NOUN, Category.VERB, Category.CONDITION)
 
 
 def search(
@@ -46,7 +44,7 @@ def search(
     """The readings of the whole question, best first, and how many tokens the longest reading took in."""
     count = len(gaps) - 1
     starting: dict[int, list[Phrase]] = defaultdict(list)
-    for phrase in (phrase for found in chart.ending for phrase in found if phrase.category in _PLACED):
+    for phrase in (phrase for found in chart.ending for phrase in found if phrase.category in PLACED):
         starting[phrase.start].append(phrase)
     complete: list[State] = []
     beams: dict[int, list[State]] = {0: [start]}
@@ -70,7 +68,7 @@ def _expanded(arrivals: list[tuple[float, State, Gap, Phrase]], placer: Placer) 
     found: dict[object, State] = {}
     floor = -math.inf
     for hope, state, gap, phrase in sorted(arrivals, key=lambda arrival: -arrival[0])[: BEAM * 6]:
-        if hope + _BONUS < floor:
+        if hope + SLACK < floor:
             break
         if (ready := _across(state, gap, phrase, placer.weights)) is None:
             continue
@@ -93,8 +91,18 @@ def _across(state: State, gap: Gap, phrase: Phrase | None, weights: Weights) -> 
     if len(limits) > 1:
         return None
     cues = state.cues | gap.cues & _LASTING
-    if is_requested(state, gap.cues):
+    if is_requested(state, gap.cues) or (not state.nodes and gap.cues & {"wh", "who"}):
         cues |= {"request", "restart"} if "request" in cues and "ask" in gap.cues else {"request"}
+    if _dangles(gap, phrase) and "subject" not in cues:
+        gap = replace(gap, features=(*gap.features, "skip_last_verb"))
+    if gap.cues & {"verb", "begin"}:
+        cues -= {"subject"}
+    elif phrase and (
+        state.yes_no
+        or "do" in gap.cues
+        or (state.nodes and (gap.cues.isdisjoint(("of", "in", "by", "and", "or")) or "wh" in gap.cues))
+    ):
+        cues |= {"subject"}
     used = state.used + tuple((part, None) for part in gap.parts if part.features)
     score = state.score + weights.score(gap.features)
     return replace(
@@ -102,10 +110,20 @@ def _across(state: State, gap: Gap, phrase: Phrase | None, weights: Weights) -> 
     )
 
 
+def _dangles(gap: Gap, phrase: Phrase | None) -> bool:
+    """Whether a verb has no object after it. Unless one came first, it is a condition: "that were delayed"."""
+    cues = [part.operator for part in gap.parts]
+    if "verb" not in cues:
+        return False
+    after = cues[cues.index("verb") + 1 :]
+    return (
+        phrase is None
+        or "stop" in gap.cues
+        or (not {"and", "or"}.isdisjoint(after) and cues.index("verb") > 0)
+    )
+
+
 def _finished(state: State, gap: Gap, weights: Weights) -> State | None:
-    """A verb at the end is a condition of its own ("who retired"), unless its object came first."""
     if gap.cues & {"not", "nor", "or", "order", "measure"}:
         return None
-    if gap.cues & {"verb", "begin"} and gap.cues & {"that", "who"}:
-        gap = replace(gap, features=(*gap.features, "skip_last_verb"))
     return _across(state, gap, None, weights)

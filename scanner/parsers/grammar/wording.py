@@ -39,6 +39,7 @@ class _Table(Struct, forbid_unknown_fields=True):
     synonyms: list[str] = []
     names: list[str] = []
     hints: dict[str, str] = {}
+    opposites: dict[str, str] = {}
 
 
 class Adjective(NamedTuple):
@@ -47,6 +48,7 @@ class Adjective(NamedTuple):
     high: bool
     """Whether it is the upper end of its scale: "heavy", and not "light"."""
     nouns: tuple[str, ...]
+    base: str
 
 
 class Unit(NamedTuple):
@@ -83,6 +85,7 @@ class Wording:
         self.synonyms: dict[str, list[str]] = {}
         self.hints: dict[str, list[str]] = {}
         self.names: dict[str, list[str]] = {}
+        self.opposites: dict[str, list[str]] = {}
         for table in tables:
             self._add_operators(table)
             self._add_adjectives(table)
@@ -109,7 +112,7 @@ class Wording:
                     irregular = enumerate(_keys(table.degrees.get(word, "")))
                     forms = [*degrees_of(word), *((min(at + 1, 2), form) for at, form in irregular)]
                     for degree, form in dict.fromkeys(forms):
-                        self.adjectives.setdefault(form, []).append(Adjective(degree, high, nouns))
+                        self.adjectives.setdefault(form, []).append(Adjective(degree, high, nouns, word))
 
     def _add_nouns(self, table: _Table) -> None:
         for name, dimension in table.units.items():
@@ -123,6 +126,8 @@ class Wording:
             for group in groups:
                 for member in group:
                     index.setdefault(member, []).extend(other for other in group if other != member)
+        for word, other in table.opposites.items():
+            self.opposites |= {word: [other], other: [word]}
         for phrases, nouns_meant in table.hints.items():
             for key in _lemmas(phrases):
                 self.hints.setdefault(key, []).extend(_lemmas(nouns_meant))

@@ -1,0 +1,95 @@
+"""Features for how well the words of a phrase agree with the place in the tree that it is put in."""
+
+from __future__ import annotations
+
+from scanner.parsers.grammar.anchors import PARALLEL
+from scanner.parsers.grammar.attachment import Site
+from scanner.parsers.grammar.lexicon import Lexicon
+from scanner.parsers.grammar.phrases import Category, Phrase
+from scanner.parsers.grammar.state import Move, State
+from scanner.parsers.grammar.weights import Features
+
+_LINKING = frozenset(["in", "have", "verb", "by"])
+
+
+def context(state: State, cues: frozenset[str], phrase: Phrase) -> Features:
+    """What speaks for or against a phrase after these cues, wherever it is put."""
+    first = phrase.senses[0]
+    if phrase.operator == "subject":
+        return ("wrong_end", "wrong_end") if cues.isdisjoint(("that", "wh", "and")) else ("subject",)
+    if phrase.category is Category.NOUN and not cues and state.role not in ("", "verb"):
+        return ("juxtaposed",) * bool((first.name or first.aggregates) and not state.ends)
+    if phrase.operator == "counted" and first.aggregates and state.role != "verb":
+        return ("counted_number",) * cues.isdisjoint(("begin", *_LINKING))
+    return ()
+
+
+def agreement(lexicon: Lexicon, state: State, move: Move, site: Site, anchor: int) -> Features:
+    sense = move.sense
+    features = _direction(state, move, site) if anchor >= 0 else ()
+    if sense.tests and not sense.aggregates:
+        return features + _of_test(lexicon, state, move, site, anchor)
+    if move.phrase.category is Category.NOUN and not sense.step and move.phrase.operator != "label":
+        return features + _of_class(state, move, site, anchor)
+    return features
+
+
+def _direction(state: State, move: Move, site: Site) -> Features:
+    """Types cannot tell the ends of a relation within one class, so the order of the words must."""
+    cues, step = move.cues, move.sense.step
+    wrong = 0
+    if step and step.source & step.target:
+        is_target = not cues.isdisjoint(("be", "of", "ask", "wh")) and cues.isdisjoint(("have", "their"))
+        is_listed = state.role == "ask" and not PARALLEL.isdisjoint(cues)
+        wrong += site.forward != (move.phrase.category is Category.VERB or is_listed or not is_target)
+    if state.ends and PARALLEL.isdisjoint(cues) and (state.role == "verb" or cues.isdisjoint(("have", "do"))):
+        expected = state.ends["of" not in cues]
+        landed = site.source if site.forward else site.node
+        wrong += landed != expected and bool(state.nodes[expected].sorts & site.nodes[landed].sorts)
+    return ("wrong_end",) * wrong
+
+
+def _of_test(lexicon: Lexicon, state: State, move: Move, site: Site, anchor: int) -> Features:
+    cues, sense, at, nodes = move.cues, move.sense, site.node, site.nodes
+    step, is_name = sense.step, sense.tests[0].operator in ("is", "equal")
+    names = [mark for mark in state.marks if mark.is_name and mark.tests != sense.tests]
+    features: Features = ()
+    if is_name and any(mark.node == at for mark in names):
+        features += ("conflict",)
+    elif step and nodes[site.source].joint == "not" and lexicon.graph.is_single(step):
+        # A dog that is not a cat says nothing: the denial must be about its owner.
+        denied = nodes[site.source].parent
+        features += ("conflict",) * any(
+            nodes[m.node].attribute is step and nodes[m.node].parent == denied for m in names
+        )
+    elif is_name and state.role == "noun" and at == state.heads[0] and nodes[at].said:
+        features += ("echo",) * cues.isdisjoint(("and", "comma", *_LINKING))
+    if move.phrase.operator == "unstated" and step:
+        if any(node.attribute is step for node in state.nodes):
+            features += ("same_attribute",)
+        elif "verb" in cues and not lexicon.is_plain_time(step):
+            features += ("verb_unexplained",)
+    if "named" in cues:
+        features += ("restated_apart",) * (site.source != anchor)
+    elif is_name and not step and (nodes[at].name or nodes[at].joint) and at not in (state.ends or ()):
+        # "The states in Texas" and "that the Ohio crosses" do not name the states themselves.
+        is_subject = not cues.isdisjoint(("that", "wh", "do")) and cues.isdisjoint(("be", "not"))
+        features += ("restated_apart",) * (is_subject or not _LINKING.isdisjoint(cues))
+    return features
+
+
+def _of_class(state: State, move: Move, site: Site, anchor: int) -> Features:
+    """A noun may name again what the tree has, unless the words say that it is something else."""
+    cues, at = move.cues, site.node
+    node = site.nodes[at]
+    if at in (state.ends or ()) or anchor < 0:
+        return ()
+    if node.joint:
+        return ("restated_apart",) * (not cues.isdisjoint(("other", "verb")))
+    if at >= len(state.nodes) or not (node.said or any(mark.node == at for mark in state.marks)):
+        return ()
+    is_inside = "in" in cues and bool(node.name) and state.role != "verb" and "each" not in cues
+    is_new = not cues.isdisjoint(("other", "verb")) or (at == anchor and ("have" in cues or is_inside))
+    if is_new or (node.name and (node.said == "guess" or move.sense.is_guess)):
+        return ("restated_apart",)
+    return ("restated",) * bool(node.name) * (5 if {"and", "a"} <= cues or cues == {"and"} else 1)
