@@ -1,0 +1,72 @@
+import time
+
+import httpx
+import pytest
+
+from experiments.serving import served
+
+ISLANDS = "name,area\nArra,10\nBrel,20\nCorv,30\n"
+TOWNS = """name,island,population
+Dunn,Arra,100
+Esk,Arra,200
+Esk,Brel,150
+Fenn,Brel,300
+<img src=x onerror=alert(1)>,Corv,50
+=1+1,Corv,-5
+"""
+
+
+class Client(httpx.Client):
+    def ask(self, question, **fields):
+        return self.post("/ask", json={"question": question, **fields}).raise_for_status().json()
+
+    def finished(self, build, until=lambda status: status["state"] != "training"):
+        deadline = time.monotonic() + 120
+        while not until(status := self.get(f"/builds/{build}").json()):
+            assert status["state"] == "training" and time.monotonic() < deadline, status
+            time.sleep(0.05)
+        return status
+
+
+@pytest.fixture(scope="session")
+def write_towns():
+    def write(folder):
+        (folder / "islands.csv").write_text(ISLANDS)
+        (folder / "towns.csv").write_text(TOWNS)
+        return folder
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def serve(environment):
+    """Runs `scanner serve`, with no pretrained vectors."""
+    return lambda *arguments, **variables: served(*arguments, SCANNER_EMBEDDINGS="off", **variables)
+
+
+@pytest.fixture(scope="session")
+def connect():
+    return lambda server: Client(base_url=server.url, timeout=120, trust_env=False)
+
+
+@pytest.fixture(scope="session")
+def towns(tmp_path_factory, write_towns):
+    return write_towns(tmp_path_factory.mktemp("towns", numbered=False))
+
+
+@pytest.fixture(scope="session")
+def server(serve, towns):
+    with serve("--kb", towns) as running:
+        yield running
+        assert "Traceback" not in running.log.read_text()
+
+
+@pytest.fixture
+def client(server, connect, towns):
+    """Each test finds the server with no lessons and no builds."""
+    with connect(server) as client:
+        yield client
+        for build in client.get("/builds").json():
+            client.delete(f"/builds/{build['id']}")
+    for file in towns.glob("taught-*"):
+        file.unlink()
