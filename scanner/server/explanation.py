@@ -11,10 +11,11 @@ from scanner.errors import ScannerError
 from scanner.export.drawing import draw_trees
 from scanner.export.formats import FORMATS
 from scanner.funql.reader import parse
-from scanner.funql.tree import Call
+from scanner.funql.tree import IT, Call, Form, call
 from scanner.kb.denotation import QueryResult
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.parser import Link
+from scanner.server.limits import MAX_SHOWN_ROWS
 from scanner.transition.tree_system import oracle
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
@@ -32,7 +33,22 @@ def explain(answer: dict[str, Any], kb: KnowledgeBase) -> dict[str, Any]:
         "svg": draw_trees(funql, msgspec.convert(answer["links"], list[Link])),
         "actions": list(_actions(funql, kb)),
         "exports": exports,
+        "named": _by_name(parse(funql), kb) if answer["total"] > 1 else None,
     }
+
+
+def _by_name(form: Form, kb: KnowledgeBase) -> dict[str, Any] | None:
+    """Several values of a numeric property say little by themselves, so this puts each beside its owner."""
+    while isinstance(form, Call) and form.name == "answer":
+        form = form.args[0]
+    if not (isinstance(form, Call) and form.name.endswith("_1")):
+        return None
+    entry = kb.schema.properties.get(form.name.removesuffix("_1"))
+    if entry is None or entry.kind != "number":
+        return None
+    table = kb.query(call("columns", *form.args, IT, call(form.name, IT)))
+    rows, total = table.answer[:MAX_SHOWN_ROWS], len(table.answer)
+    return {"funql": table.funql, "columns": table.columns, "answer": rows, "total": total}
 
 
 def _actions(funql: str, kb: KnowledgeBase) -> Iterator[dict[str, Any]]:

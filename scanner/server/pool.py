@@ -101,13 +101,13 @@ class Pool:
         self._watcher = asyncio.create_task(self._watch())
 
     async def close(self) -> None:
+        self._size = 0  # Those at work finish, and are then removed.
         tasks = [*self._starting, *filter(None, [self._watcher])]
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
         for worker in self._workers - self._busy_since.keys():
             await self._remove(worker)
-        self._size = 0  # Those at work finish, and are then removed.
 
     async def run(self, job: str, arguments: Mapping[str, Any], times: float = 1) -> bytes:
         """The JSON that a job gives. It may take `times` the time limit, and then its worker is killed."""

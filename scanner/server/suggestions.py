@@ -82,7 +82,9 @@ def _average(kb: KnowledgeBase, name: str) -> Iterator[str]:
 
 
 def _table(kb: KnowledgeBase, name: str) -> Iterator[str]:
-    return (f"Show the name and {noun} of each {_noun(kb, name)}" for noun in _nouns(kb, name, "number"))
+    for noun in _nouns(kb, name, "number"):
+        yield f"Show the name and {noun} of each {_noun(kb, name)}"
+        yield f"List each {_noun(kb, name)} and its {noun}"
 
 
 _KINDS: list[Callable[[KnowledgeBase, str], Iterator[str]]] = [_look_up, _count, _extreme, _average, _table]

@@ -34,7 +34,9 @@ def train(client, build, **settings):
 
 
 def test_only_a_build_that_succeeds_replaces_its_model_and_lessons_stay(client, server, build):
+    client.put(f"/builds/{build}/files/lexicon.tsv", content="zorb\tEntityClass\tbird\n")
     assert train(client, build)["state"] == "ready"
+    assert client.ask("how many zorbs are there", model=build)["answer"] == [2]
     client.post("/teach", json={"word": "fowl", "means": "bird", "model": build}).raise_for_status()
 
     client.put(f"/builds/{build}/files/birds.csv", content=BIRDS + b"\xff,1\n")

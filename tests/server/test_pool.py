@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-# Sixteen million searches, each through thousands of characters.
+# Sixteen million searches, each through a thousand characters.
 EXPENSIVE = "count(having(buoy(all), contains(log_1(buoy(all)), label(it))))"
 CHEAP = "count(buoy(all))"
 
@@ -12,7 +12,7 @@ CHEAP = "count(buoy(all))"
 @pytest.fixture(scope="module")
 def buoys(tmp_path_factory):
     path = tmp_path_factory.mktemp("buoys") / "buoys.csv"
-    path.write_text("name,log\n" + "".join(f"b{n}x,{'bx ' * 2000}{n}\n" for n in range(4000)))
+    path.write_text("name,log\n" + "".join(f"b{n}x,{'bx' * 600}{n}\n" for n in range(4000)))
     return path
 
 
@@ -50,7 +50,7 @@ def test_an_expensive_query_is_stopped_and_its_worker_replaced(serve, connect, b
 
 def test_others_go_on_while_every_worker_is_held_and_no_work_outlives_the_server(serve, connect, buoys):
     with (
-        serve("--kb", buoys, "--workers", 1, "--time-limit", 100) as server,
+        serve("--kb", buoys, "--workers", 1, "--time-limit", 100, TMPDIR=str(buoys.parent)) as server,
         connect(server) as client,
         ThreadPoolExecutor() as threads,
     ):

@@ -51,6 +51,11 @@ def test_the_actions_build_the_form(client):
     assert found["exports"]["sparql"]["text"] == found["sparql"]
 
 
+def test_numbers_are_also_given_by_name(client):
+    found = client.post("/explain", json={"question": "What is the population of the towns on Brel?"}).json()
+    assert (found["answer"], found["named"]["answer"]) == ([150, 300], [["Esk", 150], ["Fenn", 300]])
+
+
 def test_every_suggestion_is_answered(client):
     questions = client.get("/suggestions").json()
     assert len(questions) >= 4 and all(client.ask(question)["answer"] for question in questions)

@@ -58,8 +58,8 @@ def downloaded(page, button):
 
 
 def test_ask_and_follow_the_parse_by_keyboard(page):
-    page.keyboard.type("towns on Arra\n")
-    expect(page.locator("#answer td")).to_have_text(["Dunn", "Esk"])
+    page.keyboard.type("What is the area of Arra?\n")
+    expect(page.locator("#answer")).to_have_text("10")
     expect(page.locator("#words mark").last).to_have_text("Arra")
     expect(page.locator("#trees [data-node]").last.locator("text")).to_have_text(["Arra", "islandid('Arra')"])
     tab_to(page, "#step")
@@ -147,7 +147,7 @@ def test_upload_review_cancel_build_try_download_and_load(page, tmp_path, monkey
     expect(page.locator("#guesses")).to_contain_text("bird → number")
 
     page.get_by_text("Correct it in the domain file").click()
-    domain = page.get_by_label("Domain file")
+    domain = page.get_by_role("textbox", name="Domain file")
     domain.fill(domain.input_value().replace("[synonyms]", '[synonyms]\n"birdid(\'Wren\')" = ["Jenny"]'))
     page.get_by_text("Examples and settings").click()
     page.get_by_label("Synthesised questions").fill("200")

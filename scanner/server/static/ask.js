@@ -23,7 +23,7 @@ export async function ask(question) {
   byId("welcome").hidden = true;
   if (failed) return;
   const model = chosen ?? result.domain ?? null;
-  showAnswer(result, model);
+  showAnswer({ ...result, ...result.named }, model);
   showTeaching(result, model, () => ask(question));
   byId("explanation").hidden = !result.svg;
   if (result.svg) {

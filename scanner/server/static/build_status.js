@@ -4,7 +4,7 @@ import { byId, element, notify, quietButton } from "./dom.js";
 import { percent } from "./format.js";
 
 const HINTS = {
-  kb: "CSV, TSV, Excel, SQLite, RDF or Prolog facts, and a domain file if you have one; or a zip of them",
+  kb: "CSV, TSV, Excel, SQLite, RDF or Prolog facts, with domain.toml and lexicon.tsv if you have them; or a zip",
   lists: "A .txt file for each type, named after it, with a term on each line; or a zip of them",
 };
 const OUTCOMES = { ready: ["The parser is ready.", "good"], cancelled: ["Training was cancelled."] };
