@@ -1,16 +1,16 @@
 // Values as text.
 
-// Four digits stay together, since they are often a year.
 const NUMBER = new Intl.NumberFormat("en", {
-  useGrouping: "min2",
   maximumSignificantDigits: 6,
   maximumFractionDigits: 2,
   roundingPriority: "morePrecision",
 });
 
+const mayBeYear = (number) => Number.isInteger(number) && number >= 1000 && number <= 2100;
+
 export function cellText(cell) {
   if (typeof cell === "boolean") return cell ? "yes" : "no";
-  return typeof cell === "number" ? NUMBER.format(cell) : String(cell ?? "");
+  return typeof cell === "number" && !mayBeYear(cell) ? NUMBER.format(cell) : String(cell ?? "");
 }
 
 export const percent = (share) => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`);
