@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from scanner.errors import ScannerError
+from scanner.errors import LimitError, ScannerError
 from scanner.export.drawing import draw_trees
 from scanner.export.formats import FORMATS
 from scanner.funql.reader import parse
@@ -46,7 +46,10 @@ def _by_name(form: Form, kb: KnowledgeBase) -> dict[str, Any] | None:
     entry = kb.schema.properties.get(form.name.removesuffix("_1"))
     if entry is None or entry.kind != "number":
         return None
-    table = kb.query(call("columns", *form.args, IT, call(form.name, IT)))
+    try:
+        table = kb.query(call("columns", *form.args, IT, call(form.name, IT)))
+    except LimitError:
+        return None
     rows, total = table.answer[:MAX_SHOWN_ROWS], len(table.answer)
     return {"funql": table.funql, "columns": table.columns, "answer": rows, "total": total}
 
