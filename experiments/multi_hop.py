@@ -50,7 +50,9 @@ def main() -> None:
         data = read_data_set(name)
         train = random.Random(0).sample(data.train, min(arguments.size or len(data.train), len(data.train)))
         config = Config(
-            training=TrainingConfig(open_domain=True, hops=HOPS[data.name], epochs=arguments.epochs)
+            training=TrainingConfig(
+                open_domain=True, backward=False, hops=HOPS[data.name], epochs=arguments.epochs
+            )
         )
         model = train_model(scanner.open_kb(data.name), train, [], config, seed=0, progress=False)
         report = score(model, getattr(data, arguments.part))

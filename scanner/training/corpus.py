@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import random
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -110,15 +111,22 @@ class Corpus:
         for example in examples:
             with suppress(LimitError):
                 if example.form is None:
-                    questions[id(example)] = self._linker.link(example.question), example.answer or []
+                    questions[id(example)] = self._linked(example), example.answer or []
                 elif len(known) < _MAX_KNOWN:
                     known.append(Pair(self._linker.link(example.question), [example.form]))
         finder = Finder(kb, self._linker, self._reach, config)
         likely = finder.likely_forms(list(questions.values()), known, progress)
         return found | dict(zip(questions, likely, strict=True))
 
+    def _linked(self, example: Example) -> Utterance:
+        """With no form to check against, a name that went unlinked would be learned as a filler."""
+        if example.form is not None or self._reach:
+            return self._linker.link(example.question)
+        names = {word.lower() for word in re.findall(r"\w+", example.question)[1:] if word.istitle()}
+        return self._linker.link(example.question, lambda word: word not in names)
+
     def _derivation(self, example: Example) -> Derivation | str:
-        utterance = self._linker.link(example.question)
+        utterance = self._linked(example)
         scope = Scope(self.system, utterance, self._reach.paths(utterance)) if self._reach else None
         if example.form is not None:
             return derive(utterance, example.form, self.system, scope)

@@ -29,7 +29,10 @@ _CUE_COUNT = 2.0
 """How many uses a label or an operator's usual word is worth."""
 _SHAPE_WEIGHT = 0.5
 _NODE_COST = 0.7
-_NAMED = 2.5
+_ANSWERED = 2.5
+"""The gain for each word that has a symbol of its own. Model 1 alone lets one symbol say all the words."""
+_ASKING, _HINTING = 0.5, 0.1
+"""A word asks for a symbol that it labels, or that says this share of its uses."""
 
 Array = NDArray[np.float64]
 
@@ -62,21 +65,28 @@ class _Question:
         self.used, self.mentions = np.array(used), len(mentions)
         self.cues = np.array([[agreement.cues.strength(w, s) for s in self.symbols] for w in self.words])
         self.cues = self.cues.reshape(len(self.words), len(self.symbols))
-        named = (self.cues == 1).astype(float)
-        words = np.minimum(self.bags @ named.T, self.uses).sum(1)
-        self.named = np.minimum(words, self.bags @ named.any(0))
-        """For each form, how many words have a symbol of their own that they are the label of."""
+        self.needs_word = np.array([agreement.cues.needs_word(symbol) for symbol in self.symbols], bool)
+        self.unasked: Array = np.zeros(len(trees))
+        """For each form, how many of its operators no word asks for."""
         self.said: Array = np.zeros_like(self.cues)
         """How often each word is said by each symbol, in expectation."""
         self.posterior: Array = np.full(len(trees), 1 / len(trees))
 
-    def update(self, counts: Array, totals: Array, background: Array, priors: Array) -> None:
-        """`counts` [words, symbols] and their `totals` include this question's own."""
+    def update(self, counts: Array, totals: Array, uses: Array, words: int, priors: Array) -> None:
+        """`counts` [words, symbols] and their `totals` include this question's own.
+
+        Its words have so many `uses` among all the `words` of the questions.
+        """
+        background = uses / words
         others = (counts - self.said).clip(0) + _CUE_COUNT * self.cues + _SMOOTHING * background[:, None]
         says = others / ((totals - self.said.sum(0)).clip(0) + _SMOOTHING + _CUE_COUNT)
-        shares = self.bags * ((1 - _UNSAID) / self.bags.sum(1, keepdims=True))
+        shares = self.bags * ((1 - _UNSAID) / self.bags.sum(1, keepdims=True).clip(1))
         chances = shares @ says.T + _UNSAID * background
-        scores = np.log(chances) @ self.uses + priors
+        asks = (self.cues == 1) | (counts - self.said > _ASKING * (uses[:, None] + 1))
+        answered = np.minimum(np.minimum(self.bags @ asks.T, self.uses).sum(1), self.bags @ asks.any(0))
+        hints = (self.cues > 0) | (counts - self.said > _HINTING * uses[:, None] + 0.5)
+        self.unasked = self.bags @ (self.needs_word & ~hints.any(0))
+        scores = np.log(chances) @ self.uses + priors + _ANSWERED * (answered - self.unasked)
         self.posterior = np.exp(scores - scores.max())
         self.posterior /= self.posterior.sum()
         self.said = says * ((self.posterior[:, None] * self.uses / chances).T @ shares)
@@ -94,8 +104,8 @@ class Agreement:
 
     @property
     def posteriors(self) -> list[Array]:
-        """For each pair, the probability of each form."""
-        return [question.posterior for question in self._questions]
+        """For each pair, the probability of each form: 0 if it has an operator that no word asks for."""
+        return [question.posterior * (question.unasked == 0) for question in self._questions]
 
     def translations(self) -> Mapping[str, Mapping[str, float]]:
         """For each word, the share of its uses that each symbol says. For "", how often each says none."""
@@ -122,25 +132,24 @@ class Agreement:
         used = sum(question.posterior @ question.used for question in questions)
         unused = sum(question.mentions for question in questions) - used
         odds = np.log((used + 10) / (unused + 1))
-        for q, pairs, symbols, background in zip(
-            questions, self._pairs, self._symbols, self._background, strict=True
-        ):
-            priors = np.bincount(q.owners, shapes[q.edges]) + odds * q.used + _NAMED * q.named
-            q.update(np.reshape(counts[pairs], q.said.shape), totals[symbols], background, priors)
+        for q, pairs, symbols, uses in zip(questions, self._pairs, self._symbols, self._uses, strict=True):
+            priors = np.bincount(q.owners, shapes[q.edges]) + odds * q.used
+            q.update(np.reshape(counts[pairs], q.said.shape), totals[symbols], uses, self._words, priors)
 
     def _number(self) -> None:
         pairs: dict[tuple[str, str], int] = {}
         symbols: dict[str, int] = {}
         uses = Counter(word for question in self._questions for word in question.words)
-        total = uses.total()
+        self._words = uses.total()
         self._pairs = [
             np.array([pairs.setdefault((w, s), len(pairs)) for w in q.words for s in q.symbols], np.intp)
             for q in self._questions
         ]
         self._symbols = [
-            np.array([symbols.setdefault(s, len(symbols)) for s in q.symbols]) for q in self._questions
+            np.array([symbols.setdefault(s, len(symbols)) for s in q.symbols], np.intp)
+            for q in self._questions
         ]
-        self._background = [np.array([uses[word] / total for word in q.words]) for q in self._questions]
+        self._uses = [np.array([uses[word] for word in q.words], float) for q in self._questions]
 
     def _shapes(self) -> Array:
         """log p(symbol | parent) for each of `edges`."""

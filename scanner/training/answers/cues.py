@@ -17,14 +17,19 @@ _OPERATOR_WORDS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(_SUPERLATIVES[0], wording.GREATEST),
     **dict.fromkeys(_SUPERLATIVES[1], wording.LEAST),
     **{name: tuple(phrase.split()[0] for phrase in phrases) for name, phrases in wording.COMPARISONS.items()},
-    "at_least": ("least", "since"),
-    "at_most": ("most", "until"),
+    "at_least": ("least", "since", "more"),
+    "at_most": ("most", "until", "less"),
     "count": ("many", "number", "count"),
     "sum": wording.TOTAL,
     "avg": wording.AVERAGE,
     "exclude": ("not", "no", "without", *(phrase.split()[0] for phrase in wording.EXCEPT)),
     "union": ("or", "either"),
 }
+_ENDINGS = dict.fromkeys((*_SUPERLATIVES[0], *_SUPERLATIVES[1]), ("est", "most", "top", "first", "last")) | {
+    "greater": ("er", "than"),
+    "less": ("er", "than", stem("before")),
+}
+"""How the words end that may ask for an operator, though they do not say which way it goes."""
 _SAME_START = 4
 _RAREST, _ASKING, _CUE_CHANCE = 0.02, 0.15, 0.6
 _LEAST_COST = 0.3
@@ -39,7 +44,15 @@ class Cues:
     def strength(self, word: str, symbol: str) -> float:
         """From 0 to 1: how far a stem points to a symbol."""
         stems = self._stems(symbol)
-        return 1.0 if word in stems else 0.3 if any(self._alike(word, other) for other in stems) else 0.0
+        if word in stems:
+            return 1.0
+        hints = word.endswith(_ENDINGS.get(symbol, ())) or any(self._alike(word, other) for other in stems)
+        return 0.3 * hints
+
+    @staticmethod
+    def needs_word(symbol: str) -> bool:
+        """Joins and totals go unsaid, but nobody means a superlative or a negation without a word for it."""
+        return symbol in _OPERATOR_WORDS and symbol not in ("sum", "union")
 
     def _find_stems(self, symbol: str) -> frozenset[str]:
         entry = self._language.schema.properties.get(symbol[:-2])

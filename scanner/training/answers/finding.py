@@ -88,4 +88,4 @@ class Finder:
         ranked = sorted(zip(posterior, forms, strict=True), key=lambda pair: -pair[0])
         best = ranked[0][0]
         kept = ranked[: self._config.forms_kept]
-        return [(math.log(chance / best), form) for chance, form in kept if chance >= _MIN_ODDS * best]
+        return [(math.log(chance / best), form) for chance, form in kept if chance > _MIN_ODDS * best]
