@@ -1,7 +1,7 @@
 """PathQuestion and WC2014 from answers alone.
 
-Their splits leak, so the table also has the questions that are new: no training question has their
-wording (the question less its topic), or none has their path (the topic and its relations), or neither.
+Their splits leak, so the table also has the questions that are new: no training question has their text,
+their wording (the text less its topic), or their path (the topic and its relations).
 
 python -m experiments.multi_hop [pathquestion wc2014 wc2014:conjunctions] [--part dev] [--size 1000]
 """
@@ -18,7 +18,10 @@ from scanner.data.examples import Example
 from scanner.evaluation.report import Report, score
 from scanner.training.train import train_model
 
-HOPS = {"pathquestion": 3, "wc2014": 2}
+SETTINGS = {
+    "pathquestion": TrainingConfig(open_domain=True, hops=3, backward=False, epochs=8),
+    "wc2014": TrainingConfig(open_domain=True, hops=2, epochs=8),
+}
 
 
 def novelties(data: DataSet, part: str) -> dict[str, list[bool]]:
@@ -29,8 +32,9 @@ def novelties(data: DataSet, part: str) -> dict[str, list[bool]]:
         return [(e.question.replace(path[0], "_"), path) for e, path in zip(examples, paths, strict=True)]
 
     wordings, paths = map(set, zip(*described("train", data.train), strict=True))
-    asked = described(part, getattr(data, part))
+    asked, texts = described(part, getattr(data, part)), {example.question for example in data.train}
     return {
+        "new text": [example.question not in texts for example in getattr(data, part)],
         "new wording": [wording not in wordings for wording, _ in asked],
         "new path": [path not in paths for _, path in asked],
         "new wording and path": [wording not in wordings and path not in paths for wording, path in asked],
@@ -42,18 +46,13 @@ def main() -> None:
     parser.add_argument("data", nargs="*", default=["pathquestion", "wc2014", "wc2014:conjunctions"])
     parser.add_argument("--part", choices=["dev", "test"], default="test", help="dev also lists errors")
     parser.add_argument("--size", type=int, help="use only this many training questions")
-    parser.add_argument("--epochs", type=int, default=0)
     arguments = parser.parse_args()
 
     print("| data | questions | count | hits@1 | exact answers |")
     for name in arguments.data:
         data = read_data_set(name)
         train = random.Random(0).sample(data.train, min(arguments.size or len(data.train), len(data.train)))
-        config = Config(
-            training=TrainingConfig(
-                open_domain=True, backward=False, hops=HOPS[data.name], epochs=arguments.epochs
-            )
-        )
+        config = Config(training=SETTINGS[data.name])
         model = train_model(scanner.open_kb(data.name), train, [], config, seed=0, progress=False)
         report = score(model, getattr(data, arguments.part))
         subsets = {} if ":" in name else novelties(data, arguments.part)

@@ -55,6 +55,7 @@ class TwoStageNetwork(nn.Module):
         self.read_word = nn.Linear(word, symbol, bias=False)
         self.from_stack = nn.Linear(stack, stack)
         self.to_symbol = nn.Linear(symbol, stack, bias=False)
+        self.label_bonus: nn.Parameter | None = None
         with torch.no_grad():
             self.features.weight.mul_(0.3)
             self.learned.weight.mul_(0.3)
@@ -65,6 +66,7 @@ class TwoStageNetwork(nn.Module):
 
         Of thousands of relations, training meets few, and the rest must be known by their labels alone.
         """
+        self.label_bonus = nn.Parameter(torch.tensor([3.0]))
         self.learned.weight.zero_()
         nn.init.orthogonal_(self.from_label.weight)
         self.read_word.weight.copy_(self.from_label.weight)
@@ -80,7 +82,8 @@ class TwoStageNetwork(nn.Module):
         """The stack's bottom state, the encoding, and the grounding by each word out of context.
 
         `features` is [questions, words, features], `actions` gives the symbol of each action, and
-        `allowed` [questions, words, actions] is 1 where a word may become an action.
+        `allowed` [questions, words, actions] is 1 where a word may become an action; in an open domain,
+        2 where it is also in the action's label.
         """
         stack = self.config.stack_size
         words = self.features(features).sum(2)
@@ -90,9 +93,14 @@ class TwoStageNetwork(nn.Module):
         )
         targets = nn.functional.embedding(actions, vectors).transpose(1, 2)
         alone = self.read_word(words)
+        if self.label_bonus is None:
+            bias = (1 - allowed) * _NEVER
+        else:
+            labelled, allowed = (allowed - 1).clamp(min=0), allowed.clamp(max=1)
+            bias = (1 - allowed) * _NEVER + labelled * self.label_bonus
 
         def ground(word: Tensor) -> Tensor:
-            return ((word @ targets + (1 - allowed) * _NEVER).softmax(-1) + 1e-10) * allowed
+            return ((word @ targets + bias).softmax(-1) + 1e-10) * allowed
 
         padding = (features[:, None, :, 0] == 0) * _NEVER
         encoding = Encoding(

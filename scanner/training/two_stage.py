@@ -18,6 +18,7 @@ from scanner.neural.export import export
 from scanner.neural.two_stage import TwoStageNetwork
 from scanner.parsers.two_stage.decoder import ENCODING
 from scanner.parsers.two_stage.inputs import (
+    IN_LABEL,
     SPECIAL_FEATURES,
     Arrays,
     Inputs,
@@ -44,7 +45,7 @@ class Trainee:
         self.system, self.config, self.random = system, config, random.Random(seed)
         words = [name for d in derivations for word in d.utterance.words for name in word_features(word)]
         labels = [name for symbol in system.symbols for name in symbol_features(symbol)]
-        self.features = list(dict.fromkeys([*SPECIAL_FEATURES, *words, *labels]))
+        self.features = list(dict.fromkeys([*SPECIAL_FEATURES, *words, *labels, *[IN_LABEL] * system.scoped]))
         self.inputs = Inputs(system, self.features, list(system.numbers))
         self.symbols = _tensors(self.inputs.symbols())
         vectors = (

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +12,15 @@ from numpy.typing import NDArray
 from scanner.funql.tree import Form
 from scanner.grounding.utterance import Utterance, Word
 from scanner.text.english import stem
+from scanner.text.wording import FUNCTION_WORDS
 from scanner.transition.scope import Scope
 from scanner.transition.symbols import Name, Symbol, label_stems
 from scanner.transition.tree_system import ANSWER, TreeSystem
 
 SPECIAL_FEATURES = ("<padding>", "<unknown>", "<no word>", "<mention>")
 UNKNOWN, NO_WORD, MENTION = 1, 2, 3
+IN_LABEL = "<in a label>"
+"""In an open domain, the feature of a word that is in the label of one of the question's relations."""
 _NEVER_PREDICATES = ("<padding>", "<mention>", "the", "a", "an", "that", "which", "what")
 _ENDINGS = ("est", "er", "ing", "ed", "s")
 
@@ -37,6 +40,8 @@ class Question(NamedTuple):
     slots: list[Slot]
     scope: Scope | None = None
     """In an open domain, its actions: after the shared symbols and the slots, they have its relations."""
+    labelled: Sequence[tuple[int, int]] = ()
+    """The positions of words, each with the action of a relation that has the word in its label."""
 
 
 def word_features(word: Word) -> tuple[str, ...]:
@@ -93,7 +98,27 @@ class Inputs:
             features.append(self._numbers(word_features(word)) if word.referents else self._plain(word.text))
             for referent in word.referents:
                 slots.append(Slot(position, self.system.numbers[referent.symbol, 0], referent.form))
-        return Question(features, slots, scope)
+        if scope is None:
+            return Question(features, slots)
+        relations, labelled = scope.actions[scope.first_relation :], []
+        for position, word in enumerate(utterance.words, start=1):
+            named = (
+                None if word.referents or word.text in FUNCTION_WORDS else self._named.get(stem(word.text))
+            )
+            if named and not named.isdisjoint(relations):
+                features[position] += (self.features[IN_LABEL],)
+                places = enumerate(relations, start=scope.first_relation)
+                labelled += [(position, action) for action, symbol in places if symbol in named]
+        return Question(features, slots, scope, labelled)
+
+    @cached_property
+    def _named(self) -> dict[str, set[int]]:
+        """For each stem, the symbols that have it in their label."""
+        named: dict[str, set[int]] = {}
+        for number, symbol in enumerate(self.system.symbols):
+            for word in label_stems(symbol):
+                named.setdefault(word, set()).add(number)
+        return named
 
     def batch(self, questions: Sequence[Question]) -> Arrays:
         """The arguments of the network's `encode`, but for the symbols' vectors."""
@@ -123,6 +148,8 @@ class Inputs:
             if scope := question.scope:
                 actions[row, : len(scope.actions)] = scope.actions
                 allowed[row, :, scope.first_relation : len(scope.actions)] = groundable[row]
+            for position, action in question.labelled:
+                allowed[row, position, action] = 2
             for action, slot in enumerate(question.slots, start=symbols):
                 actions[row, action] = slot.symbol
                 allowed[row, slot.position, action] = 1
