@@ -1,0 +1,93 @@
+"""A parser whose beam is executed and put in a new order."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scanner.config import RerankConfig
+from scanner.errors import LimitError
+from scanner.funql.tree import Call, Form, call
+from scanner.grounding.utterance import Utterance
+from scanner.kb.denotation import QueryResult
+from scanner.kb.knowledge_base import KnowledgeBase
+from scanner.parsers.parser import Candidate, Interpretation
+from scanner.parsers.two_stage.parser import NO_WORD, TwoStageParser
+from scanner.rerank.features import Describer, Question
+from scanner.rerank.linear import dot
+
+FILE = "reranker.json"
+
+Executed = tuple[Candidate, QueryResult]
+
+
+class Reranker(Struct, frozen=True):
+    config: RerankConfig
+    lexical: dict[str, float] = {}
+    general: dict[str, float] = {}
+
+
+class RerankedParser:
+    name = TwoStageParser.name
+
+    def __init__(self, parser: TwoStageParser, kb: KnowledgeBase, reranker: Reranker) -> None:
+        self.parser, self.kb, self.reranker, self.knows = parser, kb, reranker, parser.knows
+        self.describer = Describer(kb.language)
+        parser.explained = reranker.config.beam
+
+    def files(self) -> Mapping[str, bytes]:
+        return {**self.parser.files(), FILE: msgspec.json.encode(self.reranker)}
+
+    def interpret(self, utterances: Sequence[Utterance], limit: int) -> list[Interpretation]:
+        beams = self.parser.interpret(utterances, self.reranker.config.beam)
+        return [replace(beam, candidates=list(islice(self._ranked(beam), limit))) for beam in beams]
+
+    def execute(self, candidate: Candidate, question: Question) -> Executed | None:
+        """None if the answer is too large, or is only the topic where that is to be left out."""
+        try:
+            result = self.kb.query(candidate.form)
+            for topic in question.constants(candidate.form) if self.reranker.config.exclude_topic else ():
+                if not result.columns and not set(self.kb.query(topic).ids).isdisjoint(result.ids):
+                    candidate = _without(topic, candidate)
+                    if not (result := self.kb.query(candidate.form)).answer:
+                        return None
+        except LimitError:
+            return None
+        return candidate, result
+
+    def general(self, question: Question, candidate: Candidate, lexical: float) -> dict[str, float]:
+        features = question.general(candidate.form, candidate.confidence, lexical)
+        if self.reranker.config.answers and (executed := self.execute(candidate, question)):
+            features |= question.of_answer(candidate.form, executed[1])
+        return features
+
+    def _ranked(self, beam: Interpretation) -> Iterator[Candidate]:
+        """Best first. They share out the probability that the parser gave to the beam."""
+        question, weights = Question(beam.utterance, self.describer), self.reranker
+        scores = [
+            dot(weights.general, self.general(question, c, dot(weights.lexical, question.lexical(c.form))))
+            for c in beam.candidates
+        ]
+        odds = [math.exp(score - max(scores)) for score in scores]
+        mass = min(sum(candidate.confidence for candidate in beam.candidates), 1)
+        for share, candidate in sorted(zip(odds, beam.candidates, strict=True), key=lambda pair: -pair[0]):
+            if executed := self.execute(candidate, question):
+                yield replace(executed[0], confidence=mass * share / sum(odds))
+
+
+def _without(topic: Form, candidate: Candidate) -> Candidate:
+    def excluding(form: Form | None, leaf: Form) -> Call:
+        assert isinstance(form, Call)
+        return call(form.name, call("exclude", *form.args, leaf))
+
+    return replace(
+        candidate,
+        form=excluding(candidate.form, topic),
+        ungrounded=excluding(candidate.ungrounded, Call(NO_WORD)),
+        links=tuple(replace(link, node=link.node + 1) for link in candidate.links),
+    )

@@ -1,0 +1,1 @@
+"""SCANNER's reranker: a log-linear model over the parser's executed beam."""
