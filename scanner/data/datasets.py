@@ -1,10 +1,17 @@
 """A data set by its name, such as `geoquery` or `geoquery:nqg-tmcd`."""
 
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
+from scanner.config import Config, read_config
 from scanner.data import freebase, geoquery, multi_hop, registry, relation_pools
 from scanner.data.examples import Example, hold_out
+from scanner.data.knowledge_bases import data_set_kb
 from scanner.errors import DataError
+from scanner.files import read_toml
+from scanner.kb.knowledge_base import KnowledgeBase
 
 __all__ = ["DataSet", "hold_out", "read_data_set"]
 
@@ -29,6 +36,23 @@ class DataSet(NamedTuple):
     def part(self, name: str, held_out: float) -> list[Example]:
         """The "test" or "dev" part. With no dev part of its own, the `held_out` share of train is one."""
         return self.test if name == "test" else self.dev or hold_out(self.train, held_out)[1]
+
+    def kb(self) -> KnowledgeBase:
+        """The knowledge base that it is about, unless the user gives another."""
+        if self.name == "webqsp-relations":
+            return relation_pools.pools_kb(registry.folder_of(self.name))
+        return freebase.slice_kb(self.name) if self.name in freebase.SLICES else data_set_kb(self.name)
+
+    def config(self, changes: Path | None = None) -> Config:
+        """Its usual settings, with those that the file `changes` sets."""
+        own = registry.HERE / "settings" / f"{self.name}.toml"
+        config = read_config(own) if own.is_file() else Config()
+        if changes is not None:
+            changed = read_config(changes)
+            for name, fields in read_toml(changes, dict[str, dict[str, Any]], DataError).items():
+                values = {field: getattr(getattr(changed, name), field) for field in fields}
+                config = replace(config, **{name: replace(getattr(config, name), **values)})
+        return config
 
 
 def read_data_set(spec: str) -> DataSet:

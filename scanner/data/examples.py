@@ -48,6 +48,11 @@ def hold_out(examples: Sequence[Example], share: float) -> tuple[list[Example], 
     return ranked[count:], ranked[:count]
 
 
+def links_of(examples: Sequence[Example]) -> dict[str, tuple[EntityLink, ...]]:
+    """The links of the questions that come with theirs."""
+    return {example.question: example.links for example in examples if example.links is not None}
+
+
 def with_answer(form: Form) -> Form:
     """A form under `answer`, as parsers build it."""
     return form if isinstance(form, Call) and form.name == "answer" else call("answer", form)

@@ -1,6 +1,7 @@
 """Reads the data sets that ask about Freebase: WebQuestions, Spades and GraphQuestions."""
 
 import json
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -12,13 +13,35 @@ from typing import Any
 from msgspec.structs import replace
 
 from scanner.data.examples import Example, Parts
-from scanner.errors import DataError
+from scanner.data.knowledge_bases import open_kb
+from scanner.errors import DataError, KBError
 from scanner.files import read_lines, read_text
 from scanner.grounding.ranked_linker import EntityLink
+from scanner.kb.backend import LocalBackend
+from scanner.kb.knowledge_base import KnowledgeBase
 
 NAMESPACE = "http://rdf.freebase.com/ns/"
+SLICES = {"webquestions": ("slice", "placeholders"), "spades": ("independent",), "graphquestions": ()}
+"""The parts of Freebase that a data set uses if $SCANNER_DATA has them."""
 _DESCRIPTION = re.compile(r'\(description ("?)(.*?)\1\)(?= \(description |\)$)')
 """Quotes inside a name are not escaped, so a name ends only where the next starts or the list ends."""
+
+
+def slice_files(name: str) -> list[Path]:
+    folder = Path(os.environ.get("SCANNER_DATA", ""), "freebase", "derived")
+    files = [folder / f"freebase-{part}.nt.gz" for part in SLICES[name]]
+    if not (os.environ.get("SCANNER_DATA") and files and all(file.is_file() for file in files)):
+        raise KBError(f"{name} needs a copy of Freebase: give its files or its endpoint with --kb")
+    return files
+
+
+def slice_kb(name: str) -> KnowledgeBase:
+    """Only the relations between entities: no placeholder is a literal, so an attribute is a real path."""
+    kb = open_kb(slice_files(name))
+    assert isinstance(kb.backend, LocalBackend)
+    relations = {name: entry for name, entry in kb.schema.properties.items() if entry.kind == "entity"}
+    schema = replace(kb.schema, properties=relations)
+    return KnowledgeBase(schema, LocalBackend(schema, kb.backend.store))
 
 
 def read_webquestions(folder: Path, split: str) -> Parts:

@@ -9,6 +9,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
+import msgspec
 from msgspec import Struct
 
 from scanner.funql.tree import Literal, call
@@ -19,6 +20,7 @@ from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.text.tokens import Token, tokenize
 from scanner.text.wording import FUNCTION_WORDS
 
+COUNTS_FILE = "word_counts.json"
 MAX_LINKS = 4
 _SHARES = (0.99, 0.9, 0.5, 0.1, 0.01, 0.001)
 """The bands of a link's share of its question's scores. A link below the last is dropped."""
@@ -46,6 +48,15 @@ def word_counts(questions: Iterable[str]) -> dict[str, int]:
     """How many of the questions have each word, if more than one does."""
     counts = Counter(word for text in questions for word in dict.fromkeys(t.text for t in tokenize(text)))
     return {word: count for word, count in counts.items() if count > 1}
+
+
+def linker_of(
+    kb: KnowledgeBase, files: Mapping[str, bytes], given: Mapping[str, Sequence[EntityLink]] | None = None
+) -> Linker:
+    """The linker of a parser with these files. Only one that was trained with links can be `given` any."""
+    if COUNTS_FILE not in files:
+        return Linker(kb)
+    return RankedLinker(kb, msgspec.json.decode(files[COUNTS_FILE], type=dict[str, int]), given)
 
 
 class RankedLinker(Linker):

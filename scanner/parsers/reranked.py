@@ -6,7 +6,6 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -21,7 +20,7 @@ from scanner.parsers.two_stage.parser import NO_WORD, TwoStageParser
 from scanner.rerank.features import Describer, Question
 from scanner.rerank.linear import dot
 
-FILE = "reranker.json"
+RERANKER_FILE = "reranker.json"
 
 Executed = tuple[Candidate, QueryResult]
 
@@ -41,7 +40,8 @@ class RerankedParser:
         parser.explained = reranker.config.beam
 
     def files(self) -> Mapping[str, bytes]:
-        return {**self.parser.files(), FILE: msgspec.json.encode(self.reranker)}
+        """The reranker's is among those that the parser was made from."""
+        return self.parser.files()
 
     def interpret(self, utterances: Sequence[Utterance], limit: int) -> list[Interpretation]:
         beams = self.parser.interpret(utterances, self.reranker.config.beam)

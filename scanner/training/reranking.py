@@ -1,0 +1,101 @@
+"""Trains the two-stage parser together with what stands round it: a ranked linker and the reranker.
+
+The parser is too sure of the questions that it has learned. So the reranker's general weights, which
+say how far to trust it, come from questions that were kept from it. Then it is trained on them all.
+"""
+
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from scanner.config import Config, Progress, RerankConfig
+from scanner.data.examples import Example, hold_out, links_of
+from scanner.evaluation.metrics import answer_f1
+from scanner.grounding.ranked_linker import COUNTS_FILE, RankedLinker, word_counts
+from scanner.kb.knowledge_base import KnowledgeBase
+from scanner.parsers import loading
+from scanner.parsers.model import Model
+from scanner.parsers.parser import Candidate
+from scanner.parsers.reranked import RERANKER_FILE, RerankedParser, Reranker
+from scanner.parsers.two_stage.parser import TwoStageParser
+from scanner.rerank.features import PARSER, Question
+from scanner.rerank.linear import Beam, dot, fit
+from scanner.training.train import train_model
+
+_LEXICAL_PENALTY = 0.3
+_GENERAL_PENALTY = 1.0
+
+
+class Judged(NamedTuple):
+    """A question's beam, with the F1 of each reading's answer."""
+
+    question: Question
+    candidates: list[Candidate]
+    rewards: list[float]
+
+
+def train_reranked(
+    kb: KnowledgeBase, examples: Sequence[Example], config: Config, seed: int, progress: Progress
+) -> Model:
+    """It has a reranker if the config asks for one, and a ranked linker if the examples come with links."""
+    started, files, linker = time.perf_counter(), {}, None
+    if links := links_of(examples):
+        counts = word_counts(example.question for example in examples)
+        linker, files[COUNTS_FILE] = RankedLinker(kb, counts, links), msgspec.json.encode(counts)
+    examples = [_labelled(example, kb) for example in examples]
+    if config.rerank.beam:
+        config = replace(config, search=replace(config.search, beam=max(config.search.beam, config.rerank.beam)))
+        seen, unseen = hold_out(examples, config.rerank.held_out)
+        trial = train_model(kb, seen, [], config, seed, progress, linker)
+        files[RERANKER_FILE] = msgspec.json.encode(learn_reranker(trial, seen, unseen, config.rerank))
+    model = train_model(kb, examples, [], config, seed, progress, linker)
+    record = model.training | {"seconds": round(time.perf_counter() - started, 1)}
+    record["refitted"] |= not config.training.held_out or bool(config.rerank.beam)
+    return Model(loading.two_stage(kb, {**model.parser.files(), **files}), kb, record)
+
+
+def learn_reranker(
+    model: Model, seen: Sequence[Example], unseen: Sequence[Example], config: RerankConfig
+) -> Reranker:
+    """`model` has the two-stage parser alone, trained on `seen`."""
+    assert isinstance(model.parser, TwoStageParser)
+    parser = RerankedParser(model.parser, model.kb, Reranker(config))
+    old, new = (list(_judged(model, parser, part)) for part in (seen, unseen))
+    weights, beams = _lexical(old), []
+    for question, candidates, rewards in new:
+        readings = [parser.general(question, c, dot(weights, question.lexical(c.form))) for c in candidates]
+        beams.append(Beam(readings, rewards))
+    return Reranker(config, _lexical(old + new), fit(beams, _GENERAL_PENALTY, {PARSER: 1.0}))
+
+
+def _lexical(judged: Sequence[Judged]) -> dict[str, float]:
+    beams = (Beam([question.lexical(c.form) for c in found], rewards) for question, found, rewards in judged)
+    return fit(beams, _LEXICAL_PENALTY)
+
+
+def _judged(model: Model, parser: RerankedParser, examples: Sequence[Example]) -> Iterator[Judged]:
+    beams = model.candidates([example.question for example in examples], parser.reranker.config.beam)
+    for example, beam in zip(examples, beams, strict=True):
+        question, gold = Question(beam.utterance, parser.describer), _answer(example, model.kb)
+        results = [(c, executed[1]) for c in beam.candidates if (executed := parser.execute(c, question))]
+        yield Judged(question, [c for c, _ in results], [answer_f1(r.answer, gold) for _, r in results])
+
+
+def answers_only(examples: Sequence[Example], kb: KnowledgeBase) -> list[Example]:
+    """The examples with each form replaced by its answer."""
+    return [replace(example, form=None, answer=_answer(example, kb)) for example in examples]
+
+
+def _answer(example: Example, kb: KnowledgeBase) -> list[Any]:
+    if example.answer is not None or example.form is None:
+        return example.answer or []
+    return kb.query(example.form).answer
+
+
+def _labelled(example: Example, kb: KnowledgeBase) -> Example:
+    """Training compares answers by label, so gold identifiers get the labels that this KB has for them."""
+    found = [entity.label for entity in map(kb.backend.identified, example.ids) if entity]
+    return replace(example, answer=found) if example.ids else example
