@@ -22,7 +22,7 @@ from scanner.text.wording import FUNCTION_WORDS
 
 COUNTS_FILE = "word_counts.json"
 MAX_LINKS = 4
-_SHARES = (0.99, 0.9, 0.5, 0.1, 0.01, 0.001)
+_SHARES = (0.99, 0.9, 0.5, 0.1, 0.02, 0.004)
 """The bands of a link's share of its question's scores. A link below the last is dropped."""
 
 
