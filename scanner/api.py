@@ -85,37 +85,46 @@ def train(
 
     It learns from a data set such as "geoquery", from `examples` (a file, or mappings with `question`
     and `funql`), and, unless it is given a data set, from questions synthesised from the KB's schema.
+    An example may have an `answer` in place of its `funql`; with `supervision="answers"`, all are used so.
     On your own KB, "scanner" ranks the network with the grammar parser; "two-stage" is the network alone.
     With `taught`, and no data set, it also learns from the questions taught to the KB and to `out`.
     """
+    from msgspec.structs import replace
+
     from scanner.config import Config, read_config
     from scanner.data.datasets import read_data_set
-    from scanner.data.knowledge_bases import data_set_kb, open_kb
+    from scanner.data.knowledge_bases import open_kb
     from scanner.data.places import kb_places, lexicon_files
     from scanner.training.jobs import TRAINERS, Job
 
     for option, value, known in (
         ("parser", parser, tuple(TRAINERS)),
         ("encoder", encoder, ("bilstm",)),
-        ("supervision", supervision, ("forms",)),
+        ("supervision", supervision, ("forms", "answers")),
     ):
         if value not in known:
             raise DataError(f"there is no {option} {value!r}: this version has only {', '.join(known)}")
     if not 0 <= seed < 2**63:
         raise DataError("the seed must be a whole number from 0 to 2^63 - 1")
-    settings = config if isinstance(config, Config) else read_config(Path(config)) if config else Config()
     data_set = read_data_set(data) if data else None
+    if not isinstance(config, Config):
+        file = Path(config) if config else None
+        config = data_set.config(file) if data_set else read_config(file) if file else Config()
     given = [
         *(data_set.train if data_set else ()),
         *(_read_examples(examples) if examples is not None else ()),
     ]
-    opened = data_set_kb(data_set.name) if data_set and kb is None else open_kb(kb)
+    if data_set and not given:
+        raise DataError(f"{data_set.name} has no training part")
+    opened = data_set.kb() if data_set and kb is None else open_kb(kb)
+    if supervision == "answers":
+        given = [replace(example, form=None, answer=example.answer_on(opened)) for example in given]
     if out is not None:
         folder.prepare(Path(out))
 
     places = [] if data_set or not taught else [*(beside(Path(out)) if out else ()), *kb_places(kb)]
     lessons = Lessons(places)
-    job = Job(opened, lexicon_files(kb), given, lessons, not data_set, settings, seed, progress)
+    job = Job(opened, lexicon_files(kb), given, lessons, not data_set, config, seed, progress)
     model = TRAINERS[parser](job)
     model.training["data"], model.lessons = data, lessons
     if out is not None:
@@ -124,12 +133,22 @@ def train(
 
 
 def evaluate(
-    model: Model | Location, *, data: str | None = None, examples: Examples | None = None, part: str = "test"
+    model: Model | Location,
+    *,
+    data: str | None = None,
+    examples: Examples | None = None,
+    part: str = "test",
+    links: bool = True,
 ) -> Report:
-    """Score a model on `examples`, or on the "test" or "dev" part of a data set, without its lessons."""
+    """Score a model on `examples`, or on the "test" or "dev" part of a data set, without its lessons.
+
+    With `links`, a model that was trained with a data set's entity links gets those of the questions.
+    """
     from scanner.config import TrainingConfig
-    from scanner.data.datasets import hold_out, read_data_set
+    from scanner.data.datasets import read_data_set
+    from scanner.data.examples import links_of
     from scanner.evaluation.report import score
+    from scanner.grounding.ranked_linker import linker_of
 
     if (data is None) == (examples is None):
         raise DataError("give either a data set or examples to evaluate on")
@@ -138,11 +157,11 @@ def evaluate(
     model = model if isinstance(model, Model) else load(model)
     if data is None:
         return score(model, _read_examples(examples or []))
-    data_set = read_data_set(data)
+    questions = read_data_set(data).part(part, TrainingConfig().held_out)
     model = Model(model.parser, model.kb, model.training)  # A lesson may be one of the test questions.
-    return score(
-        model, data_set.test if part == "test" else hold_out(data_set.train, TrainingConfig().held_out)[1]
-    )
+    if links and (given := links_of(questions)):
+        model.linker = linker_of(model.kb, model.parser.files(), given)
+    return score(model, questions)
 
 
 def _read_examples(examples: Examples) -> list[Example]:

@@ -20,12 +20,17 @@ def evaluate(
         Path | None, typer.Option(metavar="FILE", help="Write each prediction here, as JSON Lines.")
     ] = None,
     errors: Annotated[bool, typer.Option("--errors", help="List the questions answered wrongly.")] = False,
+    own_linker: Annotated[
+        bool, typer.Option("--own-linker", help="Ignore the data set's entity links.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Score a model on a data set or on your examples."""
     import msgspec
 
     from scanner import api
+    from scanner.data.datasets import read_data_set
+    from scanner.data.freebase import SLICE_WARNING, SLICES
     from scanner.files import write_atomically
 
     if (data is None) == (examples is None):
@@ -37,9 +42,12 @@ def evaluate(
     ):
         raise DataError(f"{predictions} is an input: choose another file for the predictions")
     loaded = console.load_model(model, kb or (data and not model and [data.partition(":")[0]]) or None)
-    report = api.evaluate(loaded, data=data, examples=examples, part=part)
-    if data and part == "dev" and loaded.training.get("refitted"):
-        say("note: this model was refitted on its dev part; train with refit = 0 for a fair figure")
+    report = api.evaluate(loaded, data=data, examples=examples, part=part, links=not own_linker)
+    data_set = read_data_set(data) if data else None
+    if data_set and part == "dev" and not data_set.dev and loaded.training.get("refitted"):
+        say("note: this model was refitted on its dev part, so the figure is too high")
+    if data_set and data_set.name in SLICES:
+        say(f"note: {SLICE_WARNING}")
     if predictions:
         write_atomically(predictions, msgspec.json.Encoder().encode_lines(report.predictions))
     if as_json:

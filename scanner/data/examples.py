@@ -16,6 +16,7 @@ from scanner.files import read_text
 from scanner.funql.reader import parse
 from scanner.funql.tree import Call, Form, call
 from scanner.grounding.ranked_linker import EntityLink
+from scanner.kb.knowledge_base import KnowledgeBase
 
 _FIELDS = ("question", "funql", "answer")
 _DELIMITERS = ",\t;|"
@@ -31,6 +32,13 @@ class Example(Struct, frozen=True):
     """The entities of the question, if its data set gives them."""
     ids: tuple[str, ...] = ()
     """The identifiers of the answer's entities, if its data set scores by those."""
+
+    def answer_on(self, kb: KnowledgeBase) -> list[Any]:
+        """Its answer, or else its form's."""
+        try:
+            return kb.query(self.form).answer if self.form and self.answer is None else self.answer or []
+        except ScannerError as problem:
+            raise DataError(f"{self.origin}: {problem}") from None
 
 
 class Parts(NamedTuple):

@@ -23,6 +23,10 @@ from scanner.kb.knowledge_base import KnowledgeBase
 NAMESPACE = "http://rdf.freebase.com/ns/"
 SLICES = {"webquestions": ("slice", "placeholders"), "spades": ("independent",), "graphquestions": ()}
 """The parts of Freebase that a data set uses if $SCANNER_DATA has them."""
+SLICE_WARNING = (
+    "a slice of Freebase is partial, and WebQuestions' is built partly from gold answers: "
+    "a score on one is not comparable with published scores"
+)
 _DESCRIPTION = re.compile(r'\(description ("?)(.*?)\1\)(?= \(description |\)$)')
 """Quotes inside a name are not escaped, so a name ends only where the next starts or the list ends."""
 

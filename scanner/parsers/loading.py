@@ -5,11 +5,18 @@ from collections.abc import Callable, Mapping
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.parser import Parser
 
+RERANKER_FILE = "reranker.json"
+
 
 def two_stage(kb: KnowledgeBase, files: Mapping[str, bytes]) -> Parser:
     from scanner.parsers.two_stage.parser import TwoStageParser
 
-    return TwoStageParser(files, kb.language, kb)
+    parser = TwoStageParser(files, kb.language, kb)
+    if RERANKER_FILE not in files:
+        return parser
+    from scanner.parsers.reranked import RerankedParser
+
+    return RerankedParser.load(parser, kb, files[RERANKER_FILE])
 
 
 def grammar(kb: KnowledgeBase, files: Mapping[str, bytes]) -> Parser:

@@ -13,7 +13,7 @@ from msgspec.structs import asdict, replace
 from scanner.errors import LimitError, ScannerError
 from scanner.export.english import to_english
 from scanner.funql.tree import Form, Literal, subforms, substitute
-from scanner.grounding.linker import Linker
+from scanner.grounding.ranked_linker import linker_of
 from scanner.grounding.utterance import Utterance, Word
 from scanner.kb.denotation import QueryResult
 from scanner.kb.knowledge_base import KnowledgeBase
@@ -35,7 +35,7 @@ class Model:
         self.parser, self.kb = parser, kb
         self.training = training or {}
         """How the model was made."""
-        self.linker = Linker(kb)
+        self.linker = linker_of(kb, parser.files())
         self.lessons = Lessons()
         """What has been taught. A change to its files, by any process, holds from the next question."""
         self._taught: tuple[object, Parser] = (), parser

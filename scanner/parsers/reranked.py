@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -19,8 +20,6 @@ from scanner.parsers.parser import Candidate, Interpretation
 from scanner.parsers.two_stage.parser import NO_WORD, TwoStageParser
 from scanner.rerank.features import Describer, Question
 from scanner.rerank.linear import dot
-
-RERANKER_FILE = "reranker.json"
 
 Executed = tuple[Candidate, QueryResult]
 
@@ -38,6 +37,10 @@ class RerankedParser:
         self.parser, self.kb, self.reranker, self.knows = parser, kb, reranker, parser.knows
         self.describer = Describer(kb.language)
         parser.explained = reranker.config.beam
+
+    @classmethod
+    def load(cls, parser: TwoStageParser, kb: KnowledgeBase, saved: bytes) -> RerankedParser:
+        return cls(parser, kb, msgspec.json.decode(saved, type=Reranker))
 
     def files(self) -> Mapping[str, bytes]:
         """The reranker's is among those that the parser was made from."""

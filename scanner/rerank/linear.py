@@ -1,5 +1,6 @@
 """A log-linear choice among readings, each of which is a bag of named features."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 
 Features = Mapping[str, float]
 
-_STEPS = 60
+_STEPS = 40
 _RATE = 0.3
 _NEGLIGIBLE = 0.003
 
@@ -23,15 +24,16 @@ def dot(weights: Features, features: Features) -> float:
 
 
 def fit(beams: Iterable[Beam], penalty: float, prior: Features | None = None) -> dict[str, float]:
-    """Maximise the likelihood of each beam's best readings, whichever of them is meant.
+    """Maximise the log of each beam's expected reward.
 
-    A beam counts as much as those are right. The L2 `penalty` pulls the weights to `prior`, or to 0.
+    A beam counts as much as its best reading is right. The L2 `penalty` pulls the weights to `prior`.
     """
     prior = prior or {}
     numbers = {name: number for number, name in enumerate(prior)}
     names: list[int] = []
     amounts: list[float] = []
-    sizes, beam_of, is_best, worth = [], [], [], []  # type: ignore[var-annotated]
+    sizes, beam_of, gains = [], [], []
+    worth: list[float] = []
     for readings, rewards in beams:
         if len(set(rewards)) > 1:
             for features, reward in zip(readings, rewards, strict=True):
@@ -39,11 +41,11 @@ def fit(beams: Iterable[Beam], penalty: float, prior: Features | None = None) ->
                 amounts += features.values()
                 sizes.append(len(features))
                 beam_of.append(len(worth))
-                is_best.append(reward == max(rewards))
+                gains.append(math.log(reward) if reward else -math.inf)
             worth.append(max(rewards))
     if not worth:
         return dict(prior)
-    columns, values, owners, best = map(np.array, (names, amounts, beam_of, is_best))
+    columns, values, owners, log_rewards = map(np.array, (names, amounts, beam_of, gains))
     rows, shares = np.repeat(np.arange(len(sizes)), sizes), np.array(worth)[owners]
     starts = np.flatnonzero(np.diff(owners, prepend=-1))
 
@@ -55,7 +57,7 @@ def fit(beams: Iterable[Beam], penalty: float, prior: Features | None = None) ->
     weights, squares = centre.copy(), np.full(len(numbers), 1.0)
     for _ in range(_STEPS):  # AdaGrad
         scores = np.bincount(rows, weights[columns] * values, len(sizes))
-        errors = (softmax(scores) - softmax(np.where(best, scores, -np.inf))) * shares
+        errors = (softmax(scores) - softmax(scores + log_rewards)) * shares
         gradient = np.bincount(columns, errors[rows] * values, len(numbers)) + penalty * (weights - centre)
         squares += gradient**2
         weights -= _RATE * gradient / np.sqrt(squares)

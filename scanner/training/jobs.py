@@ -31,10 +31,10 @@ def _grammar(job: Job) -> Model:
 
 def _scanner(job: Job) -> Model:
     from scanner.training.combined import train_combined
-    from scanner.training.train import train_model
+    from scanner.training.reranking import train_reranked
 
-    if not job.own_kb:
-        return train_model(job.kb, job.examples, [], job.config, job.seed, job.progress)
+    if not job.own_kb or job.config.training.open_domain or job.config.rerank.beam:
+        return train_reranked(job.kb, job.examples, job.config, job.seed, job.progress)
     examples = [*job.examples, *learnable(taught_examples(job.lessons, job.kb), job.kb)]
     grammar = GrammarParser(job.kb, job.lexicons)
     return train_combined(job.kb, examples, grammar, job.config, job.seed, job.progress)

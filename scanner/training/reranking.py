@@ -6,7 +6,7 @@ say how far to trust it, come from questions that were kept from it. Then it is 
 
 import time
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -19,7 +19,7 @@ from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers import loading
 from scanner.parsers.model import Model
 from scanner.parsers.parser import Candidate
-from scanner.parsers.reranked import RERANKER_FILE, RerankedParser, Reranker
+from scanner.parsers.reranked import RerankedParser, Reranker
 from scanner.parsers.two_stage.parser import TwoStageParser
 from scanner.rerank.features import PARSER, Question
 from scanner.rerank.linear import Beam, dot, fit
@@ -47,10 +47,12 @@ def train_reranked(
         linker, files[COUNTS_FILE] = RankedLinker(kb, counts, links), msgspec.json.encode(counts)
     examples = [_labelled(example, kb) for example in examples]
     if config.rerank.beam:
-        config = replace(config, search=replace(config.search, beam=max(config.search.beam, config.rerank.beam)))
+        config = replace(
+            config, search=replace(config.search, beam=max(config.search.beam, config.rerank.beam))
+        )
         seen, unseen = hold_out(examples, config.rerank.held_out)
         trial = train_model(kb, seen, [], config, seed, progress, linker)
-        files[RERANKER_FILE] = msgspec.json.encode(learn_reranker(trial, seen, unseen, config.rerank))
+        files[loading.RERANKER_FILE] = msgspec.json.encode(learn_reranker(trial, seen, unseen, config.rerank))
     model = train_model(kb, examples, [], config, seed, progress, linker)
     record = model.training | {"seconds": round(time.perf_counter() - started, 1)}
     record["refitted"] |= not config.training.held_out or bool(config.rerank.beam)
@@ -72,27 +74,28 @@ def learn_reranker(
 
 
 def _lexical(judged: Sequence[Judged]) -> dict[str, float]:
-    beams = (Beam([question.lexical(c.form) for c in found], rewards) for question, found, rewards in judged)
+    """Only the features of some good reading get a weight."""
+    wanted = {
+        name
+        for question, found, rewards in judged
+        for candidate, reward in zip(found, rewards, strict=True)
+        if 2 * reward > max(rewards)
+        for name in question.lexical(candidate.form)
+    }
+
+    def features(question: Question, candidate: Candidate) -> dict[str, float]:
+        return {name: value for name, value in question.lexical(candidate.form).items() if name in wanted}
+
+    beams = (Beam([features(question, c) for c in found], rewards) for question, found, rewards in judged)
     return fit(beams, _LEXICAL_PENALTY)
 
 
 def _judged(model: Model, parser: RerankedParser, examples: Sequence[Example]) -> Iterator[Judged]:
     beams = model.candidates([example.question for example in examples], parser.reranker.config.beam)
     for example, beam in zip(examples, beams, strict=True):
-        question, gold = Question(beam.utterance, parser.describer), _answer(example, model.kb)
+        question, gold = Question(beam.utterance, parser.describer), example.answer_on(model.kb)
         results = [(c, executed[1]) for c in beam.candidates if (executed := parser.execute(c, question))]
         yield Judged(question, [c for c, _ in results], [answer_f1(r.answer, gold) for _, r in results])
-
-
-def answers_only(examples: Sequence[Example], kb: KnowledgeBase) -> list[Example]:
-    """The examples with each form replaced by its answer."""
-    return [replace(example, form=None, answer=_answer(example, kb)) for example in examples]
-
-
-def _answer(example: Example, kb: KnowledgeBase) -> list[Any]:
-    if example.answer is not None or example.form is None:
-        return example.answer or []
-    return kb.query(example.form).answer
 
 
 def _labelled(example: Example, kb: KnowledgeBase) -> Example:

@@ -1,0 +1,52 @@
+"""WebQuestions on the slice of Freebase with its placeholders.
+
+python -m experiments.webquestions [--dev] [--size N] [--model DIR]
+python -m experiments.webquestions --model DIR --virtuoso N     N questions, with the slice in Virtuoso
+"""
+
+import gzip
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import scanner
+from experiments.agreement import servers
+from experiments.linked import options, prepared, row, unreranked
+from scanner.data.examples import Example
+from scanner.data.freebase import SLICE_WARNING, slice_files
+from scanner.evaluation.metrics import same_answer
+
+
+def on_virtuoso(folder: Path, examples: Sequence[Example]) -> None:
+    local = row("files", scanner.load(folder), examples, "f1")
+    with tempfile.TemporaryDirectory() as scratch, servers.virtuoso() as server:
+        for file in slice_files("webquestions"):
+            facts = Path(scratch, "facts.nt")
+            facts.write_bytes(gzip.decompress(file.read_bytes()))
+            url = server.load(facts)
+        remote = row("Virtuoso", scanner.load(folder, url), examples, "f1")
+    pairs = zip(local.predictions, remote.predictions, strict=True)
+    same = sum(
+        ours.status == theirs.status and same_answer(ours.answer, theirs.answer) for ours, theirs in pairs
+    )
+    print(f"the same answer for {same} of {len(examples)} questions")
+
+
+def main() -> None:
+    parser = options(__doc__)
+    parser.add_argument("--virtuoso", type=int, metavar="N")
+    arguments = parser.parse_args()
+    if arguments.virtuoso and not arguments.model:
+        parser.error("--virtuoso needs --model")
+    model, test = prepared("webquestions", arguments)
+    if arguments.virtuoso:
+        on_virtuoso(arguments.model, test[:: max(len(test) // arguments.virtuoso, 1)][: arguments.virtuoso])
+    else:
+        row("S-MART's links", model, test, "f1")
+        row("S-MART's links, the parser alone", unreranked(model), test, "f1")
+        row("Scanner's own linker", model, test, "f1", links=False)
+    print(f"Note: {SLICE_WARNING}.")
+
+
+if __name__ == "__main__":
+    main()
