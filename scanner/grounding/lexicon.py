@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +42,8 @@ class Lexicon(Struct, frozen=True):
     """For a word, the symbols of which a form must have one."""
     words: dict[str, list[str]] = {}
     """For a symbol, the words of which a question must have one."""
+    idioms: dict[str, list[str]] = {}
+    """For a word, the next content words before which it calls for nothing: "number (of) people"."""
 
     @classmethod
     def learn(
@@ -73,7 +76,20 @@ class Lexicon(Struct, frozen=True):
             for symbol, uses in _uses(forms, questions).items()
             if not any(question.keys().isdisjoint(callers[symbol]) for _, question in uses)
         }
-        return cls(symbols, words)
+        return cls(symbols, words, cls(symbols)._idioms(pairs))
+
+    def _idioms(self, pairs: Sequence[Pair]) -> dict[str, list[str]]:
+        uses: Counter[tuple[str, str]] = Counter()
+        idle: Counter[tuple[str, str]] = Counter()
+        for question, _, form in pairs:
+            dropped = self.dropped(question, form)
+            uses.update(pairwise(question))
+            idle.update(phrase for phrase in pairwise(question) if phrase[0] in dropped)
+        idioms = defaultdict(list)
+        for (word, following), count in idle.items():
+            if count >= _FEW_USES and count > uses[word, following] / 2:
+                idioms[word].append(following)
+        return dict(idioms)
 
     def with_labels(self, labels: Mapping[str, Sequence[str]]) -> Lexicon:
         """Each symbol also answers to the words of its label."""
@@ -83,7 +99,7 @@ class Lexicon(Struct, frozen=True):
             for word in label:
                 if word in symbols and symbol not in symbols[word]:
                     symbols[word].append(symbol)
-        return Lexicon(symbols, words)
+        return Lexicon(symbols, words, self.idioms)
 
     def dropped(self, question: Bag, form: Bag) -> list[str]:
         """The words of the question that nothing in the form answers to."""
@@ -91,8 +107,13 @@ class Lexicon(Struct, frozen=True):
         return [
             word
             for word, count in question.items()
-            if word in symbols and _count(form, symbols[word]) < count
+            if word in symbols
+            and (found := _count(form, symbols[word])) < count
+            and found + self._is_idiom(word, question) < count
         ]
+
+    def _is_idiom(self, word: str, question: Bag) -> bool:
+        return any((word, following) in pairwise(question) for following in self.idioms.get(word, ()))
 
     def invented(self, question: Bag, form: Bag) -> list[str]:
         """The symbols of the form that nothing in the question asks for."""

@@ -32,3 +32,12 @@ def test_a_word_said_twice_needs_its_symbol_twice():
 
 def test_a_symbol_that_no_word_asks_for_is_found():
     assert learned().invented(bag("city"), bag("smallest city")) == ["smallest"]
+
+
+def test_a_word_calls_for_nothing_in_a_phrase_where_training_left_it_out():
+    pairs = [(f"number {noun}", f"count {noun}") for noun in ("city", "river", "lake")] * 20
+    pairs += [(noun, noun) for noun in ("city", "river", "lake")] * 20
+    pairs += [("number people", "population")] * 3 + [("people", "population")] * 30
+    lexicon = Lexicon.learn([Pair(bag(words), [], bag(symbols)) for words, symbols in pairs], {}, [])
+    assert lexicon.dropped(bag("number people"), bag("population")) == []
+    assert lexicon.dropped(bag("number city people"), bag("city population")) == ["number"]

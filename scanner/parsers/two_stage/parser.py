@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from scanner.config import SearchConfig
 from scanner.errors import ModelError
@@ -28,6 +29,7 @@ from scanner.transition.tree_system import State, TreeSystem, build
 
 NO_WORD = "_"
 _BATCH = 64
+_LOWEST_SCORE = -30.0
 
 
 class Trained(Struct, frozen=True):
@@ -93,7 +95,17 @@ class TwoStageParser:
                     )
                     if candidates:
                         del readable[number]
+        for number, utterance in readable.items():
+            if not (results[number].unplaced or self.reach):
+                results[number] = replace(results[number], unplaced=self._unplaced(utterance))
         return results
+
+    def _unplaced(self, utterance: Utterance) -> list[str]:
+        """The words dropped by the best reading that drops any, however unlikely it is."""
+        decoder, search = Decoder(self.network, [self.question(utterance)]), self.search
+        (found,) = beam_search([self.system.start()], decoder, 2 * search.beam, -_LOWEST_SCORE, _LOWEST_SCORE)
+        dropped = (self._covering(utterance, decoder, 0, [hypothesis], 1)[1] for hypothesis in found)
+        return next(filter(None, dropped), [])
 
     def question(self, utterance: Utterance) -> Question:
         scope = Scope(self.system, utterance, self.reach.paths(utterance)) if self.reach else None
