@@ -22,6 +22,9 @@ from scanner.text.wording import FUNCTION_WORDS
 
 COUNTS_FILE = "word_counts.json"
 MAX_LINKS = 4
+_LONGEST_PART = 3
+_PART = 0.01
+"""What part of a name is worth, beside a whole one."""
 _SHARES = (0.99, 0.9, 0.5, 0.1, 0.02, 0.004)
 """The bands of a link's share of its question's scores. A link below the last is dropped."""
 
@@ -98,14 +101,23 @@ class RankedLinker(Linker):
                 yield _Proposal(span[0], span[-1] + 1, link.score, entity, alone=True)
 
     def _named(self, tokens: Sequence[Token]) -> Iterator[_Proposal]:
-        """Every name in the question. It means all who bear it, since nothing tells how prominent each is."""
+        """Every name, or rare start or end of one. It means all its bearers: none is known as prominent."""
+        texts = [token.text for token in tokens]
         for start in range(len(tokens)):
-            for end, key in self._keys(tokens, start):
-                words = key.split(" ")
-                if not FUNCTION_WORDS.issuperset(words):
-                    rarity = sum(math.log(self._most / self.counts.get(word, 1)) for word in words)
-                    for entity in {e.label: e for e in reversed(self.kb.backend.named(key))}.values():
-                        yield _Proposal(start, end, math.exp(min(rarity, 100)), entity, alone=False)
+            whole = dict(self._keys(tokens, start))
+            for end in range(start + 1, min(max([start + _LONGEST_PART, *whole]), len(tokens)) + 1):
+                words = texts[start:end]
+                if FUNCTION_WORDS.issuperset(words):
+                    continue
+                score = math.exp(min(sum(math.log(self._most / self.counts.get(w, 1)) for w in words), 100))
+                entities = self.kb.backend.named(whole[end]) if end in whole else ()
+                if not entities and FUNCTION_WORDS.isdisjoint((words[0], words[-1])):
+                    longer = self.names.containing(" ".join(words))
+                    if 0 < len(longer) <= MAX_LINKS:
+                        entities = [entity for key in longer for entity in self.kb.backend.named(key)]
+                        score *= _PART / len(longer)
+                for entity in {entity.label: entity for entity in reversed(entities)}.values():
+                    yield _Proposal(start, end, score, entity, alone=False)
 
     def _referent(self, proposal: _Proposal, band: float) -> Referent:
         entity = proposal.entity

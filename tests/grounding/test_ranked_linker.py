@@ -28,6 +28,10 @@ def test_rare_words_make_the_likeliest_name(kb):
     assert found == {"new arra": [("new arra", "link 0.9"), ("arra", "link 0.02")]}
 
 
+def test_part_of_a_name_will_do(kb):
+    assert mentions(RankedLinker(kb, {}).link("what is new")) == {"new": [("new arra", "link 0.99")]}
+
+
 def test_given_links_replace_its_own(kb):
     links = [EntityLink(5, 13, "language", 1), EntityLink(35, 39, "arra", 3), EntityLink(0, 4, "gone", 99)]
     utterance = RankedLinker(kb, {}, {QUESTION: links}).link(QUESTION)
