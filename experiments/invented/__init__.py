@@ -21,7 +21,9 @@ from scanner.text.english import words_of
 
 FOLDER = Path(__file__).parent
 NAMES = sorted(path.stem for path in FOLDER.glob("*.txt"))
-_FIRST = "Ada Boris Carla Dmitri Elena Farid Greta Hugo Irene Jonas Keiko Luis Mira Nils Olga Pavel Rosa".split()
+_FIRST = (
+    "Ada Boris Carla Dmitri Elena Farid Greta Hugo Irene Jonas Keiko Luis Mira Nils Olga Pavel Rosa".split()
+)
 _LAST = "Abara Brandt Costa Dunne Eklund Fontaine Gallo Horvat Ibsen Jansen Kovacs Lindt Moreau".split()
 _ADJECTIVES = "Silver Hidden Crimson Quiet Northern Golden Broken Endless Velvet Iron Hollow".split()
 _NOUNS = "Harbor Garden Echo Lantern Meadow Comet Anchor Willow Summit Ember Orchard Falcon Tide".split()
@@ -57,14 +59,25 @@ def _cell(spec: list[str], row: int, draw: random.Random, sizes: dict[str, int])
 
 
 def _database(name: str) -> sqlite3.Connection:
-    lines = [line[6:] for line in (FOLDER / f"{name}.txt").read_text().splitlines() if line.startswith("table ")]
-    tables = {head.split()[0]: (int(head.split()[1]), body) for head, body in (line.split(": ") for line in lines)}
+    lines = [
+        line[6:] for line in (FOLDER / f"{name}.txt").read_text().splitlines() if line.startswith("table ")
+    ]
+    tables = {
+        head.split()[0]: (int(head.split()[1]), body) for head, body in (line.split(": ") for line in lines)
+    }
     sizes, draw = {table: size for table, (size, _) in tables.items()}, random.Random(name)
     database = sqlite3.connect(":memory:")
     for table, (size, body) in tables.items():
         columns = [column.split() for column in body.split("; ")]
         declared = [
-            f"{column} " + ("INTEGER PRIMARY KEY" if kind == "key" else f"REFERENCES {rest[0]}" * kind.startswith("ref") if rest else "")
+            f"{column} "
+            + (
+                "INTEGER PRIMARY KEY"
+                if kind == "key"
+                else f"REFERENCES {rest[0]}" * kind.startswith("ref")
+                if rest
+                else ""
+            )
             for column, kind, *rest in columns
         ]
         database.execute(f"CREATE TABLE {table} ({', '.join(declared)})")
@@ -103,7 +116,9 @@ def _turtle(table: str, columns: list[str], links: dict[str, str], rows: list[An
         for column, cell in zip(columns, row, strict=True):
             is_date = isinstance(cell, str) and cell[:4].isdigit() and cell[4:5] == "-"
             if cell is not None and column in links:
-                lines.append(f":{table}{number} :has{term(column).removesuffix('Id')} :{links[column]}{cell} .")
+                lines.append(
+                    f":{table}{number} :has{term(column).removesuffix('Id')} :{links[column]}{cell} ."
+                )
             elif cell is not None:
                 lines.append(f":{table}{number} :{column} {json.dumps(cell)}{'^^xsd:date' * is_date} .")
     return "\n".join(lines)

@@ -90,7 +90,8 @@ def _in_folder(folder: Path, notes: list[str]) -> dict[Path, Format]:
     paths = sorted(p for p in folder.iterdir() if not p.name.startswith((".", "~$")) and p.is_file())
     if len(paths) > MAX_FILES:
         raise LimitError(f"{folder} has more than {MAX_FILES:,} files")
-    found = {path: kind for path in paths if (kind := _format(path))}
+    data = [path for path in paths if not f".{path.name}".endswith(".lexicon.tsv")]
+    found = {path: kind for path in data if (kind := _format(path))}
     if unread := [path.name for path in paths if path.suffix.lower() in _UNREAD]:
         notes.append(f"{folder}: skipped {', '.join(unread)}; save as CSV what should be read")
     if not found:

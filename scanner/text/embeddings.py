@@ -12,6 +12,7 @@ import threading
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,8 +39,9 @@ class Embedder:
         from tokenizers import Tokenizer
 
         settings = json.loads(Path(tokenizer).read_bytes()) | {"padding": None, "truncation": None}
+        # From version 1.0 on, a tokenizer is compiled before use.
         editable = Tokenizer.from_str(json.dumps(settings))
-        self._tokenizer = editable.compile() if hasattr(editable, "compile") else editable  # From 1.0 on.
+        self._tokenizer: Any = editable.compile() if hasattr(editable, "compile") else editable
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
@@ -89,7 +91,7 @@ def _load(model: str) -> Embedder | None:
         return Embedder(*(_file(model, name) for name in FILES))
     except Exception as problem:  # The hub's client, its HTTP library and ONNX Runtime share no base class.
         logging.getLogger("scanner").warning(
-            "could not load the word vectors %s (%s): going on without them, so fewer synonyms are understood",
+            "could not load the word vectors %s (%s): going on without them, with fewer synonyms",
             model,
             type(problem).__name__,
         )

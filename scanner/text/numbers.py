@@ -13,7 +13,7 @@ UNITS = """zero one two three four five six seven eight nine ten eleven twelve t
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _WORDS = {word: n for n, word in enumerate(UNITS)}
 _WORDS |= {word: 20 + 10 * n for n, word in enumerate(_TENS.split())}
-_SCALES = {"hundred": 1e2, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
+SCALES = {"hundred": 1e2, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
 # A small "m" may be metres, so only the capital letter is a million.
 _SUFFIXES = {"k": 1e3, "K": 1e3, "M": 1e6, "mn": 1e6, "mln": 1e6, "B": 1e9, "bn": 1e9}
 _COMMA_GROUPS = re.compile(r"-?[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d+)?")
@@ -71,9 +71,9 @@ def _shares_scale(low: Quantity, high: Quantity, words: list[str]) -> bool:
 def _number_at(text: str, tokens: Sequence[Token], words: list[str], start: int) -> Quantity | None:
     sign = -1 if words[start] in ("minus", "negative") else 1
     at = start + (sign < 0)
-    if words[at : at + 2] == ["half", "a"] and words[at + 2] in _SCALES:
+    if words[at : at + 2] == ["half", "a"] and words[at + 2] in SCALES:
         part, at = 0.5, at + 2
-    elif words[at] == "a" and words[at + 1] in _SCALES:
+    elif words[at] == "a" and words[at + 1] in SCALES:
         part, at = 1.0, at + 1
     elif words[at] in _WORDS:
         part, at = _WORDS[words[at]], at + 1
@@ -91,8 +91,8 @@ def _number_at(text: str, tokens: Sequence[Token], words: list[str], start: int)
         word = words[at]
         if word == "hundred":
             part, scale = round(part * 100, 6), 100.0
-        elif (plain := word.removesuffix("s")) in _SCALES and part:
-            total, part, scale = total + round(part * _SCALES[plain], 6), 0.0, _SCALES[plain]
+        elif (plain := word.removesuffix("s")) in SCALES and part:
+            total, part, scale = total + round(part * SCALES[plain], 6), 0.0, SCALES[plain]
         elif word in _WORDS and _continues(words[at - 1], word):
             part, scale = part + _WORDS[word], 1.0
         elif words[at : at + 3] == ["and", "a", "half"]:
@@ -111,7 +111,7 @@ def _spaced_group(text: str, tokens: Sequence[Token], at: int) -> bool:
 
 def _continues(previous: str, word: str) -> bool:
     after_tens = _WORDS.get(previous, 0) >= 20 and _WORDS[word] < 10
-    return after_tens or previous in _SCALES or previous == "and"
+    return after_tens or previous in SCALES or previous == "and"
 
 
 def read_date(text: str) -> float | None:

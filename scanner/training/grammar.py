@@ -4,19 +4,20 @@ import time
 from collections.abc import Mapping, Sequence
 
 from scanner.data.examples import Example
-from scanner.errors import DataError
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers import loading
+from scanner.parsers.grammar.parser import GrammarParser
 from scanner.parsers.model import Model
 from scanner.parsers.taught.lessons import Lessons
+from scanner.training.perceptron import train_grammar
+from scanner.training.taught import taught_examples
 
 
 def train_grammar_model(
     kb: KnowledgeBase, lexicons: Mapping[str, bytes], examples: Sequence[Example], lessons: Lessons, seed: int
 ) -> Model:
-    """With no examples, it keeps its default weights."""
+    """With no examples and no taught questions, it keeps its default weights."""
     started = time.perf_counter()
-    if examples:
-        raise DataError("the grammar parser cannot be trained on examples in this version")
+    parser = train_grammar(GrammarParser(kb, lexicons), [*examples, *taught_examples(lessons, kb)], seed)
     record = {"seed": seed, "examples": len(examples), "seconds": round(time.perf_counter() - started, 1)}
-    return Model(loading.grammar(kb, lexicons), kb, record)
+    return Model(loading.grammar(kb, parser.files()), kb, record)

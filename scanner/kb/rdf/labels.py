@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from scanner.kb.builder import Builder, Numbers
 from scanner.kb.rdf.graph import NO_PAIRS, Graph, Mask, Pairs, distinct, local_name
 from scanner.kb.rdf.ontology import SKOS, Ontology
+from scanner.kb.tabular.vocabulary import abbreviates
 from scanner.schema.rdf import RDFS, RdfSchema, rewritten
 from scanner.text.english import words_of
 
@@ -18,7 +19,7 @@ ONLY_NAMES = {f"{RDFS}label", *[f"{SKOS}{name}Label" for name in ("pref", "alt",
 
 _NAMES = ("pref label", "label", "name", "full name", "display name", "preferred name", "official name")
 _TITLES = ("title", "headline")
-_FIRST, _LAST = re.compile("(first|given|fore) ?name"), re.compile("(last|family|sur) ?name")
+_FIRST, _LAST = re.compile("(first|given|fore|f) ?name"), re.compile("(last|family|sur|l) ?name")
 _SYNONYM = re.compile(
     "(alt|alternate|alternative|hidden|short|common|other|legal) (label|name|title)|alias|nick(name)?|acronym"
     "|(exact |related )?synonym|also known as"
@@ -64,7 +65,11 @@ def _names_its_class(iri: str, words: str, ontology: Ontology) -> bool:
     types = ontology.types
     classes = distinct([types.objects[np.isin(types.subjects, ontology.data[iri].subjects)]])
     iris = [*ontology.graph.texts(classes), *ontology.domains.get(iri, ())]
-    return any(f" {words_of(local_name(each))}".endswith(f" {owner}") for each in iris)
+    nouns = [f" {words_of(local_name(each))}" for each in iris]
+    return any(
+        noun.endswith(f" {owner}") or owner == noun[1:2] or abbreviates(owner, noun.rpartition(" ")[2])
+        for noun in nouns
+    )
 
 
 class Labels:

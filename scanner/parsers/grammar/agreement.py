@@ -6,6 +6,7 @@ from scanner.parsers.grammar.anchors import PARALLEL
 from scanner.parsers.grammar.attachment import Site
 from scanner.parsers.grammar.lexicon import Lexicon
 from scanner.parsers.grammar.phrases import Category, Phrase
+from scanner.parsers.grammar.query import ancestry, route
 from scanner.parsers.grammar.state import Move, State
 from scanner.parsers.grammar.weights import Features
 
@@ -15,6 +16,8 @@ _LINKING = frozenset(["in", "have", "verb", "by"])
 def context(state: State, cues: frozenset[str], phrase: Phrase) -> Features:
     """What speaks for or against a phrase after these cues, wherever it is put."""
     first = phrase.senses[0]
+    if phrase.operator == "unstated" and any(mark.rival in state.heads[:1] for mark in state.marks):
+        return ("conflict",)  # The number is the comparison's own.
     if phrase.operator == "subject":
         return ("wrong_end", "wrong_end") if cues.isdisjoint(("that", "wh", "and")) else ("subject",)
     if phrase.category is Category.NOUN and not cues and state.role not in ("", "verb"):
@@ -27,11 +30,35 @@ def context(state: State, cues: frozenset[str], phrase: Phrase) -> Features:
 def agreement(lexicon: Lexicon, state: State, move: Move, site: Site, anchor: int) -> Features:
     sense = move.sense
     features = _direction(state, move, site) if anchor >= 0 else ()
+    if (
+        (move.phrase.category is Category.CONDITION or move.role == "order")
+        and not state.yes_no
+        and anchor >= 0
+    ):
+        features += ("about_a_name",) * _is_about_name(state, move, site, anchor)
     if sense.tests and not sense.aggregates:
         return features + _of_test(lexicon, state, move, site, anchor)
     if move.phrase.category is Category.NOUN and not sense.step and move.phrase.operator != "label":
         return features + _of_class(state, move, site, anchor)
     return features
+
+
+def _is_about_name(state: State, move: Move, site: Site, anchor: int) -> bool:
+    """Whether a condition is put on a thing that is already named, and so picks nothing."""
+    named = {
+        m.node for m in state.marks if m.is_name and len(m.tests) == 1 and not state.nodes[m.node].attribute
+    }
+    if not named or (move.cues == {"modifier"} and move.sense.tests):
+        return False
+    while site.nodes[anchor].joint:
+        anchor = site.nodes[anchor].parent
+    line = ancestry(site.nodes, site.source)
+    beyond = [at for at in line[1:] if at in named and at > 0]
+    return (
+        (site.source in named and move.sense.step is not None)
+        or bool(beyond)
+        or (move.has_scope and anchor in named)
+    )
 
 
 def _direction(state: State, move: Move, site: Site) -> Features:
@@ -45,7 +72,17 @@ def _direction(state: State, move: Move, site: Site) -> Features:
     if state.ends and PARALLEL.isdisjoint(cues) and (state.role == "verb" or cues.isdisjoint(("have", "do"))):
         expected = state.ends["of" not in cues]
         landed = site.source if site.forward else site.node
-        wrong += landed != expected and bool(state.nodes[expected].sorts & site.nodes[landed].sorts)
+        fits = bool(state.nodes[expected].sorts & site.nodes[landed].sorts)
+        is_awaited = (
+            not state.nodes[expected].name
+            and ("of" in cues or state.role == "verb")
+            and landed >= len(state.nodes)
+        )
+        passes = (
+            any(at == expected for _, at in route(site.nodes, state.heads[0], landed) or ())
+            or expected == state.heads[0]
+        )
+        wrong += (landed != expected and fits) or (is_awaited and not passes)
     return ("wrong_end",) * wrong
 
 
@@ -65,8 +102,11 @@ def _of_test(lexicon: Lexicon, state: State, move: Move, site: Site, anchor: int
     elif is_name and state.role == "noun" and at == state.heads[0] and nodes[at].said:
         features += ("echo",) * cues.isdisjoint(("and", "comma", *_LINKING))
     if move.phrase.operator == "unstated" and step:
-        if any(node.attribute is step for node in state.nodes):
-            features += ("same_attribute",)
+        asked = {mark.node for mark in state.marks if mark.role == "ask" and is_name}
+        if any(node.attribute is step and number not in asked for number, node in enumerate(state.nodes)):
+            features += ("same_attribute",) if "unstated_attribute" in sense.features else ("same_time",)
+        elif is_name and "unstated_attribute" in sense.features:
+            features += ("unstated_equal",)
         elif "verb" in cues and not lexicon.is_plain_time(step):
             features += ("verb_unexplained",)
     if "named" in cues:
@@ -74,7 +114,8 @@ def _of_test(lexicon: Lexicon, state: State, move: Move, site: Site, anchor: int
     elif is_name and not step and (nodes[at].name or nodes[at].joint) and at not in (state.ends or ()):
         # "The states in Texas" and "that the Ohio crosses" do not name the states themselves.
         is_subject = not cues.isdisjoint(("that", "wh", "do")) and cues.isdisjoint(("be", "not"))
-        features += ("restated_apart",) * (is_subject or not _LINKING.isdisjoint(cues))
+        is_elliptic = bool(nodes[at].joint) and "and" in cues and state.role == "condition"
+        features += ("restated_apart",) * (is_subject or is_elliptic or not _LINKING.isdisjoint(cues))
     return features
 
 

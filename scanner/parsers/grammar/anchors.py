@@ -15,7 +15,7 @@ _RELATIVE = frozenset(["that", "who", "wh"])
 
 
 def anchors(state: State, move: Move) -> Iterator[tuple[int, Features]]:
-    """The latest noun is the likeliest, except for a main verb or after "and", which go back to the subject."""
+    """The latest noun is the likeliest, but a main verb or an "and" may go back to the subject."""
     if not state.nodes:
         yield -1, ()
         return

@@ -34,7 +34,7 @@ def sites(graph: Graph, nodes: Nodes, anchor: int, sense: Sense, apart: bool) ->
         return
     here = nodes[anchor]
     if here.attribute and here.attribute is step:
-        yield Site(nodes, anchor, here.parent, ())
+        yield Site(nodes, anchor, here.parent if here.step else anchor, ())
         return
     lead: Path = (here.attribute.back,) if here.attribute else ()
     sorts = here.attribute.source if here.attribute else here.sorts
@@ -57,7 +57,7 @@ def sites(graph: Graph, nodes: Nodes, anchor: int, sense: Sense, apart: bool) ->
 
 
 def _walk(graph: Graph, nodes: Nodes, at: int, path: Path, anew: bool) -> tuple[Nodes, int, Features, bool]:
-    """Follows a path, along edges that the tree has as far as it can. The flag says if it could have parted."""
+    """Follows a path, along the tree's own edges while it can. The flag says if it could have parted."""
     features: Features = ()
     before, could_part = None, False
     for step in path:

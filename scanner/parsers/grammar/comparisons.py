@@ -1,4 +1,4 @@
-"""The rules that make conditions of numbers, dates and text.
+"""The rules that make a condition of a bound and the attribute that it is on.
 
 EUSP's *value constraint* holds throughout: an attribute combines only with a value of its own kind.
 """
@@ -10,167 +10,40 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from scanner.funql.tree import Call, Literal
+from scanner.parsers.grammar.bounds import OPPOSITE, SUBSTRING, measures, numbers_of
 from scanner.parsers.grammar.chart import Grammar
 from scanner.parsers.grammar.joins import Step
 from scanner.parsers.grammar.lexicon import Lexicon
 from scanner.parsers.grammar.phrases import Category, Gap, Phrase, Sense, Test
 
-NOUN, CONDITION, BOUND, WORD = Category.NOUN, Category.CONDITION, Category.BOUND, Category.WORD
-COMPARATOR, COMPARATIVE = Category.COMPARATOR, Category.COMPARATIVE
-VALUES = (Category.NUMBER, Category.DATE, Category.TEXT)
-SUBSTRING = ("contains", "starts_with", "ends_with")
-OPPOSITE = {"greater": "less", "less": "greater", "at_least": "at_most", "at_most": "at_least"}
+NOUN, CONDITION, BOUND = Category.NOUN, Category.CONDITION, Category.BOUND
+_DENIED = {
+    "greater": "at_most",
+    "less": "at_least",
+    "at_least": "less",
+    "at_most": "greater",
+    "equal": "unequal",
+}
 
 COMPARISONS = Grammar()
 rule = COMPARISONS.rule
 
 
-@rule(VALUES)
-def value_alone(lexicon: Lexicon, value: Phrase) -> Iterator[Phrase]:
-    if value.operator != "part":
-        yield replace(value, category=BOUND, operator=value.operator or "bare")
-
-
-@rule(COMPARATOR, VALUES, gap="the a of")
-def compared_with_value(lexicon: Lexicon, comparator: Phrase, value: Phrase, gap: Gap) -> Iterator[Phrase]:
-    operator, (test,) = comparator.operator, value.tests
-    is_text = value.category is Category.TEXT
-    if operator == "equal":
-        yield Phrase(0, 0, BOUND, value.senses, tests=value.tests)
-    elif is_text == (operator in SUBSTRING):
-        operand = test.operands[
-            -1 if operator in ("greater", "at_most") else 0
-        ]  # After a period is after its end.
-        yield Phrase(0, 0, BOUND, comparator.senses or value.senses, tests=(Test(operator, (operand,)),))
-
-
-@rule(COMPARATOR, NOUN, gap="the")
-def after_the_year(lexicon: Lexicon, comparator: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
-    """ "Over the age" waits for its "of 30"."""
-    if (
-        comparator.operator in OPPOSITE
-        and (senses := [s for s in noun.senses if s.is_measure and not s.aggregates])
-        and _is_bare(noun)
-    ):
-        yield replace(comparator, senses=tuple(senses))
-
-
-@rule(COMPARATIVE, WORD)
-def older_than(lexicon: Lexicon, adjective: Phrase, than: Phrase, gap: Gap) -> Iterator[Phrase]:
-    if than.operator == "than" and adjective.operator != "more":
-        senses = tuple(replace(sense, high=sense.high == adjective.high) for sense in adjective.senses)
-        operator = "equal" if adjective.operator == "same" else "greater" if adjective.high else "less"
-        yield Phrase(0, 0, COMPARATOR, senses, operator=operator)
-
-
-@rule((COMPARATIVE, WORD), NOUN)
-def greater_weight(lexicon: Lexicon, adjective: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
-    """Also "more cities" and "the same genre", which wait for "than" or "as"."""
-    if adjective.operator == "same":
-        senses = [sense for sense in noun.senses if not sense.aggregates and sense.step]
-        senses += [
-            Sense(step.source, step, sense.features)
-            for sense in noun.senses
-            if sense.name
-            for step in lexicon.graph.relations
-            if step.target & sense.sorts
-        ]
-    elif adjective.category is COMPARATIVE and adjective.operator != "measured":
-        senses = [
-            replace(sense, high=adjective.high) for sense in measures(noun, adjective.operator == "more")
-        ]
-    else:
-        return
-    if senses and _is_bare(noun):
-        yield Phrase(
-            0,
-            0,
-            COMPARATIVE,
-            tuple(senses),
-            operator="same" if adjective.operator == "same" else "measured",
-            high=adjective.high,
-        )
-
-
-@rule(WORD, (Category.NUMBER, Category.DATE, BOUND), gap="the")
-def between_one(lexicon: Lexicon, word: Phrase, low: Phrase, gap: Gap) -> Iterator[Phrase]:
-    if word.operator == "between" and (low.category is not BOUND or low.unit):
-        yield Phrase(0, 0, WORD, operator="lower end", tests=low.tests)
-
-
-@rule(WORD, (Category.NUMBER, Category.DATE), gap="and in")
-def and_another(lexicon: Lexicon, low: Phrase, high: Phrase, gap: Gap) -> Iterator[Phrase]:
-    if low.operator == "lower end" and type(low.tests[0].operands[0]) is type(high.tests[0].operands[-1]):
-        ends = [low.tests[0].operands[0], high.tests[0].operands[-1]]
-        if isinstance(ends[0], Literal) and isinstance(ends[1], Literal):
-            ends = [
-                Literal(value)
-                for value in sorted(
-                    [
-                        abs(float(ends[1].value)) if not gap.parts else float(ends[1].value),
-                        float(ends[0].value),
-                    ]
-                )
-            ]
-        yield Phrase(0, 0, BOUND, tests=(Test("between", tuple(ends)),))
-
-
-@rule((BOUND, CONDITION), WORD)
-def or_more(lexicon: Lexicon, bound: Phrase, word: Phrase, gap: Gap) -> Iterator[Phrase]:
-    operator = {"or_more": "at_least", "or_less": "at_most"}.get(word.operator)
-    if operator and bound.operator == "bare" and bound.category is BOUND and len(bound.tests) == 1:
-        operand = bound.tests[0].operands[-1 if operator == "at_most" else 0]
-        yield replace(bound, operator="", tests=(Test(operator, (operand,)),))
-    elif operator and bound.operator == "counted":
-        senses = (replace(s, tests=(Test(operator, s.tests[0].operands),)) for s in bound.senses)
-        yield replace(bound, operator="", senses=tuple(senses))
-    elif word.operator == "times" and bound.category is BOUND and not bound.senses:
-        yield replace(bound, operator="", senses=lexicon.measured(("@count",), True))
-
-
-@rule(BOUND, Category.UNIT)
-def with_unit(lexicon: Lexicon, bound: Phrase, unit: Phrase, gap: Gap) -> Iterator[Phrase]:
-    if unit.unit and not bound.unit and all(map(_numbers, bound.tests)):
-        yield replace(bound, unit=unit.unit)
-
-
-@rule(BOUND, BOUND, gap="or and comma in nor")
-def several_values(lexicon: Lexicon, first: Phrase, second: Phrase, gap: Gap) -> Iterator[Phrase]:
-    """ "In 2014 or 2015"; also "before 1945 and after 1955", which no one value meets."""
-    joined = replace(first, tests=first.tests + second.tests, unit=first.unit or second.unit)
-    if len(first.tests) > 1 or {s.step for s in second.senses} - {s.step for s in first.senses}:
-        return
-    if gap.cues & {"or", "nor"} or (gap.cues == {"comma"} and len(second.tests) > 1):
-        yield replace(joined, every=second.every)
-    elif "and" in gap.cues and _exclude_each_other(first.tests[0], second.tests[0]):
-        yield replace(joined, every=True)
-
-
-@rule(COMPARATOR, Category.AGGREGATOR, gap="the")
-def above_average(lexicon: Lexicon, comparator: Phrase, aggregator: Phrase, gap: Gap) -> Iterator[Phrase]:
-    if comparator.operator in OPPOSITE and aggregator.operator in ("avg", "min", "max"):
-        yield Phrase(
-            0, 0, BOUND, comparator.senses, tests=(Test(comparator.operator, (), aggregator.operator),)
-        )
-
-
-@rule(COMPARATOR, Category.SUPERLATIVE, gap="the", cost="rival")
-def above_lowest(lexicon: Lexicon, comparator: Phrase, extreme: Phrase, gap: Gap) -> Iterator[Phrase]:
-    if comparator.operator in OPPOSITE and not comparator.senses:
-        yield Phrase(0, 0, BOUND, tests=(Test(comparator.operator, (), "max" if extreme.high else "min"),))
-
-
-@rule(COMPARATOR, cost="rival")
-def than_others(lexicon: Lexicon, comparator: Phrase) -> Iterator[Phrase]:
-    """What follows is parsed by the search, as a query of its own."""
-    if (comparator.operator in OPPOSITE and not comparator.literal_only) or (
-        comparator.operator == "equal" and comparator.senses
-    ):
-        yield Phrase(0, 0, BOUND, comparator.senses, tests=(Test(comparator.operator, (), ""),))
-
-
-@rule(NOUN, BOUND, gap="be of that wh in the a have named do both")
+@rule(NOUN, BOUND, gap="be of that wh in the a have named do both not")
 def attribute_and_bound(lexicon: Lexicon, noun: Phrase, bound: Phrase, gap: Gap) -> Iterator[Phrase]:
+    if "not" in gap.cues:
+        if len(bound.tests) > 1 or bound.tests[0].operator not in _DENIED or bound.tests[0].rival is not None:
+            return
+        bound = replace(bound, tests=(replace(bound.tests[0], operator=_DENIED[bound.tests[0].operator]),))
+    elif bound.operator == "bare" and "of" in gap.cues and noun.senses[0].aggregates in (("min",), ("max",)):
+        # "A minimum rent of 900" is a bound on the rent.
+        operator = "at_least" if noun.senses[0].aggregates == ("min",) else "at_most"
+        bound = replace(
+            bound,
+            operator="",
+            tests=(replace(bound.tests[0], operator=operator, operands=bound.tests[0].operands[:1]),),
+        )
+        noun = replace(noun, senses=tuple(replace(sense, aggregates=()) for sense in noun.senses))
     senses = [sense for sense in noun.senses if sense.step or sense.aggregates or noun.operator == "label"]
     if bound.operator == "bare" and not gap.cues - {"named"}:
         senses += [
@@ -183,9 +56,11 @@ def attribute_and_bound(lexicon: Lexicon, noun: Phrase, bound: Phrase, gap: Gap)
         senses += [sense for sense in noun.senses if sense.name and "named" in gap.cues]
     if gap.cues & {"in", "have"} and bound.tests[0].operator not in SUBSTRING:
         senses = [sense for sense in senses if sense.step in lexicon.times]
-    if noun.operator not in ("where", "when", "person"):
-        if not ("the" in gap.cues and bound.operator == "bare" and bound.number < 1000):
-            yield from (replace(made, operator="stated") for made in _condition(lexicon, noun, senses, bound))
+    is_limit = (
+        "the" in gap.cues and bound.operator == "bare" and bound.number < 1000
+    )  # "The areas of the 5 largest".
+    if noun.operator not in ("where", "when", "person") and not is_limit:
+        yield from (replace(made, operator="stated") for made in _condition(lexicon, noun, senses, bound))
 
 
 @rule(BOUND, NOUN, gap="in of the their distinct be a other")
@@ -196,7 +71,7 @@ def bound_and_noun(lexicon: Lexicon, bound: Phrase, noun: Phrase, gap: Gap) -> I
             bound = replace(
                 bound, operator="", tests=tuple(replace(test, operator="contains") for test in bound.tests)
             )
-        if gap.cues & {"in", "be"}:
+        if gap.cues & {"in", "be"} or (not gap.cues and bound.operator in ("quoted", "unknown")):
             yield from _condition(lexicon, noun, [s for s in noun.senses if not s.name], bound)
     elif not any(sense.step for sense in bound.senses) or bound.tests[0].rival is not None:
         counts = (
@@ -259,23 +134,6 @@ def bound_alone(lexicon: Lexicon, bound: Phrase) -> Iterator[Phrase]:
         )
 
 
-def measures(noun: Phrase, counts: bool) -> list[Sense]:
-    """The senses in which a noun is a quantity. With `counts`, things that are not are counted."""
-    senses = [
-        replace(s, aggregates=()) if s.aggregates == ("amount",) else s
-        for s in noun.senses
-        if len(s.aggregates) < 2 and not s.outer
-    ]
-    counted = [
-        replace(s, aggregates=("count",)) for s in senses if counts and not s.aggregates and not s.is_measure
-    ]
-    return [
-        s
-        for s in senses
-        if s.is_measure and (s.aggregates or s.step and s.step.entry.role != "key" or not counts)
-    ] + counted
-
-
 def _condition(lexicon: Lexicon, noun: Phrase, senses: Sequence[Sense], bound: Phrase) -> Iterator[Phrase]:
     made = []
     for sense in senses:
@@ -308,7 +166,7 @@ def _test(lexicon: Lexicon, sense: Sense, test: Test, bound: Phrase, high: bool)
         return test if sense.kind == "text" or not (sense.step or sense.aggregates) else None
     if isinstance(test.operands[0], Call):
         return replace(test, operator=operator) if sense.kind == "date" else None
-    numbers = _numbers(test)
+    numbers = numbers_of(test)
     if not sense.is_measure or (
         sense.kind == "date" and not all(1000 <= number < 3000 for number in numbers)
     ):
@@ -318,6 +176,8 @@ def _test(lexicon: Lexicon, sense: Sense, test: Test, bound: Phrase, high: bool)
             return None
         size = own.size if (own := lexicon.unit_of(sense.step)) else bound.unit.size
         numbers = [round(number * bound.unit.size / size, 9) for number in numbers]
+    if sense.step and (scale := lexicon.scale_of(sense.step)) > 1 and min(numbers) >= scale / 10:
+        numbers = [number / scale for number in numbers]
     return Test(operator, tuple(map(Literal, numbers)))
 
 
@@ -334,15 +194,9 @@ def _fits(lexicon: Lexicon, step: Step, test: Test) -> bool:
         return test.rival is not None or step.kind == "date"
     low, high = lexicon.graph.span(step)
     if step in lexicon.times:
-        return all(1000 <= number <= 2200 for number in _numbers(test))
+        return all(1000 <= number <= 2200 for number in numbers_of(test))
     slack = (high - low) / 2 * (test.operator != "equal")
-    return any(min(low, max(low - slack, 0)) <= number <= high + slack for number in _numbers(test))
-
-
-def _numbers(test: Test) -> list[float]:
-    return [
-        form.value for form in test.operands if isinstance(form, Literal) and not isinstance(form.value, str)
-    ]
+    return any(min(low, max(low - slack, 0)) <= number <= high + slack for number in numbers_of(test))
 
 
 def _is_text(test: Test) -> bool:
@@ -350,17 +204,4 @@ def _is_text(test: Test) -> bool:
 
 
 def _is_whole(test: Test) -> bool:
-    return test.rival is None and bool(_numbers(test)) and all(map(float.is_integer, _numbers(test)))
-
-
-def _is_bare(noun: Phrase) -> bool:
-    return not (noun.owner or noun.modifiers)
-
-
-def _exclude_each_other(first: Test, second: Test) -> bool:
-    if first.operator == second.operator:
-        return first.operator in ("equal", "between")
-    if not (_numbers(first) and _numbers(second)) or {first.operator, second.operator} - OPPOSITE.keys():
-        return False
-    lower = {test.operator in ("greater", "at_least"): _numbers(test)[0] for test in (first, second)}
-    return len(lower) == 2 and lower[True] > lower[False]
+    return test.rival is None and bool(numbers_of(test)) and all(map(float.is_integer, numbers_of(test)))

@@ -1,4 +1,4 @@
-"""Users' lexicon files: a word or phrase, its EUSP type, what it stands for, and perhaps a score, between tabs."""
+"""Users' lexicon files: a phrase, its EUSP type, what it stands for, and perhaps a score, between tabs."""
 
 from __future__ import annotations
 
@@ -96,4 +96,6 @@ def _conditions(reader: Preprocessor, value: str, features: Features) -> tuple[S
     sorts = language.type_of(form).values & language.sorts_of(list(graph.sorts))
     if not sorts:
         raise DataError(f"{value} is not a set of entities")
-    return (Sense(sorts, None, features, tests=(Test("is", (form,)),)),)
+    return (
+        Sense(sorts, None, features, tests=(Test("is" if language.is_leaf(form) else "among", (form,)),)),
+    )

@@ -8,7 +8,7 @@ from functools import partial, reduce
 from scanner.funql.tree import ALL, IT, Call, Form, Literal, call
 from scanner.parsers.grammar.joins import Graph, Step
 from scanner.parsers.grammar.phrases import Test
-from scanner.parsers.grammar.query import Mark, Nodes, Route, is_single, neighbours, route
+from scanner.parsers.grammar.query import Mark, Nodes, is_single, neighbours, route
 
 Narrowing = Callable[[Form | None], Form]
 """A condition, as a function from a set to those in it that meet the condition. None is the whole class."""
@@ -19,7 +19,7 @@ class Unwritable(Exception):
 
 
 class Writer:
-    """The tree has no direction of its own: a node's set is written from its branches, whichever way they lie."""
+    """The tree has no direction: a node's set is written from its branches, whichever way they lie."""
 
     def __init__(self, graph: Graph, nodes: Nodes, marks: Iterable[Mark], limit: int = 0) -> None:
         self.graph, self.nodes, self.marks, self.limit = graph, nodes, tuple(marks), limit
@@ -27,12 +27,12 @@ class Writer:
         self.held: set[Mark] = set()
         """Marks that are left out for now, because they are being written or apply elsewhere."""
         self._chosen: dict[Mark, Test] = {}
-        self._through: dict[int, int] = {}
+        self._through: set[int] = set()
         self.written: set[Mark] = set()
         """The conditions that some form has taken in."""
 
     def members(self, at: int, *closed: int) -> Form:
-        """The things of a node that meet the conditions on it and on its branches, but for the `closed` ones."""
+        """The things that meet the conditions on a node and on its branches, but for the `closed` ones."""
         return self.narrowed(None, at, closed) or self.everything(at)
 
     def everything(self, at: int) -> Form:
@@ -129,6 +129,8 @@ class Writer:
 
     def _ranked(self, form: Form, at: int, mark: Mark) -> Form:
         assert mark.rank is not None
+        if mark.rank.is_choice and not any(m.node == at and len(m.tests) > 1 for m in self.marks):
+            raise Unwritable
         self.written.add(mark)
         keyed, high = self.keyed(form, at, mark), mark.rank.descending
         first = partial(call, "top" if high else "bottom", keyed)
@@ -168,9 +170,8 @@ class Writer:
             if mark.role in ("ask", "order", "rank", "rival") or mark.aggregate
         }
         nodes = [self.nodes[number] for number in branch if number not in shown]
-        if (
-            any(node.joint for node in nodes)
-            or self.nodes[at].attribute is None
+        if any(node.joint for node in nodes) or (
+            self.nodes[at].attribute is None
             and any(node.said and not node.attribute for node in nodes)
             and shown.isdisjoint(branch)
         ):
@@ -183,7 +184,7 @@ class Writer:
 
     def require(self, at: int) -> None:
         """Makes it a condition that a node has something, though it is only shown."""
-        self._through[at] = at
+        self._through.add(at)
 
     def _tests(self, at: int) -> list[Mark]:
         return [
@@ -209,7 +210,8 @@ class Writer:
         if mark := self._splitter(at, other):
             for test in mark.tests:
                 self._chosen[mark] = test
-                form = self._branch(at, step, other, form)
+                kept = self._branch(at, step, other, None if test.denied else form)
+                form = call("exclude", form or self.everything(at), kept) if test.denied else kept
             del self._chosen[mark]
             return form or ALL
         there = self.nodes[other]
@@ -222,9 +224,9 @@ class Writer:
                 if there.joint == "not"
                 else _both(form, inner)
             )
-        if there.attribute and len(self.links[other]) == 1 and not any(m.owner == other for m in self.marks):
-            if (tested := self._tested(form, other, at)) is not None:
-                return tested
+        is_leaf = len(self.links[other]) == 1 and not any(m.owner == other for m in self.marks)
+        if there.attribute and is_leaf and (tested := self._tested(form, other, at)) is not None:
+            return tested
         return _both(
             form, self._of_class(self.graph.follow(step.back, self.members(other, at)), step.back, at)
         )
@@ -233,7 +235,7 @@ class Writer:
         node = self.nodes[at]
         if node.attribute or not step.target & ~node.sorts:
             return form
-        return reduce(_either, (call(name, form) for name in self.graph.classes(node.sorts)))
+        return self.graph.within(node.sorts, form)
 
     def _tested(self, form: Form | None, at: int, holder: int | None = None) -> Form | None:
         """Those of `form` whose attribute, the node `at`, passes its tests."""
@@ -261,7 +263,7 @@ class Writer:
 
     def _own_test(self, at: int, mark: Mark, form: Form | None) -> Form:
         tests = self._tests_of(mark)
-        if tests[0].operator == "is":
+        if tests[0].operator in ("is", "among"):
             return _both(form, reduce(_either, (test.operands[0] for test in tests)))
         things = form or self.everything(at)
         if tests[0].rival is not None:
@@ -280,7 +282,11 @@ class Writer:
 
     def _operand(self, test: Test, mark: Mark) -> Form:
         """ "Older than the singers from France" means older than all of them."""
+        if mark in self.held:
+            raise Unwritable
+        self.held.add(mark)
         rivals = self.narrowed(None, mark.rival, ())
+        self.held.discard(mark)
         step = self.nodes[mark.node].step
         if rivals is None and not test.rival and not self.nodes[mark.rival].said:
             raise Unwritable
@@ -288,7 +294,7 @@ class Writer:
             values = self._holding(
                 mark, partial(self.keyed, rivals or self.everything(mark.rival), mark.owner, mark)
             )
-        elif step is None or step.inverse and not step.target:
+        elif step is None or (step.inverse and not step.target):
             raise Unwritable
         else:
             sorts = self.nodes[mark.rival].sorts

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from scanner.parsers.grammar.phrases import Category, Gap, Phrase
-from scanner.parsers.grammar.preprocessor import Sentence
+from scanner.parsers.grammar.sentence import Sentence
 from scanner.parsers.grammar.weights import Weights
 
 MAX_LIMIT = 1000

@@ -36,6 +36,8 @@ class Step:
         """Whether it leads to the year of a date."""
         self.features: Features = ()
         """What it costs to take this step when no word asks for it."""
+        self.is_named = False
+        """Whether its name says how the ends are related, as "director" does and "person" does not."""
 
     @property
     def symbol(self) -> str:
@@ -74,7 +76,10 @@ class Graph:
         self.is_total = cache(self._is_total)
 
     def everything(self, sorts: int) -> Form:
-        return reduce(partial(call, "union"), (call(name, ALL) for name in self.classes(sorts)))
+        return self.within(sorts, ALL)
+
+    def within(self, sorts: int, form: Form) -> Form:
+        return reduce(partial(call, "union"), (call(name, form) for name in self.classes(sorts)))
 
     def follow(self, step: Step, form: Form) -> Form:
         """Where a step leads from `form`."""
@@ -84,8 +89,7 @@ class Graph:
         if step.by_year:
             return call("year", result)
         if step.target and self._reach(step.symbol, step.source or KIND_SORTS[step.kind]) & ~step.target:
-            kept = (call(name, result) for name in self.classes(step.target))
-            return reduce(partial(call, "union"), kept)
+            return self.within(step.target, result)
         return result
 
     def _reach(self, symbol: str, sorts: int) -> int:
@@ -137,6 +141,7 @@ class Graph:
             words = lemma(words_of(step.name)).removeprefix("ha ").removeprefix("is ").removesuffix(" of")
             plain = words in nouns or rivals[families] == 1 or len(step.entry.links) > 3
             for way in (step, step.back):
+                way.is_named = words not in nouns and len(step.entry.links) <= 3
                 way.features = ("join_mediator" if not way.target & ~self.mediators else "join",)
                 way.features += (
                     ("join_self",) if step.source & step.target else () if plain else ("join_role",)

@@ -11,12 +11,13 @@ from msgspec.structs import replace
 
 from scanner.funql.operators import DEFINITIONS
 from scanner.funql.tree import ALL, Call, call
-from scanner.kb.tabular.vocabulary import abbreviates
+from scanner.kb.tabular.vocabulary import Splitter, abbreviates, spelled_out
 from scanner.parsers.grammar.joins import Graph, Step
 from scanner.parsers.grammar.morphology import is_participle
 from scanner.parsers.grammar.phrases import Category, Sense, Test
 from scanner.parsers.grammar.weights import Features
 from scanner.parsers.grammar.wording import Adjective, Unit, degrees_of, lemma, wording
+from scanner.text.numbers import SCALES
 from scanner.text.tokens import name_key
 
 _YEARS = (1400, 2100)
@@ -43,11 +44,13 @@ class Lexicon:
         """Labels by each of their lemmas, and by all of them together."""
         self.spellings: dict[str, str] = {}
         """The words of the labels, each with its lemma."""
+        self.in_compounds: set[str] = set()
         self.adjectives: dict[str, list[tuple[int, bool, Sense]]] = defaultdict(list)
         """The schema's own adjectives: the degree, whether it is the high end, and the measure."""
         self.measures = [
             s for s in graph.attributes if s.kind in ("number", "date") and s.entry.role != "key"
         ]
+        self._split = Splitter(self.schema.classes, self.schema.properties)
         self.measured = cache(self._measured)
         self.unit_of = cache(self._unit_of)
         for name, entry in self.schema.classes.items():
@@ -125,7 +128,8 @@ class Lexicon:
 
     def _add_property(self, step: Step) -> None:
         entry, sense = step.entry, Sense(step.source, step)
-        for noun in entry.nouns(step.name):
+        nouns = entry.nouns(step.name)
+        for noun in dict.fromkeys([*nouns, *map(self._spelled_out, nouns)]):
             self.add_noun(noun, step)
         for verb in entry.verbs:
             if step.target and not verb.endswith(" of"):
@@ -138,6 +142,10 @@ class Lexicon:
         for high, adjectives in ((True, entry.high), (False, entry.low)):
             for degree, form in (pair for word in adjectives for pair in degrees_of(name_key(word))):
                 self.adjectives[form].append((degree, high, replace(sense, high=high)))
+
+    def _spelled_out(self, noun: str) -> str:
+        """ "Fname" is "first name", and "dept no" is "department number"."""
+        return " ".join(spelled_out(self._split(noun)))
 
     def _add(self, text: str, category: Category, sense: Sense) -> None:
         tokens = name_key(text).split()
@@ -155,6 +163,7 @@ class Lexicon:
         )
         label = Label(" ".join(tokens), words, category, sense, implied)
         self.labels.append(label)
+        self.in_compounds.update(words if len(words) > 1 else ())
         self.spellings.update(zip(tokens, words, strict=True))
         for key in dict.fromkeys([*words, " ".join(words)]):
             self.by_word[key].append(label)
@@ -194,7 +203,7 @@ class Lexicon:
         if noun == "@time":
             return [Sense(step.source, step) for step in self.times]
         if noun == "@count":
-            return [replace(sense, aggregates=("count",)) for sense in self.things]
+            return [Sense(thing.sorts, aggregates=("count",)) for thing in self.things]
         if noun == "@size":
             sized = ((self.graph.sorts[name], entry.size) for name, entry in self.schema.classes.items())
             return [
@@ -227,6 +236,10 @@ class Lexicon:
         words = self.words_of(step)
         names += [word for word in words if "per" not in words and (len(word) > 3 or word == words[-1])]
         return next(filter(None, map(self.wording.units.get, names)), None)
+
+    def scale_of(self, step: Step) -> float:
+        """The million of "budget in millions"."""
+        return next((SCALES[word] for word in self.words_of(step) if word in SCALES), 1.0)
 
     def words_of(self, step: Step) -> list[str]:
         return lemma(name_key(step.entry.nouns(step.name)[0])).split()

@@ -43,10 +43,16 @@ def marked(
     elif sense.rank or role == "order":
         function = aggregate.replace("amount", "")
         marks.append(Mark("order" if role == "order" else "rank", at, owner, function, rank=sense.rank))
+    if not role and phrase.category is Category.NOUN and sense.is_guess and "derived" not in sense.features:
+        marks.append(Mark("guess", at))
     if role == "each":
         marks.append(Mark("each", at))
     elif role == "ask":
-        marks += [Mark("ask", at, -1, function, sense.outer) for function in sense.aggregates or ("",)]
+        asked = [Mark("ask", at, -1, function, sense.outer) for function in sense.aggregates or ("",)]
+        features += ("asked_twice",) * (
+            asked[0] in marks and "restart" not in state.cues and not aggregate and "and" in move.cues
+        )
+        marks += asked
 
     ends = None
     if sense.step and sense.step.target and phrase.category is not Category.CONDITION:
@@ -115,7 +121,9 @@ def _said(move: Move, site: Site) -> Nodes:
         for at in (site.node, site.source):
             nodes = nodes if nodes[at].said else changed(nodes, at, said="verb")
         return nodes
-    if phrase.operator == "label" or (phrase.category is Category.CONDITION and not sense.aggregates):
+    if phrase.operator in ("label", "superlative") or (
+        phrase.category is Category.CONDITION and not sense.aggregates
+    ):
         return nodes
     node = nodes[site.node]
     is_had = node.attribute is not None and not move.cues.isdisjoint(("have", "not", "nor"))

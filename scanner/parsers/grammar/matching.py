@@ -21,7 +21,9 @@ Match = tuple[int, str, Features]
 """Where a run of tokens ends, the key of `Lexicon.by_word` that it stands for, and at what cost."""
 
 _GLUE = ("of", "the")
-_NEARNESS = ((0.72, "vector_near"), (0.6, "vector_fair"), (0.52, "vector_far"))
+_NEARNESS = ((0.74, "vector_near"), (0.63, "vector_fair"))
+"""Below these cosines, words are as often merely related as the same: "mayor" and "city"."""
+_CLOSE = 0.06
 _NEIGHBOURS = 3
 _MAX_VECTORS = 1000
 """Of a larger schema, only so many labels are compared by their vectors."""
@@ -88,7 +90,7 @@ class Matcher:
                 if words[0].endswith("ing") and step.source & step.target:
                     yield Category.NOUN, sense  # "The bordering states".
                 # A director directs, so the verb runs against the property, unless that is a verb itself.
-                against = "inflected" not in features and lemma(words[0]) in self._deeds(label)
+                against = "inflected" not in features and lemma(words[0]) not in self.wording.lists["towards"]
                 yield Category.VERB, replace(sense, sorts=step.target, step=step.back) if against else sense
                 return
             if label.category is Category.NOUN and "hinted" in features and words[0] not in self.wording.cues:
@@ -108,10 +110,6 @@ class Matcher:
             yield label.category, sense
         else:
             yield label.category, replace(sense, features=(*sense.features, "derived"))
-
-    def _deeds(self, label: Label) -> set[str]:
-        """The verbs for what the bearer of this label does, and not for what is done towards them."""
-        return self.wording.lists["verbs"] - {lemma("report"), lemma("work")}
 
     def _labels(
         self, words: Sequence[str], matches: list[list[Match]], start: int
@@ -134,10 +132,14 @@ class Matcher:
                         open_.append((later, label, (*said, key), features + more))
                 if words[at] not in _GLUE:
                     break
-            if len(words) > end + 2 and words[end] in ("and", "or"):
-                # The "first" of "first and last name" borrows the last word.
-                if (*said, lemma(words[end + 2])) == label.words and self._is_label(words[end + 1 : end + 3]):
-                    yield end, label, features
+            # The "first" of "first and last name" borrows the last word.
+            is_paired = len(words) > end + 2 and words[end] in ("and", "or")
+            if (
+                is_paired
+                and (*said, lemma(words[end + 2])) == label.words
+                and self._is_label(words[end + 1 : end + 3])
+            ):
+                yield end, label, features
 
     def _is_label(self, words: Sequence[str]) -> bool:
         return lemma(" ".join(words)) in self.lexicon.by_word
@@ -214,7 +216,7 @@ class Matcher:
         for spelling, other in lexicon.spellings.items():
             if spelling[0] == word[0] and are_related(word, spelling):
                 found.setdefault(other, ("derived",))
-            elif key in lexicon.by_word:
+            elif key in lexicon.by_word and (other not in lexicon.in_compounds or other == key):
                 continue
             elif (abbreviates(spelling, word) and self._is_short_form(other)) or (
                 len(word) > 3
@@ -224,7 +226,10 @@ class Matcher:
             ):
                 found.setdefault(other, ("abbreviated",))
             elif (
-                len(key) > 3 and len(other) > len(key) + 2 and (other.endswith(key) or other.startswith(key))
+                key not in lexicon.by_word
+                and len(key) > 3
+                and len(other) > len(key) + 2
+                and (other.endswith(key) or other.startswith(key))
             ):
                 found.setdefault(other, ("abbreviated", "missing_modifier"))
         for other in lexicon.by_word:
@@ -256,7 +261,8 @@ class Matcher:
         return [
             (keys[texts[at]], (feature,))
             for at in nearness.argsort()[::-1][:_NEIGHBOURS]
-            if (feature := next((name for least, name in _NEARNESS if nearness[at] >= least), None))
+            if nearness[at] >= nearness.max() - _CLOSE
+            and (feature := next((name for least, name in _NEARNESS if nearness[at] >= least), None))
         ]
 
 

@@ -30,8 +30,6 @@ _LONGEST_GUESS = 4
 class Mentions:
     def __init__(self, graph: Graph) -> None:
         self.graph, self.names = graph, Names(graph.kb)
-        self.taught: dict[str, list[Sense]] = defaultdict(list)
-        """Names from the user's lexicon."""
         self.referents: dict[Form, Referent] = {}
         self._senses = lru_cache(maxsize=1 << 14)(self._find_senses)
 
@@ -41,7 +39,13 @@ class Mentions:
             for end in range(start + 1, len(words) + 1):
                 key = " ".join(words[start:end])
                 if senses := self._senses(key):
+                    is_naming = start > 0 and "named" in wording().cues.get(words[start - 1], ())
+                    everyone = (
+                        tuple(self._entities(self.names.referents(key, everyone=True))) if is_naming else ()
+                    )
+                    senses = (*everyone, *(s for s in senses if s.step or not everyone))
                     yield Phrase(start, end, Category.CONDITION, senses, operator=key)
+                    yield from self._qualified(words, start, end)
                 if not self._begins(key) and end - start >= 2:
                     break
 
@@ -77,6 +81,29 @@ class Mentions:
                     )
                     return
 
+    def _qualified(self, words: Sequence[str], start: int, end: int) -> Iterator[Phrase]:
+        """A shared name with the place that singles one bearer out: "Austin, Texas", "Cordoba in Spain"."""
+        key = " ".join(words[start:end])
+        if len(self.names.kb.backend.named(key)) > 1 or any(
+            e.qualifier for e in self.names.kb.backend.named(key)
+        ):
+            first = end + (words[end : end + 1] == ["in"])
+            for last in range(first + 1, min(first + _LONGEST_GUESS, len(words)) + 1):
+                if words[last - 1] not in wording().cues and (
+                    found := self.names.qualified(key, " ".join(words[first:last]))
+                ):
+                    yield Phrase(start, last, Category.CONDITION, tuple(self._entities(found)), operator=key)
+
+    def _entities(self, referents: Sequence[Referent]) -> Iterator[Sense]:
+        language = self.graph.kb.language
+        for referent in referents:
+            if referent.symbol != TEXT:
+                self.referents[referent.form] = referent
+                classes = set(language.constructors[referent.symbol]) & set(referent.subjects)
+                yield Sense(
+                    language.sorts_of(sorted(classes)), None, ("name",), tests=(Test("is", (referent.form,)),)
+                )
+
     def _begins(self, key: str) -> bool:
         return key in self._prefixes or self.names.kb.backend.begins(key)
 
@@ -105,13 +132,7 @@ class Mentions:
         return sense.step is not None and len(self.graph.kb.texts(sense.step.name)) <= 3
 
     def _exact(self, key: str) -> list[Sense]:
-        senses = list(self.taught.get(key, ()))
-        for referent in self.names.referents(key):
-            if referent.symbol != TEXT:
-                self.referents[referent.form] = referent
-                classes = set(self.graph.kb.language.constructors[referent.symbol]) & set(referent.subjects)
-                sorts = self.graph.kb.language.sorts_of(sorted(classes))
-                senses.append(Sense(sorts, None, ("name",), tests=(Test("is", (referent.form,)),)))
+        senses = list(self._entities(self.names.referents(key)))
         for number, wide in enumerate(senses):
             narrow = [s for s in senses if not s.step and s.sorts != wide.sorts and not s.sorts & ~wide.sorts]
             if (
@@ -127,10 +148,14 @@ class Mentions:
             ]
         named = [sense.sorts for sense in senses if sense.step is None]
         for step, values in self._values.get(key, {}).items():
+            if step.entry.role == "key" and any(
+                r.source & step.source and r.target & sorts for r in self.graph.relations for sorts in named
+            ):
+                continue  # A column that refers to the entity by its name.
             if not any(sorts & step.source for sorts in named) or (
                 step.entry.role == "value" and step.name not in ("name", "title", "label")
             ):
-                common = step.entry.categorical and not any(sorts & step.source for sorts in named)
+                common = step.entry.categorical and not named
                 tests = tuple(Test("is", (Literal(value),)) for value in values)
                 senses.append(
                     Sense(step.source, step, ("name",) if common else ("name", "name_uncommon"), tests=tests)
@@ -151,7 +176,7 @@ class Mentions:
 
     @cached_property
     def _prefixes(self) -> frozenset[str]:
-        keys = [key.split(" ") for key in (*self._values, *self.taught, *wording().names)]
+        keys = [key.split(" ") for key in (*self._values, *wording().names)]
         return frozenset(" ".join(tokens[:end]) for tokens in keys for end in range(2, len(tokens)))
 
     @cached_property

@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from os.path import commonprefix
+from itertools import takewhile
 
 _SUFFIX = re.compile(
     "(?<=...)(?:ability|ibility|ations?|ating|ated|ate|ions?|ments?|[ae]nc[ey]|[ae]nts?|[ai]ble|it(?:y|ies)|ness|ive|ous|ure|i?[eo]rs?|ists?|ing|i?e[ds]|al|[eys])$"
@@ -18,7 +18,7 @@ def root(word: str) -> str:
 
 
 def are_related(word: str, other: str) -> bool:
-    shared = len(commonprefix([word, other]))
+    shared = sum(takewhile(bool, map(str.__eq__, word, other)))
     if shared >= 6 and shared >= max(len(word), len(other)) - 4:
         return True
     return shared >= 3 and root(word) == root(other) and len(root(word)) >= 3 + (root(word) in (word, other))

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from scanner.funql.tree import IT, Form, call
 from scanner.parsers.grammar.forms import Unwritable, Writer
-from scanner.parsers.grammar.joins import Graph
+from scanner.parsers.grammar.idle import idle, unexplained
 from scanner.parsers.grammar.lexicon import Lexicon
 from scanner.parsers.grammar.phrases import Rank
 from scanner.parsers.grammar.query import Mark, Nodes, ancestry, holder, is_single, neighbours, route
@@ -32,7 +32,10 @@ def outputs(lexicon: Lexicon, state: State) -> Iterator[tuple[Form, Features]]:
             output = _Output(lexicon, state, marks)
             for form, more in output.forms():
                 if output.writer.written.issuperset(m for m in marks if m.role in ("test", "rank")):
-                    yield form, (*features, *more, *_idle(lexicon.graph, state.nodes, marks))
+                    yield (
+                        form,
+                        (*features, *more, *idle(lexicon.graph, state.nodes, marks), *unexplained(state)),
+                    )
         except Unwritable:
             continue
 
@@ -57,9 +60,6 @@ def _with_ranking(state: State) -> list[Mark]:
     if orders:
         order = orders[-1] if orders[-1].rank else orders[0]
         high = "descending" in cues or (is_top and cues.isdisjoint(("ascending", "bottom", "bottom by")))
-        high = high or (
-            "sorted" in cues and "ascending" not in cues and bool(order.aggregate) and "ranked" in cues
-        )
         owner = order.owner if order.aggregate or order.owner < 0 else holder(state.nodes, order.owner)
         marks.append(
             replace(order, role="rank" if is_top else "order", owner=owner, rank=order.rank or Rank(high))
@@ -73,7 +73,9 @@ def _focused(lexicon: Lexicon, state: State, marks: list[Mark]) -> Iterator[tupl
     fixed = {
         mark.node
         for mark in marks
-        if mark.is_name or mark.role == "rival" or (mark.aggregate and mark.node != mark.owner)
+        if (mark.is_name and (len(mark.tests) == 1 or nodes[mark.node].attribute))
+        or mark.role == "rival"
+        or (mark.aggregate and mark.node != mark.owner)
     }
     people = (
         {sense.step.target if sense.step else sense.sorts for sense in lexicon.listed("people")}
@@ -83,7 +85,9 @@ def _focused(lexicon: Lexicon, state: State, marks: list[Mark]) -> Iterator[tupl
     for at, node in enumerate(nodes):
         if at in fixed or ancestry(nodes, at)[-1] or any(nodes[n].joint for n in ancestry(nodes, at)):
             continue
-        if node.attribute and (not node.said or any(mark.node == at for mark in marks)):
+        if node.attribute and (
+            not node.said or any(mark.node == at and mark.role != "guess" for mark in marks)
+        ):
             continue
         is_open = (
             node.said and len(list(neighbours(nodes, at))) == 1 and all(mark.node != at for mark in marks)
@@ -93,27 +97,8 @@ def _focused(lexicon: Lexicon, state: State, marks: list[Mark]) -> Iterator[tupl
             or (bool(people) and not is_open and not any(node.sorts & sorts for sorts in people))
         )
         is_odd = is_odd or ("request" not in state.cues and not node.said)
-        yield (
-            [*marks, Mark("ask", at)],
-            ("implicit_focus",) * (1 if is_open or node.said else 2) + ("odd_focus",) * is_odd,
-        )
-
-
-def _idle(graph: Graph, nodes: Nodes, marks: Sequence[Mark]) -> Iterator[str]:
-    """A word that adds nothing to the form has probably been misread, and its condition dropped."""
-    used = {at for mark in marks for at in (mark.node, mark.owner, mark.rival)}
-    for at, node in enumerate(nodes):
-        if node.said and at not in used and len(list(neighbours(nodes, at))) <= 1:
-            if node.said == "guess":
-                yield "idle_guess"
-            elif node.said == "verb":
-                yield "idle_verb"
-            elif node.attribute:
-                is_denied = any(nodes[number].joint == "not" for number in ancestry(nodes, at))
-                can_lack = node.said == "having" and (is_denied or not graph.is_total(node.attribute))
-                yield "exists_attribute" if can_lack else "idle_attribute"
-            elif len(nodes) > 1:
-                yield "exists_thing"
+        features = ("implicit_focus",) * (1 if is_open or node.said else 2) + ("odd_focus",) * is_odd
+        yield [*(m for m in marks if m != Mark("guess", at)), Mark("ask", at)], features
 
 
 class _Output:
@@ -137,7 +122,9 @@ class _Output:
             mark.aggregate == "count" and mark.node in named and not self.nodes[mark.node].attribute
             for mark in self.asked
         )
-        features = ("asks_what_it_says",) * said + ("counts_what_it_says",) * counted
+        features = ("asks_what_it_says",) * (said and "named" not in self.state.cues) + (
+            "counts_what_it_says",
+        ) * counted
         numbers = [
             m
             for m in self.asked
@@ -160,17 +147,8 @@ class _Output:
 
     def _asked(self) -> list[Mark]:
         asked = [mark for mark in self.marks if mark.role == "ask"]
-        if (
-            "restart" in self.state.cues
-            and len(asked) > 1
-            and not asked[0].aggregate
-            and not self.nodes[asked[0].node].attribute
-        ):
-            # "Which makers ...? List their ids" replaces what was first asked for.
-            if self.state.marks.count(asked[0]) == 1 and any(
-                holder(self.nodes, mark.node) == asked[0].node and not mark.aggregate for mark in asked[1:]
-            ):
-                asked = asked[1:]
+        if "restart" in self.state.cues and asked and self._is_replaced(*asked):
+            asked = asked[1:]
         for function in self.state.cues & {"sum", "avg"}:
             numbers = [
                 m
@@ -192,6 +170,12 @@ class _Output:
                 replace(m, aggregate=self._amount(m, asked)) if m.aggregate == "amount" else m for m in asked
             )
         )
+
+    def _is_replaced(self, first: Mark, *later: Mark) -> bool:
+        """ "Which makers ...? List their ids" takes back what was first asked for."""
+        if first.aggregate or self.nodes[first.node].attribute or self.state.marks.count(first) != 1:
+            return False
+        return any(holder(self.nodes, mark.node) == first.node and not mark.aggregate for mark in later)
 
     def _amount(self, mark: Mark, asked: Sequence[Mark]) -> str:
         """ "How many people" is a stored number of one thing, and a sum of several."""
@@ -231,9 +215,9 @@ class _Output:
 
     def _listed(self) -> Form:
         asked = self.asked
-        if self.each is not None and not is_single(self.graph, route(self.nodes, self.each, asked[0].node)):
-            if all(self._entity_of(mark.node) != self.each for mark in asked):
-                asked = [Mark("ask", self.each), *asked]
+        each = None if any(self._entity_of(mark.node) == self.each for mark in asked) else self.each
+        if each is not None and not is_single(self.graph, route(self.nodes, each, asked[0].node)):
+            asked = [Mark("ask", each), *asked]
         if len(asked) == 1 and self.order is None:
             return self.writer.members(asked[0].node)
         at = self._row_node([mark.node for mark in asked])
@@ -278,7 +262,8 @@ class _Output:
             None, at, [steps[0][1] for m in measured if (steps := route(nodes, at, m.node))]
         )
         for mark in measured:
-            writer.require(mark.node)
+            step = nodes[mark.node].attribute
+            writer.require(holder(nodes, mark.node) if step and self.graph.is_total(step) else mark.node)
         rows = writer.members(at)
         writer.held -= within
         if outer := next((mark for mark in measured if mark.outer), None):

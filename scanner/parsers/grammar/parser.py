@@ -8,39 +8,29 @@ import msgspec
 from msgspec.structs import replace
 
 from scanner.errors import DataError
-from scanner.grounding.utterance import Utterance, Word
+from scanner.grounding.linker import MAX_CHARACTERS, MAX_TOKENS
+from scanner.grounding.utterance import Utterance
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.grammar import entries
 from scanner.parsers.grammar.chart import Chart
-from scanner.parsers.grammar.explanation import entry_of, explain, leaves
+from scanner.parsers.grammar.explanation import as_read, corrected, explain, unplaced
 from scanner.parsers.grammar.gaps import find_gaps, orderings
 from scanner.parsers.grammar.joins import Graph
 from scanner.parsers.grammar.lexicon import Lexicon
 from scanner.parsers.grammar.phrases import Category, Phrase, Rank
 from scanner.parsers.grammar.placing import Placer
-from scanner.parsers.grammar.preprocessor import Preprocessor, Sentence
-from scanner.parsers.grammar.reranker import Reading, rerank, with_confidences
+from scanner.parsers.grammar.preprocessor import Preprocessor
+from scanner.parsers.grammar.reranker import EXECUTED, Reading, rerank, with_confidences
 from scanner.parsers.grammar.rules import GRAMMAR
 from scanner.parsers.grammar.search import PLACED, search
+from scanner.parsers.grammar.sentence import Sentence
 from scanner.parsers.grammar.state import State
 from scanner.parsers.grammar.weights import DEFAULTS, Weights
 from scanner.parsers.parser import Candidate, Interpretation
 
 WEIGHTS = "grammar.json"
-MIN_CONFIDENCE = 0.2
-_MIN_ALTERNATIVE = 0.005
-_DOUBTFUL = frozenset(
-    [
-        "vector_near",
-        "vector_fair",
-        "vector_far",
-        "abbreviated",
-        "skip_odd_verb",
-        "skip_name",
-        "unknown_text",
-        "name_ordinary",
-    ]
-)
+MIN_CONFIDENCE = 0.3
+_MIN_ALTERNATIVE = 0.002
 
 
 class GrammarParser:
@@ -79,7 +69,7 @@ class GrammarParser:
         ]
 
     def states(self, sentence: Sentence) -> tuple[list[State], list[int]]:
-        """The complete readings before reranking, and the tokens that fit into no phrase or stopped them all."""
+        """The complete readings before reranking; failing any, the tokens that stood in the way."""
         gaps = find_gaps(sentence, self.weights)
         ordered = [
             Phrase(
@@ -106,14 +96,29 @@ class GrammarParser:
         loose = [at for at in loose if not self.lexicon.wording.operators.get(sentence.words[at])] or loose
         return states, [] if states else loose or [furthest][: len(sentence.words) - furthest]
 
+    def readings(self, question: str, count: int = EXECUTED) -> list[Reading]:
+        """Up to `count` readings, best first, however unlikely."""
+        sentence = self.preprocessor.read(question[:MAX_CHARACTERS])
+        if sentence.uncovered() or not 0 < len(sentence.words) <= MAX_TOKENS:
+            return []
+        return rerank(self.lexicon, self.weights, self.states(sentence)[0], count)
+
+    def believed(self, readings: Sequence[Reading]) -> list[Reading]:
+        """One reading for each answer, with its confidence; none if the best is too doubtful to give."""
+        ranked = with_confidences(readings, self.weights)
+        return ranked if ranked and ranked[0].confidence >= MIN_CONFIDENCE else []
+
     def _interpret(self, utterance: Utterance, limit: int) -> Interpretation:
         sentence = self.preprocessor.read(utterance.question)
         if unknown := sentence.uncovered():
             return Interpretation(utterance, unplaced=[sentence.typed(at, at + 1) for at in unknown])
         states, loose = self.states(sentence)
-        readings = with_confidences(rerank(self.lexicon, self.weights, states), self.weights)
-        if not readings or readings[0].confidence < MIN_CONFIDENCE:
-            return Interpretation(utterance, unplaced=_unplaced(sentence, loose))
+        found = rerank(self.lexicon, self.weights, states, max(limit, EXECUTED))
+        readings = self.believed(found)
+        if not readings:
+            return Interpretation(
+                utterance, unplaced=unplaced(sentence, found[0].state if found else None, loose)
+            )
         best, *others = readings
         candidates = [
             Candidate(best.form, best.confidence, *explain(best.form, best.state, sentence, self.kb.language))
@@ -121,51 +126,10 @@ class GrammarParser:
         candidates += [
             Candidate(other.form, other.confidence)
             for other in others
-            if other.confidence >= _MIN_ALTERNATIVE
+            if other.confidence >= _MIN_ALTERNATIVE or limit > EXECUTED
         ]
         return Interpretation(
-            self._as_read(sentence, best), candidates[:limit], corrected=_corrected(sentence, best)
+            as_read(sentence, best.state, self.preprocessor.mentions.referents),
+            candidates[:limit],
+            corrected=corrected(sentence, best.state),
         )
-
-    def _as_read(self, sentence: Sentence, reading: Reading) -> Utterance:
-        """The names that a reading uses, so that the model can offer their namesakes."""
-        words = []
-        for phrase, sense in reading.state.used:
-            if sense and sense.tests and sense.tests[0].operator == "is":
-                entry = entry_of(phrase, sense)
-                known = self.preprocessor.mentions.referents
-                referents = tuple(
-                    known[form] for test in sense.tests for form in test.operands if form in known
-                )
-                guessed = not {"name_partial", "name_misspelled"}.isdisjoint(sense.features)
-                span = (sentence.tokens[entry.start].start, sentence.tokens[entry.end - 1].end)
-                words.append(Word(entry.operator, *span, referents[:1] * (len(referents) == 1), guessed))
-        return Utterance(sentence.question, tuple(words))
-
-
-def _corrected(sentence: Sentence, reading: Reading) -> list[tuple[str, str]]:
-    """The typos that were mended, and the words that were taken for others by their vectors."""
-    found = [
-        (sentence.typed(at, at + 1), word)
-        for at, word in enumerate(sentence.words)
-        if word != sentence.tokens[at].text
-    ]
-    for phrase, sense in reading.state.used:
-        if sense and any(name.startswith("vector") for name in sense.features):
-            entry = entry_of(phrase, sense)
-            meant = sense.step.entry.nouns(sense.step.name)[0] if sense.step else sense.name.replace("_", " ")
-            found.append((sentence.typed(entry.start, entry.end), meant))
-    return found
-
-
-def _unplaced(sentence: Sentence, loose: list[int]) -> list[str]:
-    """The words that were only guessed at; failing those, the one at which every reading stopped."""
-    plain = (
-        e
-        for e in sentence.entries
-        if _DOUBTFUL.isdisjoint(e.features)
-        and e.category is not Category.TEXT
-        and (not e.senses or any(_DOUBTFUL.isdisjoint(s.features) for s in e.senses))
-    )
-    doubtful = sentence.uncovered(plain) or loose
-    return [sentence.typed(at, at + 1) for at in doubtful]

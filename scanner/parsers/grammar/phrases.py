@@ -11,6 +11,9 @@ from scanner.parsers.grammar.joins import Step
 from scanner.parsers.grammar.weights import GUESSES, Features
 from scanner.parsers.grammar.wording import Unit
 
+QUESTION_WORDS = ("where", "when", "how")
+"""The operators of nouns that can only be asked for."""
+
 
 class Category(Enum):
     """EUSP's entry types, some of them divided further, and what the rules make of them."""
@@ -41,18 +44,22 @@ class Category(Enum):
 
 
 class Test(Struct, frozen=True, cache_hash=True):
-    """A FunQL comparison, or "is" with a constant, or the name of a definition."""
+    """A FunQL comparison, "is" with a constant, "among" with a set, or the name of a definition."""
 
     operator: str
     operands: tuple[Form, ...] = ()
     rival: str | None = None
     """If the operand is the same measure of other things: the aggregate of it, or "" for all of them."""
+    denied: bool = False
+    """As the second of "Peru but not Chile" is."""
 
 
 class Rank(Struct, frozen=True):
     descending: bool
     place: int = 0
     """The 3 of "the third largest"."""
+    is_choice: bool = False
+    """As in "which is larger, Spain or France"."""
 
 
 class Sense(Struct, frozen=True, eq=False):

@@ -2,57 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Sequence
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from scanner.parsers.grammar import literals
+from scanner.parsers.grammar.guessing import Guesser, is_sure
+from scanner.parsers.grammar.joins import Step
 from scanner.parsers.grammar.lexicon import Lexicon
 from scanner.parsers.grammar.matching import Matcher
 from scanner.parsers.grammar.mentions import Mentions
-from scanner.parsers.grammar.morphology import is_participle
 from scanner.parsers.grammar.operators import Operators
 from scanner.parsers.grammar.phrases import Category, Phrase
+from scanner.parsers.grammar.sentence import Sentence
 from scanner.parsers.grammar.wording import lemma
-from scanner.text.embeddings import embedder
-from scanner.text.tokens import Token, tokenize
 from scanner.text.wording import TITLES
-
-_SURE = frozenset(["", "inflected", "synonym", "hinted", "derived"])
-_BEFORE_NOUN = frozenset(["the", "a", "of", "in", "by", "their", "each", "distinct", "ask", "wh", "other"])
-_MIN_TYPO = 4
-_MIN_TYPO_UNCHECKED = 7
-"""With no list of real words, shorter ones are too often a letter from another: "county" and "country"."""
-
-
-class Sentence(Struct):
-    question: str
-    tokens: list[Token]
-    words: list[str]
-    """The tokens, with typos mended."""
-    pauses: list[str]
-    """The punctuation before each token: "comma", "stop" or none."""
-    entries: list[Phrase]
-
-    def typed(self, start: int, end: int) -> str:
-        return self.question[self.tokens[start].start : self.tokens[end - 1].end]
-
-    def is_capitalised(self, at: int) -> bool:
-        """Whether a capital marks this word as a name: it does not at the start, or in Title Case."""
-        question, tokens = self.question, self.tokens
-        if at == 0 or self.pauses[at] == "stop":
-            return question[tokens[at].start : tokens[at].end][1:].isupper() and not question.isupper()
-        return question[tokens[at].start].isupper() and any(question[t.start].islower() for t in tokens)
-
-    def uncovered(self, entries: Iterable[Phrase] | None = None) -> list[int]:
-        covered = {
-            at
-            for entry in (self.entries if entries is None else entries)
-            for at in range(entry.start, entry.end)
-        }
-        return [at for at in range(len(self.words)) if at not in covered]
 
 
 class Preprocessor:
@@ -63,13 +27,13 @@ class Preprocessor:
             Mentions(lexicon.graph),
             Operators(lexicon),
         )
+        self._guesser = Guesser(self.matcher, self.mentions)
 
     def read(self, question: str) -> Sentence:
-        tokens = tokenize(question)
-        sentence = Sentence(question, tokens, [token.text for token in tokens], _pauses(question, tokens), [])
+        sentence = Sentence.of(question)
         self._look_up(sentence)
-        guesses = list(self._guessed_names(sentence))
-        if self._mend(sentence, sentence.uncovered([*sentence.entries, *guesses])):
+        guesses = list(self._guesser.names(sentence))
+        if self._guesser.mend(sentence, sentence.uncovered([*sentence.entries, *guesses])):
             self._look_up(sentence)
         sentence.entries += guesses
         unknown = [
@@ -80,7 +44,7 @@ class Preprocessor:
         if unknown := [at for at in unknown if lemma(sentence.words[at]) not in self.wording.lists["verbs"]]:
             near = self.matcher.phrases(sentence.words, unknown)
             sentence.entries += [p for p in near if any(p.start <= at < p.end for at in unknown)]
-        sentence.entries += [*self._free_text(sentence), *self._verbs(sentence)]
+        sentence.entries += [*self._guesser.texts(sentence), *self._guesser.verbs(sentence)]
         return sentence
 
     def _look_up(self, sentence: Sentence) -> None:
@@ -91,7 +55,9 @@ class Preprocessor:
             [self._in_voice(p, words) for p in self.matcher.phrases(words)],
         )
         entries = [*schema, *(self._priced(entry, schema, grammar) for entry in grammar)]
-        ordinary = set(range(len(words))) - set(sentence.uncovered(p for p in entries if _is_sure(p)))
+        ordinary = set(range(len(words))) - set(
+            sentence.uncovered(p for p in entries if is_sure(p, "synonym", "hinted"))
+        )
         names = [
             name
             for found in self.mentions.phrases(words)
@@ -115,7 +81,10 @@ class Preprocessor:
         entries = [
             entry if entry.category is Category.CUE else _as_fragment(entry, wholes) for entry in entries
         ]
+        exact = {(p.start, p.end) for p in names if not p.features}
         for number, entry in enumerate(entries):
+            if (entry.start, entry.end) in exact and not is_sure(entry, "synonym", "hinted"):
+                entries[number] = entry = replace(entry, features=(*entry.features, "shadowed"))
             if any(p.start <= entry.start and entry.end <= p.end for p in marked):
                 entries[number] = replace(
                     entry,
@@ -195,154 +164,19 @@ class Preprocessor:
         if (
             len(span) == 1
             and name.start
-            and words[name.start - 1] in ("a", "an", "no", "any")
+            and words[name.start - 1] in ("a", "an", "no", "any", "with", "without")
             and ends_phrase
         ):
             kinds = tuple(s for s in name.senses if self._is_kind(s.sorts, s.step))
             return replace(name, senses=kinds) if kinds else None
         return name
 
-    def _is_kind(self, sorts: int, step: object) -> bool:
+    def _is_kind(self, sorts: int, step: Step | None) -> bool:
         """Whether a name may follow "a": that of a category may, as "a republic" does."""
         graph = self.lexicon.graph
         if step is not None:
-            return any(step is s and s.entry.categorical for s in graph.attributes)
+            return step.entry.categorical
         return graph.is_category(sorts)
-
-    def _guessed_names(self, sentence: Sentence) -> Iterator[Phrase]:
-        words = sentence.words
-        plain = {at for at, word in enumerate(words) if word in self.wording.cues or word in TITLES}
-        sure = (
-            p
-            for p in sentence.entries
-            if _is_sure(p) or p.category is Category.CONDITION or not sentence.is_capitalised(p.start)
-        )
-        done: set[int] = set()
-        for at in sentence.uncovered(sure):
-            titled = at > 0 and words[at - 1] in TITLES
-            capitalised = titled or sentence.is_capitalised(at)
-            if at in done or at in plain or (not capitalised and self.matcher.is_verb(words[at])):
-                continue
-            for guess in self.mentions.guesses(
-                words, at, plain, capitalised or at == 0 or sentence.question.islower()
-            ):
-                misspelled = "name_misspelled" in guess.senses[0].features
-                if misspelled and guess.end - guess.start == 1 and not capitalised and _is_word(words[at]):
-                    continue
-                done.update(range(guess.start, guess.end))
-                yield replace(guess, start=guess.start - (titled and guess.start == at))
-
-    def _mend(self, sentence: Sentence, unknown: Sequence[int]) -> bool:
-        """Replaces misspelled words with the known words that they are a letter from."""
-        mended = False
-        for at in unknown:
-            word = sentence.words[at]
-            if (
-                len(word) >= _MIN_TYPO
-                and word.isalpha()
-                and not sentence.is_capitalised(at)
-                and lemma(word) not in self.wording.lists["verbs"]
-            ):
-                from rapidfuzz import process
-                from rapidfuzz.distance import OSA
-
-                near = process.extractOne(
-                    word, self._vocabulary, scorer=OSA.distance, score_cutoff=1 + (len(word) > 9)
-                )
-                if near and not _is_word(word):
-                    sentence.words[at], mended = near[0], True
-        return mended
-
-    @cached_property
-    def _vocabulary(self) -> list[str]:
-        from scanner.text.english import plural
-
-        own, wording = self.lexicon.spellings, self.wording
-        phrases = (*own, *map(plural, own), *wording.operators, *wording.adjectives, *wording.cues)
-        return list(dict.fromkeys(word for phrase in phrases for word in phrase.split()))
-
-    def _free_text(self, sentence: Sentence) -> Iterator[Phrase]:
-        """Unquoted text that an attribute may be said to equal or contain."""
-        unknown, count = set(sentence.uncovered()), len(sentence.words)
-        matchers = [p.end for p in sentence.entries if p.operator in ("contains", "starts_with", "ends_with")]
-        for start in range(1, count):
-            capitalised = sentence.is_capitalised(start)
-            if capitalised and sentence.is_capitalised(start - 1):
-                continue
-            end = start + 1
-            while (
-                end < count
-                and not sentence.pauses[end]
-                and (
-                    (capitalised and sentence.is_capitalised(end))
-                    or not any(
-                        map(
-                            str.isspace,
-                            sentence.question[sentence.tokens[end - 1].end : sentence.tokens[end].start],
-                        )
-                    )
-                )
-            ):
-                end += 1
-            is_new = not unknown.isdisjoint(range(start, end))
-            if any(0 <= start - after <= 2 for after in matchers) and (capitalised or is_new or end == count):
-                yield literals.text(start, end, sentence.typed(start, end), "part")
-            elif capitalised and is_new:
-                yield literals.text(start, end, sentence.typed(start, end), "unknown")
-
-    def _verbs(self, sentence: Sentence) -> Iterator[Phrase]:
-        """A verb between two things only says that they are linked; the schema tells how."""
-        words, lists, cues = sentence.words, self.wording.lists, self.wording.cues
-        unknown = set(sentence.uncovered())
-        noun_ends = {p.end for p in sentence.entries if p.category is Category.NOUN}
-        objects = {
-            p.start
-            for p in sentence.entries
-            if p.category is not Category.CUE or p.operator in ("the", "a", "in", "both")
-        }
-        relations = {p.start for p in sentence.entries if p.category is Category.VERB}
-        times = {p.start for p in sentence.entries if p.operator in ("year", "date")}
-        for at, word in enumerate(words):
-            if lemma(word) in lists["beginnings"] and at + 1 in times:
-                yield Phrase(at, at + 1, Category.CUE, features=("skip_odd_verb",))
-            before = set(cues.get(words[at - 1], ())) if at else {"ask"}
-            if at == 0 or sentence.is_capitalised(at) or lemma(word) in lists["contrary"] or word in cues:
-                continue
-            if (
-                before & _BEFORE_NOUN
-                and not before & {"that", "who"}
-                and words[at - 1] not in ("to", "which", "one", "ones")
-                and not (
-                    is_participle(word) and at + 1 < len(words) and words[at + 1] in self.wording.operators
-                )
-            ):
-                continue
-            listed = lemma(word) in lists["verbs"] or lemma(word) in lists["beginnings"]
-            after_subject = (
-                at in unknown
-                and (before & {"that", "who", "do", "not"})
-                and "have" not in before
-                and word.isalpha()
-                and words[at - 1] not in ("no", "without", "non")
-            )
-            after_subject = after_subject or (
-                at in unknown
-                and at in noun_ends
-                and word.endswith("s") != words[at - 1].endswith("s")
-                and at + 1 in objects
-            )
-            if listed or is_participle(word) or after_subject:
-                cue = "begin" if lemma(word) in lists["beginnings"] else "verb"
-                yield Phrase(
-                    at,
-                    at + 1,
-                    Category.CUE,
-                    features=(
-                        "skip_verb" if listed else "skip_odd_verb",
-                        *("skip_schema_verb",) * (at in relations),
-                    ),
-                    operator=cue,
-                )
 
 
 def _is_name_and_class(whole: Phrase, names: Sequence[Phrase], nouns: Sequence[Phrase]) -> bool:
@@ -363,33 +197,3 @@ def _as_fragment(entry: Phrase, wholes: Sequence[Phrase]) -> Phrase:
         for p in wholes
     )
     return replace(entry, features=(*entry.features, "fragment")) if inside else entry
-
-
-def _is_sure(entry: Phrase) -> bool:
-    """Whether an entry is a word of the grammar, or of the schema with no guessing."""
-    guessed = {"abbreviated", "derived"}
-    return entry.category is not Category.NOUN or any(
-        guessed.isdisjoint(sense.features) for sense in entry.senses
-    )
-
-
-def _is_word(word: str) -> bool:
-    model = embedder()
-    return model.is_word(word) if model else len(word) < _MIN_TYPO_UNCHECKED
-
-
-def _pauses(question: str, tokens: Sequence[Token]) -> list[str]:
-    pauses = [""]
-    for before, token in zip(tokens, tokens[1:], strict=False):
-        between = question[before.end : token.start]
-        ends = any(mark in between for mark in "?!;？。") or (
-            ". " in between and len(before.text) > 1 and before.text not in (*TITLES, "st", "no")
-        )
-        pauses.append(
-            "stop"
-            if ends
-            else "comma"
-            if any(mark in between for mark in (",", "，", "、", ":", "—", " - "))
-            else ""
-        )
-    return pauses

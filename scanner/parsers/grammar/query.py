@@ -16,7 +16,7 @@ from msgspec import Struct
 from scanner.parsers.grammar.joins import Graph, Step
 from scanner.parsers.grammar.phrases import Rank, Test
 
-Role = Literal["ask", "test", "rank", "order", "each", "rival"]
+Role = Literal["ask", "test", "rank", "order", "each", "rival", "guess"]
 
 
 class Node(Struct, frozen=True, cache_hash=True):

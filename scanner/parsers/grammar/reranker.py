@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 from msgspec import Struct
 
 from scanner.errors import ScannerError
 from scanner.funql.tree import Form, call
-from scanner.kb.denotation import QueryResult
 from scanner.parsers.grammar.lexicon import Lexicon
 from scanner.parsers.grammar.output import outputs
 from scanner.parsers.grammar.state import State
@@ -18,9 +18,14 @@ from scanner.parsers.grammar.weights import Features, Weights
 EXECUTED = 6
 """How many readings are run on the knowledge base."""
 _WRITTEN = 24
-_MARGIN = 3.0
-_SHARPNESS = 2.5
+_MARGIN = 2.2
+_SHARPNESS = 4.0
 """Scores are multiplied by this to make probabilities."""
+_CEILING = 0.98
+"""Some questions are misread with no rival reading to show it."""
+_ON_TRUST = frozenset(["skip_odd_verb", "vector_fair", "unstated_attribute", "join_fork"])
+_TRUST = 0.85
+"""What is left of the confidence after each guess that no rival reading can check."""
 _TIES = 3
 
 
@@ -29,21 +34,17 @@ class Reading(Struct):
     state: State
     features: Features
     score: float
-    result: QueryResult | None = None
+    answer: list[Any] = []
     confidence: float = 0.0
 
 
 def rerank(
-    lexicon: Lexicon,
-    weights: Weights,
-    states: Sequence[State],
-    count: int = EXECUTED,
-    margin: float = _MARGIN,
+    lexicon: Lexicon, weights: Weights, states: Sequence[State], count: int = EXECUTED
 ) -> list[Reading]:
     """Readings with different forms, best first."""
     kb, found = lexicon.graph.kb, dict[Form, Reading]()
-    best = -math.inf
-    for state in states[:_WRITTEN]:
+    best, margin = -math.inf, _MARGIN * (1 if count <= EXECUTED else 2)
+    for state in states[: max(_WRITTEN, count)]:
         if state.score < best - margin:
             break
         for body, features in outputs(lexicon, state):
@@ -56,10 +57,10 @@ def rerank(
         if reading.score < best - margin:
             break
         try:
-            reading.result = kb.query(reading.form)
+            reading.answer = kb.query(reading.form).answer
         except ScannerError:
             continue
-        features = _of_answer(reading.state, reading.result)
+        features = _of_answer(reading.state, reading.answer)
         reading.features += features
         reading.score += weights.score(features)
         readings.append(reading)
@@ -70,23 +71,25 @@ def with_confidences(readings: Sequence[Reading], weights: Weights) -> list[Read
     """One reading for each answer. Its confidence is that answer's share, with refusal as a rival."""
     if not readings:
         return []
-    refusal = weights["refusal"] + weights["refusal_per_phrase"] * len(readings[0].state.used)
+    refusal = weights["refusal"] + weights["refusal_per_phrase"] * sum(
+        sense is not None for _, sense in readings[0].state.used
+    )
     top = max(readings[0].score, refusal)
     by_answer: dict[str, Reading] = {}
     for reading in readings:
-        first = by_answer.setdefault(str(reading.result and reading.result.answer), reading)
+        first = by_answer.setdefault(str(reading.answer), reading)
         share = math.exp(_SHARPNESS * (reading.score - top))
         first.confidence = share if first is reading else first.confidence + share / 4
     total = math.exp(_SHARPNESS * (refusal - top)) + sum(reading.confidence for reading in by_answer.values())
     for reading in by_answer.values():
-        reading.confidence /= total
+        reading.confidence *= _CEILING * _TRUST ** sum(map(_ON_TRUST.__contains__, reading.features)) / total
     return sorted(by_answer.values(), key=lambda reading: -reading.confidence)
 
 
-def _of_answer(state: State, result: QueryResult) -> Features:
-    if result.answer in ([], [0], [False]):
-        return ("empty",) if result.answer != [False] else ("denied",)
+def _of_answer(state: State, answer: list[Any]) -> Features:
+    if answer in ([], [0], [False]):
+        return ("empty",) if answer != [False] else ("denied",)
     is_ranked = any(m.role == "rank" and m.aggregate for m in state.marks) and all(
         m.role != "each" for m in state.marks
     )
-    return ("tied",) if is_ranked and len(result.answer) >= _TIES + state.limit else ()
+    return ("tied",) if is_ranked and len(answer) >= _TIES + state.limit else ()

@@ -4,20 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from scanner.parsers.grammar.phrases import Category, Phrase, Sense
+from scanner.parsers.grammar.phrases import QUESTION_WORDS, Category, Phrase, Sense
 from scanner.parsers.grammar.state import State
 from scanner.parsers.grammar.weights import Features
 
 _JOINERS = frozenset(["and", "comma", "stop"])
-_ASKING = ("where", "when", "how")
 
 
 def roles(state: State, cues: frozenset[str], phrase: Phrase, sense: Sense) -> Iterator[tuple[str, Features]]:
-    """Each role with its cost. The empty role is that of a noun that only names something, or of a condition."""
+    """Each role with its cost. A condition, or a noun that only names something, has the empty role."""
     has_asked = any(mark.role == "ask" for mark in state.marks)
     is_request = (
         is_requested(state, cues)
-        or phrase.operator in _ASKING
+        or phrase.operator in QUESTION_WORDS
         or (phrase.operator == "person" and not state.nodes)
     )
     follows_asked = state.role == "ask" and not _JOINERS.isdisjoint(cues)
@@ -36,7 +35,7 @@ def roles(state: State, cues: frozenset[str], phrase: Phrase, sense: Sense) -> I
             yield "ask", ("asked_rank",)
         return
     if cues & {"not", "nor", "or"} or (state.yes_no and "by" not in cues):
-        if not sense.aggregates and phrase.operator not in _ASKING:
+        if not sense.aggregates and phrase.operator not in QUESTION_WORDS:
             yield "", ()
         return
     is_ranking = not state.cues.isdisjoint(("top", "bottom", "top by", "bottom by", "sorted"))
@@ -55,6 +54,7 @@ def roles(state: State, cues: frozenset[str], phrase: Phrase, sense: Sense) -> I
         if sense.step or sense.aggregates:
             yield "order", ("order_by",)
     asked: Features | None
+    unasked: Features
     is_attribute = sense.kind != "entity"
     if ("who" in cues and sense.is_measure) or (
         not has_asked and "have" in cues and is_attribute and not is_request
@@ -72,13 +72,18 @@ def roles(state: State, cues: frozenset[str], phrase: Phrase, sense: Sense) -> I
     elif not _JOINERS.isdisjoint(cues) or {"have", "their"} <= cues:
         plain = "their" in cues or sense.aggregates
         asked, unasked = (
-            ((), ("unasked_maybe",)) if plain else (("asked_maybe",), ("unasked_maybe",) * is_attribute)
+            ((), ("unasked_maybe",))
+            if plain
+            else (
+                ("asked_maybe",),
+                ("unasked_maybe",) * (is_attribute or cues.isdisjoint(("have", "verb", "in", "be"))),
+            )
         )
     else:
         asked, unasked = ("asked_oddly",) if is_attribute or sense.aggregates else None, ()
     if asked is not None:
         yield "ask", asked + ("pronoun",) * ("hinted" in sense.features or "inflected" in sense.features)
-    if not sense.aggregates and phrase.operator not in _ASKING:
+    if not sense.aggregates and phrase.operator not in QUESTION_WORDS:
         yield "", unasked
 
 

@@ -1,4 +1,4 @@
-"""The rules for nouns, names, aggregates and superlatives.
+"""The rules for nouns and names, and the whole grammar.
 
 They hold on any knowledge base. EUSP's *attribute constraint*, that a thing combines only with what
 its class has, is kept by the senses that a rule lets through, and by the joins that the search can find.
@@ -10,21 +10,21 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from scanner.parsers.grammar.aggregates import AGGREGATES
+from scanner.parsers.grammar.bounds import BOUNDS
 from scanner.parsers.grammar.chart import Grammar
-from scanner.parsers.grammar.comparisons import COMPARISONS, measures
+from scanner.parsers.grammar.comparisons import COMPARISONS
 from scanner.parsers.grammar.lexicon import Lexicon
-from scanner.parsers.grammar.phrases import Category, Gap, Phrase, Rank, Sense
+from scanner.parsers.grammar.phrases import QUESTION_WORDS, Category, Gap, Phrase, Sense
 
 NOUN, CONDITION, WORD = Category.NOUN, Category.CONDITION, Category.WORD
-AGGREGATOR, SUPERLATIVE = Category.AGGREGATOR, Category.SUPERLATIVE
 MAX_MODIFIERS = 4
-_QUESTION_WORDS = ("where", "when", "how")
 
 _NOUNS = Grammar()
 rule = _NOUNS.rule
 
 
-@rule(CONDITION, CONDITION, gap="or and nor comma in the of a")
+@rule(CONDITION, CONDITION, gap="or and nor comma in the of a not")
 def several_names(lexicon: Lexicon, first: Phrase, second: Phrase, gap: Gap) -> Iterator[Phrase]:
     """ "And" between names may mean both, or either: "speak Dutch and French", "of Asia and Europe"."""
     if (
@@ -45,11 +45,18 @@ def several_names(lexicon: Lexicon, first: Phrase, second: Phrase, gap: Gap) -> 
                     tests=one.tests + other.tests,
                     features=one.features + other.features,
                 )
-                if "and" in gap.cues:
+                if "not" in gap.cues:
+                    denied = tuple(replace(test, denied=True) for test in other.tests)
+                    senses += [replace(joined, tests=one.tests + denied, every=True)] * (
+                        not other.every and "or" not in gap.cues
+                    )
+                elif any(test.denied for test in other.tests) and "and" not in gap.cues:
+                    continue
+                elif "and" in gap.cues:
                     senses += [
                         replace(joined, every=True),
                         replace(joined, every=False, features=(*joined.features, "and_as_or")),
-                    ]
+                    ][: 1 if joined.tests[-1].denied else 2]
                 elif gap.cues & {"or", "nor"} or second.operator == "list":
                     senses.append(joined)
     if senses:
@@ -74,7 +81,9 @@ def modified(lexicon: Lexicon, condition: Phrase, noun: Phrase, gap: Gap) -> Ite
     """ "Asian country", "largest city", "4 cylinder cars"."""
     senses = tuple(sense for sense in noun.senses if not sense.aggregates)
     stands_before = not (
-        condition.modifiers or condition.owner or condition.operator in ("subject", "order", "stated")
+        condition.modifiers
+        or condition.owner
+        or condition.operator in ("subject", "order", "stated", "choice")
     )
     if any(test.rival is not None or sense.aggregates for sense in condition.senses for test in sense.tests):
         return
@@ -83,7 +92,7 @@ def modified(lexicon: Lexicon, condition: Phrase, noun: Phrase, gap: Gap) -> Ite
         and stands_before
         and len(noun.modifiers) < MAX_MODIFIERS
         and not noun.owner
-        and noun.operator not in _QUESTION_WORDS
+        and noun.operator not in QUESTION_WORDS
     ):
         yield replace(noun, senses=senses, modifiers=(*noun.modifiers, condition))
 
@@ -91,7 +100,7 @@ def modified(lexicon: Lexicon, condition: Phrase, noun: Phrase, gap: Gap) -> Ite
 @rule((NOUN, CONDITION), NOUN, gap="possessive", cost="compound")
 def owned(lexicon: Lexicon, owner: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
     """ "Peru's capital", "maker name"."""
-    if noun.owner or {owner.operator, noun.operator} & {*_QUESTION_WORDS, "person", "label"} - {
+    if noun.owner or {owner.operator, noun.operator} & {*QUESTION_WORDS, "person", "label"} - {
         noun.operator if noun.operator == "label" else ""
     }:
         return
@@ -101,6 +110,23 @@ def owned(lexicon: Lexicon, owner: Phrase, noun: Phrase, gap: Gap) -> Iterator[P
         or (owner.category is NOUN and not noun.modifiers and not any(s.aggregates for s in noun.senses))
     ):
         yield replace(noun, owner=owner)
+
+
+@rule(NOUN, NOUN, gap="of the their", cost="owner_after")
+def of_its_owner(lexicon: Lexicon, noun: Phrase, owner: Phrase, gap: Gap) -> Iterator[Phrase]:
+    """ "The names of their clubs", where the join is needed to place the names at all."""
+    things = [
+        s.step.target if s.step else s.sorts for s in owner.senses if s.kind == "entity" and not s.aggregates
+    ]
+    senses = tuple(
+        s
+        for s in noun.senses
+        if (s.step or noun.operator == "label")
+        and not s.aggregates
+        and any(s.sorts & sorts for sorts in things)
+    )
+    if "of" in gap.cues and senses and not (noun.owner or noun.modifiers or owner.operator):
+        yield replace(noun, senses=senses, owner=owner)
 
 
 @rule(NOUN, NOUN, gap="of the have that their each", cost="vacuous_noun")
@@ -182,7 +208,7 @@ def name_as_noun(lexicon: Lexicon, name: Phrase) -> Iterator[Phrase]:
     """ "How many republics" counts the things that have that value."""
     if name.modifiers or name.owner or name.negated or not all(map(_is_name, name.senses)):
         return
-    graph, holders, kinds = lexicon.graph, {}, []
+    graph, holders, kinds = lexicon.graph, dict[int, None](), []
     for sense in name.senses:
         if sense.step and (
             sense.step.entry.categorical
@@ -205,130 +231,6 @@ def name_as_noun(lexicon: Lexicon, name: Phrase) -> Iterator[Phrase]:
         )
 
 
-@rule(AGGREGATOR, NOUN, gap="of the a distinct their")
-def aggregated(lexicon: Lexicon, aggregator: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
-    functions = tuple(aggregator.operator.split())
-    senses = [
-        made
-        for sense in noun.senses
-        for made in _aggregated(lexicon, functions, sense, "distinct" in gap.cues)
-    ]
-    if senses and noun.operator not in _QUESTION_WORDS:
-        yield replace(noun, senses=tuple(senses), operator="")
-
-
-@rule(NOUN, AGGREGATOR, cost="postposed")
-def noun_count(lexicon: Lexicon, noun: Phrase, aggregator: Phrase, gap: Gap) -> Iterator[Phrase]:
-    if aggregator.end - aggregator.start == 1 and not any(s.aggregates for s in noun.senses):
-        yield from aggregated(lexicon, aggregator, noun, gap)
-
-
-@rule(AGGREGATOR, AGGREGATOR, gap="and comma the")
-def several_aggregates(lexicon: Lexicon, first: Phrase, second: Phrase, gap: Gap) -> Iterator[Phrase]:
-    if (
-        gap.cues & {"and", "comma"}
-        and " " not in first.operator
-        and "count" not in first.operator + second.operator
-    ):
-        yield replace(first, operator=f"{first.operator} {second.operator}")
-    elif not gap.cues and first.operator == "sum" and second.operator in ("count", "sum"):
-        yield second
-
-
-@rule(SUPERLATIVE, SUPERLATIVE, gap="and comma the")
-def both_extremes(lexicon: Lexicon, first: Phrase, second: Phrase, gap: Gap) -> Iterator[Phrase]:
-    if "and" in gap.cues and first.high != second.high:
-        yield Phrase(0, 0, AGGREGATOR, operator="max min" if first.high else "min max")
-
-
-@rule(SUPERLATIVE, cost="reordered")
-def extreme(lexicon: Lexicon, superlative: Phrase) -> Iterator[Phrase]:
-    if superlative.operator in ("", "most") and not superlative.number:
-        yield Phrase(0, 0, AGGREGATOR, operator="max" if superlative.high else "min")
-
-
-@rule(AGGREGATOR, cost="pronoun")
-def the_number(lexicon: Lexicon, aggregator: Phrase) -> Iterator[Phrase]:
-    """ "And the count" is of something that was said before."""
-    if aggregator.operator in ("count", "avg", "sum") and not aggregator.parts:
-        yield Phrase(0, 0, NOUN, (Sense(0, aggregates=(aggregator.operator,)),), operator="again")
-
-
-@rule((SUPERLATIVE, Category.COMPARATIVE), Category.ADJECTIVE)
-def most_expensive(lexicon: Lexicon, degree: Phrase, adjective: Phrase, gap: Gap) -> Iterator[Phrase]:
-    if degree.operator in ("most", "more"):
-        senses = tuple(replace(sense, high=sense.high == degree.high) for sense in adjective.senses)
-        yield Phrase(0, 0, degree.category, senses, operator="graded", high=adjective.high == degree.high)
-
-
-@rule(WORD, (SUPERLATIVE, Category.ADJECTIVE))
-def how_old(lexicon: Lexicon, word: Phrase, adjective: Phrase, gap: Gap) -> Iterator[Phrase]:
-    """Also "second largest"."""
-    if word.operator == "ordinal" and adjective.category is SUPERLATIVE:
-        yield replace(adjective, number=word.number)
-    elif word.operator == "how" and adjective.category is Category.ADJECTIVE:
-        # How old something is cannot be told by its date.
-        if senses := tuple(s for s in adjective.senses if s.high == adjective.high and not s.aggregates):
-            yield Phrase(0, 0, NOUN, senses, operator="how")
-
-
-@rule(SUPERLATIVE)
-def superlative_alone(lexicon: Lexicon, superlative: Phrase) -> Iterator[Phrase]:
-    if senses := tuple(replace(s, rank=Rank(s.high, int(superlative.number))) for s in superlative.senses):
-        yield Phrase(0, 0, CONDITION, senses, operator="superlative")
-
-
-@rule(SUPERLATIVE, NOUN, gap="limit distinct of other")
-def highest_weight(lexicon: Lexicon, superlative: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
-    """Also "the most makers" and "the largest number of makers"."""
-    senses = []
-    for sense in measures(noun, superlative.operator == "most"):
-        high = next(
-            (s.high for s in superlative.senses if s.step is sense.step and sense.step), superlative.high
-        )
-        senses.append(replace(sense, rank=Rank(high, int(superlative.number))))
-    if senses and noun.operator not in (*_QUESTION_WORDS, "again"):
-        yield replace(noun, category=CONDITION, senses=tuple(senses), operator="")
-
-
-@rule(NOUN, SUPERLATIVE, gap="be the that", cost="postposed")
-def weight_is_highest(lexicon: Lexicon, noun: Phrase, superlative: Phrase, gap: Gap) -> Iterator[Phrase]:
-    if superlative.operator != "top":
-        counts = superlative.operator == "most" and not gap.cues
-        yield from highest_weight(
-            lexicon, superlative if counts else replace(superlative, operator=""), noun, gap
-        )
-
-
-def _aggregated(
-    lexicon: Lexicon, functions: tuple[str, ...], sense: Sense, distinct: bool
-) -> Iterator[Sense]:
-    is_key = sense.step is not None and sense.step.entry.role == "key"
-    if sense.aggregates:
-        if sense.aggregates == ("amount",) and functions[0] not in ("count", "amount"):
-            yield replace(sense, aggregates=functions)
-        elif (
-            sense.aggregates == ("count",)
-            and not sense.outer
-            and functions[0] != "amount"
-            and len(functions) == 1
-        ):
-            yield sense if functions[0] in ("sum", "count") else replace(sense, outer=functions[0])
-        elif sense.aggregates == functions == ("sum",):
-            yield sense
-    elif functions[0] in ("count", "amount"):
-        # "How many cylinders" asks for a number that is stored, and "how many years" counts them.
-        stored = sense.kind == "number" and not (
-            is_key or distinct or sense.step in lexicon.times or (sense.step and sense.step.by_year)
-        )
-        if stored or functions == ("count",):
-            yield replace(sense, aggregates=("amount",) if stored else functions)
-    elif sense.kind == "number" or (sense.kind == "date" and {"min", "max"}.issuperset(functions)):
-        yield replace(sense, aggregates=functions, features=sense.features + ("key_attribute",) * 3 * is_key)
-    elif functions == ("sum",):
-        yield replace(sense, aggregates=("count",), features=(*sense.features, "vacuous_kind"))
-
-
 def _is_name(sense: Sense) -> bool:
     return bool(sense.tests) and sense.tests[0].operator == "is"
 
@@ -342,4 +244,4 @@ def _are_close(lexicon: Lexicon, sense: Sense, other: Sense) -> bool:
     return any(len(path) <= 2 for path in paths)
 
 
-GRAMMAR = _NOUNS | COMPARISONS
+GRAMMAR = _NOUNS | AGGREGATES | BOUNDS | COMPARISONS

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
 from operator import attrgetter
 
 from msgspec.structs import replace
@@ -17,7 +16,7 @@ from scanner.parsers.grammar.state import State
 from scanner.parsers.grammar.weights import Weights
 
 BEAM = 14
-MARGIN = 4.0
+MARGIN = 3.5
 """How far a reading may fall behind the best one of the same words."""
 _LASTING = frozenset(
     [
@@ -33,6 +32,7 @@ _LASTING = frozenset(
         "both",
         "who",
         "amount",
+        "named",
     ]
 )
 PLACED = (Category.NOUN, Category.VERB, Category.CONDITION)
@@ -93,7 +93,7 @@ def _across(state: State, gap: Gap, phrase: Phrase | None, weights: Weights) -> 
     cues = state.cues | gap.cues & _LASTING
     if is_requested(state, gap.cues) or (not state.nodes and gap.cues & {"wh", "who"}):
         cues |= {"request", "restart"} if "request" in cues and "ask" in gap.cues else {"request"}
-    if _dangles(gap, phrase) and "subject" not in cues:
+    if _dangles(gap, phrase) and "subject" not in cues and "they" not in gap.cues:
         gap = replace(gap, features=(*gap.features, "skip_last_verb"))
     if gap.cues & {"verb", "begin"}:
         cues -= {"subject"}
@@ -111,7 +111,7 @@ def _across(state: State, gap: Gap, phrase: Phrase | None, weights: Weights) -> 
 
 
 def _dangles(gap: Gap, phrase: Phrase | None) -> bool:
-    """Whether a verb has no object after it. Unless one came first, it is a condition: "that were delayed"."""
+    """Whether a verb has no object after it. If none came first, it is a condition: "that were delayed"."""
     cues = [part.operator for part in gap.parts]
     if "verb" not in cues:
         return False

@@ -17,7 +17,7 @@ class State(Struct, frozen=True):
     role: str = ""
     """That of the last phrase."""
     ends: tuple[int, int] | None = None
-    """If the last phrase was a relation: the end that "of" would fill, and the end that anything else would."""
+    """After a relation: the end that "of" would fill, and the end that anything else would."""
     cues: frozenset[str] = frozenset()
     """Cues that concern the whole question, such as "descending"."""
     limit: int = 0

@@ -17,7 +17,6 @@ PARSER = {
     "hinted": -0.4,
     "vector_near": -0.9,
     "vector_fair": -1.6,
-    "vector_far": -2.6,
     "shadowed": -0.8,
     "fragment": -0.6,
     "missing_generic": -0.3,
@@ -58,6 +57,7 @@ PARSER = {
     "modifier": 0.1,
     "compound": -0.2,
     "vacuous_noun": -0.3,
+    "owner_after": -0.4,
     "vacuous_kind": -0.8,
     "vacuous_attribute": -1.2,
     "name_as_noun": -0.7,
@@ -70,7 +70,7 @@ PARSER = {
     "join_mediator": -0.2,
     "join_role": -0.4,
     "join_self": -0.7,
-    "join_fork": -0.6,
+    "join_fork": -0.8,
     "join_detour": -0.6,
     "join_repeated": -0.9,
     "join_subclass": -0.15,
@@ -85,7 +85,11 @@ PARSER = {
     "echo": 0.5,
     "subject": 0.9,
     "borrowed": -1.0,
-    "same_attribute": 1.0,
+    "same_attribute": 1.2,
+    "same_time": 0.3,
+    "unstated_equal": -6.0,
+    "asked_twice": -1.5,
+    "about_a_name": -1.6,
     "restated": -0.2,
     "restated_apart": -2.5,
     "conflict": -3.0,
@@ -106,11 +110,13 @@ PARSER = {
 
 RERANKER = {
     "implicit_focus": -0.7,
-    "odd_focus": -1.2,
+    "odd_focus": -2.2,
     "asks_what_it_says": -5.0,
     "idle_attribute": -5.0,
     "idle_guess": -5.0,
     "idle_verb": -1.2,
+    "other_relation": -3.0,
+    "loose_relation": -0.2,
     "exists_attribute": -0.8,
     "aggregate_of_one": -2.0,
     "implicit_group": -0.3,
@@ -124,11 +130,11 @@ RERANKER = {
     "counts_what_it_says": -1.0,
     "denied": -0.3,
     "refusal": -3.0,
-    "refusal_per_phrase": -0.4,
+    "refusal_per_phrase": -0.3,
 }
 """Global features. "refusal" is the score of not answering, against which all readings compete."""
 
-GUESSES = frozenset(["vector_near", "vector_fair", "vector_far", "abbreviated", "derived"])
+GUESSES = frozenset(["vector_near", "vector_fair", "abbreviated", "derived"])
 """Matches that are only believed if the word then does some work in the form."""
 
 DEFAULTS = PARSER | RERANKER

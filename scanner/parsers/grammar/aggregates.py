@@ -1,0 +1,158 @@
+"""The rules for counts, sums, averages and superlatives."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from scanner.parsers.grammar.bounds import measures
+from scanner.parsers.grammar.chart import Grammar
+from scanner.parsers.grammar.lexicon import Lexicon
+from scanner.parsers.grammar.phrases import QUESTION_WORDS, Category, Gap, Phrase, Rank, Sense
+
+NOUN, CONDITION, WORD = Category.NOUN, Category.CONDITION, Category.WORD
+AGGREGATOR, SUPERLATIVE = Category.AGGREGATOR, Category.SUPERLATIVE
+
+AGGREGATES = Grammar()
+rule = AGGREGATES.rule
+
+
+@rule(AGGREGATOR, NOUN, gap="of the a distinct their")
+def aggregated(lexicon: Lexicon, aggregator: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
+    functions = tuple(aggregator.operator.split())
+    senses = [
+        made
+        for sense in noun.senses
+        for made in _aggregated(lexicon, functions, sense, "distinct" in gap.cues)
+    ]
+    if senses and noun.operator not in QUESTION_WORDS:
+        yield replace(noun, senses=tuple(senses), operator="")
+
+
+@rule(NOUN, AGGREGATOR, cost="postposed")
+def noun_count(lexicon: Lexicon, noun: Phrase, aggregator: Phrase, gap: Gap) -> Iterator[Phrase]:
+    if aggregator.end - aggregator.start == 1 and not any(s.aggregates for s in noun.senses):
+        yield from aggregated(lexicon, aggregator, noun, gap)
+
+
+@rule(AGGREGATOR, AGGREGATOR, gap="and comma the")
+def several_aggregates(lexicon: Lexicon, first: Phrase, second: Phrase, gap: Gap) -> Iterator[Phrase]:
+    if (
+        gap.cues & {"and", "comma"}
+        and " " not in first.operator
+        and "count" not in first.operator + second.operator
+    ):
+        yield replace(first, operator=f"{first.operator} {second.operator}")
+    elif not gap.cues and first.operator == "sum" and second.operator in ("count", "sum"):
+        yield second
+
+
+@rule(SUPERLATIVE, SUPERLATIVE, gap="and comma the")
+def both_extremes(lexicon: Lexicon, first: Phrase, second: Phrase, gap: Gap) -> Iterator[Phrase]:
+    if "and" in gap.cues and first.high != second.high:
+        yield Phrase(0, 0, AGGREGATOR, operator="max min" if first.high else "min max")
+
+
+@rule(SUPERLATIVE, cost="reordered")
+def extreme(lexicon: Lexicon, superlative: Phrase) -> Iterator[Phrase]:
+    if superlative.operator in ("", "most") and not superlative.number:
+        yield Phrase(0, 0, AGGREGATOR, operator="max" if superlative.high else "min")
+
+
+@rule(AGGREGATOR, cost="pronoun")
+def the_number(lexicon: Lexicon, aggregator: Phrase) -> Iterator[Phrase]:
+    """ "And the count" is of something that was said before."""
+    if aggregator.operator in ("count", "avg", "sum") and not aggregator.parts:
+        yield Phrase(0, 0, NOUN, (Sense(0, aggregates=(aggregator.operator,)),), operator="again")
+
+
+@rule((SUPERLATIVE, Category.COMPARATIVE), Category.ADJECTIVE)
+def most_expensive(lexicon: Lexicon, degree: Phrase, adjective: Phrase, gap: Gap) -> Iterator[Phrase]:
+    if degree.operator in ("most", "more"):
+        senses = tuple(replace(sense, high=sense.high == degree.high) for sense in adjective.senses)
+        yield Phrase(0, 0, degree.category, senses, operator="graded", high=adjective.high == degree.high)
+
+
+@rule(WORD, (SUPERLATIVE, Category.ADJECTIVE))
+def how_old(lexicon: Lexicon, word: Phrase, adjective: Phrase, gap: Gap) -> Iterator[Phrase]:
+    """Also "second largest"."""
+    if word.operator == "ordinal" and adjective.category is SUPERLATIVE:
+        yield replace(adjective, number=word.number)
+    # How old something is cannot be told by its date.
+    senses = tuple(s for s in adjective.senses if s.high == adjective.high and not s.aggregates)
+    if word.operator == "how" and adjective.category is Category.ADJECTIVE and senses:
+        yield Phrase(0, 0, NOUN, senses, operator="how")
+
+
+@rule(SUPERLATIVE, WORD)
+def most_times(lexicon: Lexicon, most: Phrase, word: Phrase, gap: Gap) -> Iterator[Phrase]:
+    if most.operator == "most" and word.operator == "times":
+        yield replace(most, operator="graded", senses=lexicon.measured(("@count",), most.high))
+
+
+@rule(SUPERLATIVE)
+def superlative_alone(lexicon: Lexicon, superlative: Phrase) -> Iterator[Phrase]:
+    if senses := tuple(replace(s, rank=Rank(s.high, int(superlative.number))) for s in superlative.senses):
+        yield Phrase(0, 0, CONDITION, senses, operator="superlative")
+
+
+@rule(Category.COMPARATIVE, cost="rival")
+def which_is_larger(lexicon: Lexicon, comparative: Phrase) -> Iterator[Phrase]:
+    """It must be followed by the things to choose from."""
+    senses = tuple(replace(s, rank=Rank(s.high, is_choice=True)) for s in comparative.senses)
+    if senses and comparative.operator != "same":
+        yield Phrase(0, 0, CONDITION, senses, operator="choice")
+
+
+@rule(SUPERLATIVE, NOUN, gap="limit distinct of other")
+def highest_weight(lexicon: Lexicon, superlative: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
+    """Also "the most makers" and "the largest number of makers"."""
+    senses = []
+    for sense in measures(noun, superlative.operator == "most"):
+        if sense.kind == "date" and superlative.operator == "most":
+            continue
+        high = next(
+            (s.high for s in superlative.senses if s.step is sense.step and sense.step), superlative.high
+        )
+        senses.append(replace(sense, rank=Rank(high, int(superlative.number))))
+    if senses and noun.operator not in (*QUESTION_WORDS, "again"):
+        yield replace(noun, category=CONDITION, senses=tuple(senses), operator="")
+
+
+@rule(NOUN, SUPERLATIVE, gap="be the that", cost="postposed")
+def weight_is_highest(lexicon: Lexicon, noun: Phrase, superlative: Phrase, gap: Gap) -> Iterator[Phrase]:
+    if superlative.operator != "top":
+        counts = superlative.operator == "most" and not gap.cues
+        yield from highest_weight(
+            lexicon, superlative if counts else replace(superlative, operator=""), noun, gap
+        )
+
+
+def _aggregated(
+    lexicon: Lexicon, functions: tuple[str, ...], sense: Sense, distinct: bool
+) -> Iterator[Sense]:
+    is_key = sense.step is not None and sense.step.entry.role == "key"
+    if sense.aggregates:
+        if sense.aggregates == ("amount",) and functions[0] not in ("count", "amount"):
+            yield replace(sense, aggregates=functions)
+        elif (
+            sense.aggregates == ("count",)
+            and not sense.outer
+            and functions[0] != "amount"
+            and len(functions) == 1
+        ):
+            yield sense if functions[0] in ("sum", "count") else replace(sense, outer=functions[0])
+        elif sense.aggregates == functions == ("sum",):
+            yield sense
+    elif functions[0] in ("count", "amount"):
+        # "How many cylinders" asks for a number that is stored, and "how many years" counts them.
+        stored = sense.kind == "number" and not (
+            is_key or distinct or sense.step in lexicon.times or (sense.step and sense.step.by_year)
+        )
+        if stored or functions == ("count",):
+            yield replace(sense, aggregates=("amount",) if stored else functions)
+    elif sense.kind == "number" or (sense.kind == "date" and {"min", "max"}.issuperset(functions)):
+        yield replace(sense, aggregates=functions, features=sense.features + ("key_attribute",) * 3 * is_key)
+    elif functions == ("sum",):
+        yield replace(sense, aggregates=("count",), features=(*sense.features, "vacuous_kind"))

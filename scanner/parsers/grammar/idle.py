@@ -1,0 +1,42 @@
+"""Global features for the words that a reading makes nothing of."""
+
+from collections.abc import Iterator, Sequence
+
+from scanner.parsers.grammar.joins import Graph
+from scanner.parsers.grammar.query import Mark, Nodes, ancestry, neighbours
+from scanner.parsers.grammar.state import State
+
+
+def idle(graph: Graph, nodes: Nodes, marks: Sequence[Mark]) -> Iterator[str]:
+    """A word that adds nothing to the form has probably been misread, and its condition dropped."""
+    used = {at for mark in marks if mark.role != "guess" for at in (mark.node, mark.owner, mark.rival)}
+    for number, guess in enumerate(marks):
+        later = (
+            m
+            for m in marks[number:]
+            if m.role in ("test", "rank") and guess.node in (*ancestry(nodes, m.node), m.owner)
+        )
+        is_tested = any(m.node == guess.node and m.role in ("test", "rank") for m in marks)
+        if guess.role == "guess" and not is_tested and not any(later):
+            yield "idle_guess"
+    for at, node in enumerate(nodes):
+        if node.said and at not in used and len(list(neighbours(nodes, at))) <= 1:
+            if node.said == "guess":
+                yield "idle_guess"
+            elif node.said == "verb":
+                yield "idle_verb"
+            elif node.attribute:
+                is_denied = any(nodes[number].joint == "not" for number in ancestry(nodes, at))
+                can_lack = node.said == "having" and (is_denied or not graph.is_total(node.attribute))
+                yield "exists_attribute" if can_lack else "idle_attribute"
+            elif len(nodes) > 1:
+                yield "exists_thing"
+
+
+def unexplained(state: State) -> Iterator[str]:
+    """A verb may stand for a plain link, but hardly for one with a name of its own: "invaded" for "borders"."""
+    named = [node.step for node in state.nodes if node.step and node.step.is_named and not node.stated]
+    for phrase, sense in state.used if named else ():
+        if sense is None and phrase.operator in ("verb", "begin"):
+            is_odd = "skip_odd_verb" in phrase.features or any(step.source & step.target for step in named)
+            yield "other_relation" if is_odd else "loose_relation"
