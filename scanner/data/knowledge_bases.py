@@ -57,6 +57,10 @@ def locate(kb: Location | Sequence[Location] | rdflib.Graph | None) -> tuple[lis
 def _data_set(name: str) -> tuple[list[Source], Domain]:
     file = registry.HERE / f"{name}.toml"
     if not file.is_file():
+        from scanner.data import freebase
+
+        if name in freebase.SLICES:
+            return [*freebase.slice_files(name)], Domain()
         raise KBError(f"the data set {name} has no knowledge base")
     domain = read_domain(file)
     return [registry.folder_of(name) / source for source in domain.sources], domain
