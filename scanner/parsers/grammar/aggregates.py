@@ -117,7 +117,8 @@ def highest_weight(lexicon: Lexicon, superlative: Phrase, noun: Phrase, gap: Gap
         )
         senses.append(replace(sense, rank=Rank(high, int(superlative.number))))
     if senses and noun.operator not in (*QUESTION_WORDS, "again"):
-        yield replace(noun, category=CONDITION, senses=tuple(senses), operator="")
+        adds_up = superlative.operator == "most" and (noun.plural or "hinted" in noun.senses[0].features)
+        yield replace(noun, category=CONDITION, senses=tuple(senses), operator="", plural=adds_up)
 
 
 @rule(NOUN, SUPERLATIVE, gap="be the that", cost="postposed")
@@ -133,7 +134,9 @@ def _aggregated(
     lexicon: Lexicon, functions: tuple[str, ...], sense: Sense, distinct: bool
 ) -> Iterator[Sense]:
     is_key = sense.step is not None and sense.step.entry.role == "key"
-    if sense.aggregates:
+    if functions == ("share",):
+        yield from [replace(sense, aggregates=functions)] * (sense.step is None and not sense.aggregates)
+    elif sense.aggregates:
         if sense.aggregates == ("amount",) and functions[0] not in ("count", "amount"):
             yield replace(sense, aggregates=functions)
         elif (

@@ -6,7 +6,7 @@ from scanner.parsers.grammar.anchors import PARALLEL
 from scanner.parsers.grammar.attachment import Site
 from scanner.parsers.grammar.lexicon import Lexicon
 from scanner.parsers.grammar.phrases import Category, Phrase
-from scanner.parsers.grammar.query import ancestry, route
+from scanner.parsers.grammar.query import ancestry, holder, route
 from scanner.parsers.grammar.state import Move, State
 from scanner.parsers.grammar.weights import Features
 
@@ -16,6 +16,19 @@ _LINKING = frozenset(["in", "have", "verb", "by"])
 def context(state: State, cues: frozenset[str], phrase: Phrase) -> Features:
     """What speaks for or against a phrase after these cues, wherever it is put."""
     first = phrase.senses[0]
+    if state.ends and "not" in cues and "be" not in cues and PARALLEL.isdisjoint(cues) and first.name:
+        return ("conflict",) * 2
+    is_object = state.ends is not None or not cues.isdisjoint(("verb", "have"))
+    if (
+        is_object
+        and state.nodes
+        and first.name
+        and not first.aggregates
+        and not cues.isdisjoint(("all", "each"))
+    ):
+        # FunQL can say "took all the courses", but the grammar cannot, and "some" would be wrong.
+        is_grouped = "each" in cues and any(mark.aggregate or mark.rank for mark in state.marks)
+        return ("universal",) * (not is_grouped and cues.isdisjoint(("ask", "in", "of", "not", *PARALLEL)))
     if phrase.operator == "unstated" and any(mark.rival in state.heads[:1] for mark in state.marks):
         return ("conflict",)  # The number is the comparison's own.
     if phrase.operator == "subject":
@@ -69,6 +82,10 @@ def _direction(state: State, move: Move, site: Site) -> Features:
         is_target = not cues.isdisjoint(("be", "of", "ask", "wh")) and cues.isdisjoint(("have", "their"))
         is_listed = state.role == "ask" and not PARALLEL.isdisjoint(cues)
         wrong += site.forward != (move.phrase.category is Category.VERB or is_listed or not is_target)
+    elif step and step.target and site.forward and "of" in cues and move.phrase.category is Category.NOUN:
+        # "The name of the expert" is not that of their field.
+        latest = state.nodes[holder(state.nodes, state.heads[0])] if state.nodes else None
+        wrong += latest is not None and not latest.said and site.source == holder(state.nodes, state.heads[0])
     if state.ends and PARALLEL.isdisjoint(cues) and (state.role == "verb" or cues.isdisjoint(("have", "do"))):
         expected = state.ends["of" not in cues]
         landed = site.source if site.forward else site.node

@@ -148,6 +148,7 @@ def _harmless(gap: Gap, rule: Rule) -> frozenset[str]:
 
 
 _TWINS = (
+    ("all", "the"),
     ("possessive", "be"),
     ("be", "possessive"),
     ("ask", "named"),

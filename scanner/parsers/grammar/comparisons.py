@@ -15,6 +15,7 @@ from scanner.parsers.grammar.chart import Grammar
 from scanner.parsers.grammar.joins import Step
 from scanner.parsers.grammar.lexicon import Lexicon
 from scanner.parsers.grammar.phrases import Category, Gap, Phrase, Sense, Test
+from scanner.parsers.grammar.weights import Features
 
 NOUN, CONDITION, BOUND = Category.NOUN, Category.CONDITION, Category.BOUND
 _DENIED = {
@@ -107,15 +108,7 @@ def bound_alone(lexicon: Lexicon, bound: Phrase) -> Iterator[Phrase]:
             senses = senses or [*own, *lexicon.measured(bound.unit.nouns, True)]
         elif not senses or not all(_fits(lexicon, s.step, test) for s in senses if s.step):
             senses += [
-                Sense(
-                    step.source,
-                    step,
-                    (
-                        "unstated_time"
-                        if step in lexicon.times and test.operator not in ("greater", "less")
-                        else "unstated_attribute",
-                    ),
-                )
+                Sense(step.source, step, _unstated(lexicon, step, test))
                 for step in lexicon.measures
                 if _fits(lexicon, step, test) and all(step is not sense.step for sense in senses)
             ]
@@ -132,6 +125,14 @@ def bound_alone(lexicon: Lexicon, bound: Phrase) -> Iterator[Phrase]:
             if not any(s.step for s in bound.senses) or bound.senses is lexicon.measured(("@time",), True)
             else "",
         )
+
+
+def _unstated(lexicon: Lexicon, step: Step, test: Test) -> Features:
+    """ "In 1990" is a time, and "under 21" most likely an age or a price."""
+    if step in lexicon.times and test.operator not in ("greater", "less"):
+        return ("unstated_time",)
+    is_usual = test.rival is None and not lexicon.wording.lists["usual"].isdisjoint(lexicon.words_of(step))
+    return ("unstated_attribute", "usual_attribute") if is_usual else ("unstated_attribute",)
 
 
 def _condition(lexicon: Lexicon, noun: Phrase, senses: Sequence[Sense], bound: Phrase) -> Iterator[Phrase]:

@@ -15,7 +15,7 @@ from scanner.parsers.parser import Link
 
 NO_WORD = "_"
 _DOUBTFUL = frozenset(
-    ["vector_near", "vector_fair", "abbreviated", "skip_odd_verb", "skip_name", "name_ordinary"]
+    ["vector_near", "vector_fair", "vector_far", "abbreviated", "skip_odd_verb", "skip_name", "name_ordinary"]
 )
 _VALUES = (Category.NUMBER, Category.DATE, Category.TEXT)
 
@@ -120,6 +120,13 @@ def corrected(sentence: Sentence, state: State) -> list[tuple[str, str]]:
 def unplaced(sentence: Sentence, best: State | None, loose: Sequence[int]) -> list[str]:
     """The words that were only guessed at, that fit in no phrase, or that the best reading wastes."""
     doubtful = sentence.uncovered(filter(_is_plain, sentence.entries)) or loose
+    doubtful = doubtful or [
+        e.start
+        for e in sentence.entries
+        if e.category is Category.SUPERLATIVE and not (e.senses or e.operator) and best is None
+    ]
+    if best and ("universal" in best.features or "only" in best.cues):
+        doubtful = doubtful or [e.start for e in sentence.entries if e.operator in ("all", "each", "only")]
     if doubtful or best is None:
         return [sentence.typed(at, at + 1) for at in doubtful]
     marked = {best.nodes[mark.node].attribute for mark in best.marks if mark.role != "guess"}

@@ -26,6 +26,7 @@ _BINDING = frozenset(
         "top by",
         "bottom by",
         "measure",
+        "everything",
         "sum",
         "descending",
         "ascending",

@@ -50,6 +50,8 @@ class Guesser:
                 misspelled = "name_misspelled" in guess.senses[0].features
                 if misspelled and guess.end - guess.start == 1 and not capitalised and _is_word(words[at]):
                     continue
+                if not (misspelled or capitalised) and len(guess.senses[0].tests) > 2 and _is_word(words[at]):
+                    continue  # A common word that many names have, such as "quiet".
                 done.update(range(guess.start, guess.end))
                 yield replace(guess, start=guess.start - (titled and guess.start == at))
 
@@ -62,7 +64,7 @@ class Guesser:
                 len(word) >= _MIN_TYPO
                 and word.isalpha()
                 and not sentence.is_capitalised(at)
-                and lemma(word) not in self.wording.lists["verbs"]
+                and not self.matcher.is_listed(word)
             ):
                 from rapidfuzz import process
                 from rapidfuzz.distance import OSA

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from scanner.parsers.grammar.joins import Graph
-from scanner.parsers.grammar.query import Mark, Nodes, ancestry, neighbours
+from scanner.parsers.grammar.query import Mark, Nodes, ancestry, is_single, neighbours, route
 from scanner.parsers.grammar.state import State
 
 
@@ -33,10 +33,21 @@ def idle(graph: Graph, nodes: Nodes, marks: Sequence[Mark]) -> Iterator[str]:
                 yield "exists_thing"
 
 
-def unexplained(state: State) -> Iterator[str]:
-    """A verb may stand for a plain link, but hardly for one with a name of its own: "invaded" for "borders"."""
-    named = [node.step for node in state.nodes if node.step and node.step.is_named and not node.stated]
-    for phrase, sense in state.used if named else ():
+def unexplained(graph: Graph, state: State) -> Iterator[str]:
+    """A verb may stand for a plain link, but hardly for one with its own name: "invaded" for "borders"."""
+    names = (mark.node for mark in state.marks if mark.is_name and "only" in state.cues)
+    if not all(is_single(graph, route(state.nodes, 0, at)) for at in names):
+        yield "universal"  # "Only speaks Dutch" says more than "speaks Dutch".
+    joins = [
+        node.step
+        for node in state.nodes
+        if node.step and node.step.source and node.step.target and not node.stated
+    ]
+    named = [step for step in joins if step.is_named]
+    is_far = len(named) == len(joins) or "join_fork" in state.features
+    for phrase, sense in state.used if joins and (named or is_far) else ():
         if sense is None and phrase.operator in ("verb", "begin"):
-            is_odd = "skip_odd_verb" in phrase.features or any(step.source & step.target for step in named)
+            is_odd = (is_far and "skip_odd_verb" in phrase.features) or any(
+                step.source & step.target for step in named
+            )
             yield "other_relation" if is_odd else "loose_relation"

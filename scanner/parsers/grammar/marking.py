@@ -24,7 +24,9 @@ def marked(
     nodes, marks = _said(move, site), list(state.marks)
     aggregate = sense.aggregates[0] if sense.aggregates else ""
     owner = anchor if anchor >= 0 else site.source
-    if sense.rank and not aggregate:
+    if sense.rank and not aggregate and phrase.plural and not is_single(graph, route(nodes, owner, at)):
+        aggregate = "sum"  # The club with the most goals has its players' goals.
+    elif sense.rank and not aggregate:
         owner = holder(nodes, owner)
     features: Features = ()
     if aggregate not in ("", "amount") and (sense.tests or sense.rank or role == "order"):

@@ -21,8 +21,8 @@ Match = tuple[int, str, Features]
 """Where a run of tokens ends, the key of `Lexicon.by_word` that it stands for, and at what cost."""
 
 _GLUE = ("of", "the")
-_NEARNESS = ((0.74, "vector_near"), (0.63, "vector_fair"))
-"""Below these cosines, words are as often merely related as the same: "mayor" and "city"."""
+_NEARNESS = ((0.74, "vector_near"), (0.63, "vector_fair"), (0.5, "vector_far"))
+"""A far word is as often merely related ("mayor", "city"), so it counts only beside a value that fits."""
 _CLOSE = 0.06
 _NEIGHBOURS = 3
 _MAX_VECTORS = 1000
@@ -62,6 +62,10 @@ class Matcher:
             for (start, end, kind), senses in found.items()
         ]
 
+    def is_listed(self, word: str) -> bool:
+        """Whether the tables know the word as a verb. Vectors would take "fired" for "hired"."""
+        return any(lemma(word) in self.wording.lists[kind] for kind in ("verbs", "contrary"))
+
     def is_verb(self, word: str) -> bool:
         return lemma(word) in self.wording.lists["verbs"] or is_participle(word)
 
@@ -69,6 +73,8 @@ class Matcher:
         self, label: Label, words: Sequence[str], features: Features
     ) -> Iterator[tuple[Category, Sense]]:
         sense = label.sense
+        if "vector_far" in features and sense.kind == "entity":
+            return
         entry = f"{lemma(' '.join(words))}:{sense.step.name if sense.step else sense.name}"
         sense = replace(sense, features=(*sense.features, *features, entry))
         step, varied = sense.step, not {"derived", "hinted", "inflected"}.isdisjoint(features)
@@ -109,7 +115,7 @@ class Matcher:
         ):
             yield label.category, sense
         else:
-            yield label.category, replace(sense, features=(*sense.features, "derived"))
+            yield label.category, replace(sense, features=(*sense.features, "skip_verb"))
 
     def _labels(
         self, words: Sequence[str], matches: list[list[Match]], start: int
@@ -128,7 +134,13 @@ class Matcher:
                 continue
             for at in range(end, min(end + 3, len(words))):
                 for later, key, more in matches[at]:
-                    if key in label.words and said.count(key) < label.words.count(key):
+                    is_new = key in label.words and said.count(key) < label.words.count(key)
+                    # "Type of document" is a document type, and "documents of type" is not.
+                    if is_new and (
+                        at == end
+                        or "of" in label.words
+                        or label.words.index(key) < label.words.index(said[0])
+                    ):
                         open_.append((later, label, (*said, key), features + more))
                 if words[at] not in _GLUE:
                     break
@@ -159,6 +171,8 @@ class Matcher:
             and lemma("name") not in said
         ):
             return None
+        if self.wording.lists["prepositions"].issuperset(said) and label.words[0] not in said:
+            return None
         if all(any(a.degree for a in self.wording.adjectives.get(word, ())) for word in words):
             return None
         if (
@@ -166,7 +180,10 @@ class Matcher:
             and "hinted" not in features
         ):
             return None
-        telling = [word for word in label.words if word not in generic] or label.words
+        # "Name" may be the "document type name", but "document name" is not.
+        implied = label.implied if label.implied.isdisjoint(said) or label.sense.kind == "entity" else ()
+        core = label.words[: label.words.index("of")] if "of" in label.words[1:] else label.words
+        telling = [word for word in core if word not in generic] or core
         return tuple(
             "missing_generic"
             if word in generic
@@ -174,7 +191,7 @@ class Matcher:
             if word == telling[-1]
             else "missing_modifier"
             for word in left
-            if word not in label.implied
+            if word not in implied
         )
 
     def _matches(self, words: Sequence[str], start: int, by_vector: bool) -> Iterator[Match]:

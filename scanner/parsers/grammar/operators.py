@@ -14,7 +14,7 @@ from scanner.parsers.grammar.phrases import Category, Phrase, Sense, Test
 from scanner.parsers.grammar.wording import MAX_PHRASE, lemma
 
 COMPARATORS = ("greater", "less", "at_least", "at_most", "equal", "contains", "starts_with", "ends_with")
-AGGREGATORS = ("count", "amount", "sum", "avg", "max", "min")
+AGGREGATORS = ("count", "amount", "share", "sum", "avg", "max", "min")
 _IN_TIME = {"after": "greater", "before": "less", "since": "at_least", "until": "at_most"}
 _DEGREES = (Category.ADJECTIVE, Category.COMPARATIVE, Category.SUPERLATIVE)
 _QUANTIFIERS = {

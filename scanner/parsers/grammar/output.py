@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from scanner.funql.tree import IT, Form, call
+from scanner.funql.operators import MAX_COLUMNS
+from scanner.funql.tree import IT, Form, Literal, call
 from scanner.parsers.grammar.forms import Unwritable, Writer
 from scanner.parsers.grammar.idle import idle, unexplained
 from scanner.parsers.grammar.lexicon import Lexicon
 from scanner.parsers.grammar.phrases import Rank
-from scanner.parsers.grammar.query import Mark, Nodes, ancestry, holder, is_single, neighbours, route
+from scanner.parsers.grammar.query import Mark, ancestry, holder, is_single, neighbours, route
 from scanner.parsers.grammar.state import State
 from scanner.parsers.grammar.weights import Features
 
@@ -34,7 +35,12 @@ def outputs(lexicon: Lexicon, state: State) -> Iterator[tuple[Form, Features]]:
                 if output.writer.written.issuperset(m for m in marks if m.role in ("test", "rank")):
                     yield (
                         form,
-                        (*features, *more, *idle(lexicon.graph, state.nodes, marks), *unexplained(state)),
+                        (
+                            *features,
+                            *more,
+                            *idle(lexicon.graph, state.nodes, marks),
+                            *unexplained(lexicon.graph, state),
+                        ),
                     )
         except Unwritable:
             continue
@@ -45,6 +51,19 @@ def _with_ranking(state: State) -> list[Mark]:
     marks, cues = list(dict.fromkeys(state.marks)), state.cues
     orders = [mark for mark in marks if mark.role == "order"]
     marks = [mark for mark in marks if mark.role != "order"]
+    if function := next((name for name in ("avg", "sum") if name in cues), ""):
+        # "The most expensive on average", unless a number is asked for, which then takes the aggregate.
+        shows_values = any(
+            m.role == "ask" and (step := state.nodes[m.node].attribute) and step.kind == "number"
+            for m in marks
+        )
+        is_plain = (
+            m
+            for m in marks
+            if m.role == "rank" and not m.aggregate and m.owner != holder(state.nodes, m.node)
+        )
+        ranks = [] if shows_values else list(is_plain)
+        marks = [replace(mark, aggregate=function) if mark in ranks else mark for mark in marks]
     has_rank = any(mark.role == "rank" for mark in marks)
     is_top = bool(cues & {"top by", "bottom by"}) or (
         not has_rank and (bool(state.limit) or bool(cues & {"top", "bottom"}))
@@ -77,6 +96,7 @@ def _focused(lexicon: Lexicon, state: State, marks: list[Mark]) -> Iterator[tupl
         or mark.role == "rival"
         or (mark.aggregate and mark.node != mark.owner)
     }
+    fixed = set() if "everything" in state.cues else fixed
     people = (
         {sense.step.target if sense.step else sense.sorts for sense in lexicon.listed("people")}
         if "who" in state.cues
@@ -116,6 +136,12 @@ class _Output:
         if any(ancestry(self.nodes, mark.node)[-1] for mark in self.asked):
             raise Unwritable
         plain = [mark for mark in self.asked if not mark.aggregate]
+        if "everything" in self.state.cues and len(self.asked) == len(plain) == 1:
+            yield self._described(plain[0].node), ()
+            return
+        if shares := [mark for mark in self.asked if mark.aggregate == "share"]:
+            yield self._share(shares[0]), ()
+            return
         named = {mark.node for mark in self.marks if mark.is_name and len(mark.tests) == 1 and mark.rival < 0}
         said = all(mark.node in named for mark in plain) and len(plain) == len(self.asked)
         counted = any(
@@ -125,12 +151,19 @@ class _Output:
         features = ("asks_what_it_says",) * (said and "named" not in self.state.cues) + (
             "counts_what_it_says",
         ) * counted
-        numbers = [
-            m
-            for m in self.asked
-            if m.aggregate or ((step := self.nodes[m.node].attribute) and step.kind == "number")
-        ]
-        features += ("not_a_number",) * (bool(self.state.cues & {"amount", "avg", "sum"}) and not numbers)
+        step = self.nodes[self.asked[0].node].attribute
+        features += ("asks_its_name",) * bool(
+            len(self.asked) == 1
+            and step
+            and step.entry.role == "label"
+            and holder(self.nodes, self.asked[0].node) in named
+        )
+        numbers = [m for m in self.asked if m.aggregate or self._is_quantity(m)]
+        features += ("not_a_number",) * (
+            bool(self.state.cues & {"amount", "avg"})
+            and not numbers
+            and all(m.aggregate != "avg" for m in self.marks)
+        )
         features += ("asks_nameless",) * any(
             self.nodes[m.node].sorts and not self.nodes[m.node].sorts & ~self.graph.nameless for m in plain
         )
@@ -150,13 +183,7 @@ class _Output:
         if "restart" in self.state.cues and asked and self._is_replaced(*asked):
             asked = asked[1:]
         for function in self.state.cues & {"sum", "avg"}:
-            numbers = [
-                m
-                for m in asked
-                if m.aggregate in ("", "amount")
-                and (s := self.nodes[m.node].attribute)
-                and s.kind == "number"
-            ]
+            numbers = [m for m in asked if m.aggregate in ("", "amount") and self._is_quantity(m)]
             asked = [
                 replace(m, aggregate=function)
                 if m in numbers
@@ -170,6 +197,30 @@ class _Output:
                 replace(m, aggregate=self._amount(m, asked)) if m.aggregate == "amount" else m for m in asked
             )
         )
+
+    def _is_quantity(self, mark: Mark) -> bool:
+        step = self.nodes[mark.node].attribute
+        return step is not None and step.kind == "number" and step.entry.role != "key"
+
+    def _described(self, at: int) -> Form:
+        """Things with all their attributes."""
+        cells = [
+            self.graph.follow(step, IT)
+            for step in self.graph.attributes
+            if step.source & self.nodes[at].sorts
+        ]
+        if self.nodes[at].attribute or self.order or not 0 < len(cells) < MAX_COLUMNS:
+            raise Unwritable
+        return call("columns", self.writer.members(at), IT, *cells)
+
+    def _share(self, mark: Mark) -> Form:
+        """With several conditions, it would be unclear which of them make the whole and which the part."""
+        if len(self.asked) > 1 or self.each is not None or sum(m.role != "ask" for m in self.marks) > 1:
+            raise Unwritable
+        part, whole = self.writer.members(mark.node), self.writer.everything(mark.node)
+        if part == whole:
+            raise Unwritable
+        return call("multiply", call("divide", call("count", part), call("count", whole)), Literal(100.0))
 
     def _is_replaced(self, first: Mark, *later: Mark) -> bool:
         """ "Which makers ...? List their ids" takes back what was first asked for."""

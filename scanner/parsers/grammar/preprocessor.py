@@ -15,7 +15,6 @@ from scanner.parsers.grammar.mentions import Mentions
 from scanner.parsers.grammar.operators import Operators
 from scanner.parsers.grammar.phrases import Category, Phrase
 from scanner.parsers.grammar.sentence import Sentence
-from scanner.parsers.grammar.wording import lemma
 from scanner.text.wording import TITLES
 
 
@@ -41,7 +40,7 @@ class Preprocessor:
             for at in sentence.uncovered()
             if not sentence.is_capitalised(at) and sentence.words[at].isalpha()
         ]
-        if unknown := [at for at in unknown if lemma(sentence.words[at]) not in self.wording.lists["verbs"]]:
+        if unknown := [at for at in unknown if not self.matcher.is_listed(sentence.words[at])]:
             near = self.matcher.phrases(sentence.words, unknown)
             sentence.entries += [p for p in near if any(p.start <= at < p.end for at in unknown)]
         sentence.entries += [*self._guesser.texts(sentence), *self._guesser.verbs(sentence)]
@@ -54,6 +53,7 @@ class Preprocessor:
             list(self.operators.phrases(words)),
             [self._in_voice(p, words) for p in self.matcher.phrases(words)],
         )
+        grammar = [entry for entry in grammar if entry.operator != "ask" or self._is_command(sentence, entry)]
         entries = [*schema, *(self._priced(entry, schema, grammar) for entry in grammar)]
         ordinary = set(range(len(words))) - set(
             sentence.uncovered(p for p in entries if is_sure(p, "synonym", "hinted"))
@@ -100,6 +100,15 @@ class Preprocessor:
             if p.category is Category.CONDITION or "stop" not in sentence.pauses[p.start + 1 : p.end]
         ]
 
+    def _is_command(self, sentence: Sentence, entry: Phrase) -> bool:
+        """ "Name" and "state" are verbs where a sentence starts, and nouns after "the"."""
+        if entry.start == 0 or sentence.pauses[entry.start] == "stop":
+            return True
+        before = set(self.wording.cues.get(sentence.words[entry.start - 1], ()))
+        if sentence.words[entry.start] in self.wording.operators:
+            return "" in before
+        return before.isdisjoint(("the", "a", "their", "of", "each"))
+
     def _in_voice(self, verb: Phrase, words: Sequence[str]) -> Phrase:
         """ "Managed by" runs the other way."""
         following = words[verb.end] if verb.category is Category.VERB and verb.end < len(words) else ""
@@ -133,7 +142,7 @@ class Preprocessor:
             features=entry.features
             + ("skip_schema_word",) * (exact and not is_command)
             + ("reordered",) * longer
-            + ("skip_verb",) * (near and not exact and not is_command),
+            + ("restated",) * (near and not exact and not is_command),
         )
 
     def _name(

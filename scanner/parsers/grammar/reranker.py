@@ -23,7 +23,7 @@ _SHARPNESS = 4.0
 """Scores are multiplied by this to make probabilities."""
 _CEILING = 0.98
 """Some questions are misread with no rival reading to show it."""
-_ON_TRUST = frozenset(["skip_odd_verb", "vector_fair", "unstated_attribute", "join_fork"])
+_ON_TRUST = frozenset(["skip_odd_verb", "vector_fair", "vector_far", "unstated_attribute", "join_fork"])
 _TRUST = 0.85
 """What is left of the confidence after each guess that no rival reading can check."""
 _TIES = 3

@@ -13,6 +13,9 @@ _JOINERS = frozenset(["and", "comma", "stop"])
 
 def roles(state: State, cues: frozenset[str], phrase: Phrase, sense: Sense) -> Iterator[tuple[str, Features]]:
     """Each role with its cost. A condition, or a noun that only names something, has the empty role."""
+    if "vector_far" in sense.features:
+        yield from [("", ())] * (sense.rank is None and (bool(sense.tests) or not sense.aggregates))
+        return
     has_asked = any(mark.role == "ask" for mark in state.marks)
     is_request = (
         is_requested(state, cues)
@@ -94,4 +97,4 @@ def is_requested(state: State, cues: frozenset[str]) -> bool:
     opens = not state.nodes or not _JOINERS.isdisjoint(cues)
     if "wh" in cues and not opens:
         return all(mark.role != "ask" for mark in state.marks) and "request" not in state.cues
-    return "measure" in cues or (opens and not cues.isdisjoint(("ask", "wh", "who", "amount")))
+    return "measure" in cues or (opens and not cues.isdisjoint(("ask", "wh", "who", "amount", "everything")))

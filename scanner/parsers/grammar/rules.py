@@ -70,6 +70,12 @@ def is_not(lexicon: Lexicon, name: Phrase, negation: Phrase, gap: Gap) -> Iterat
         yield replace(name, negated=True, operator="subject")
 
 
+@rule(Category.VERB, Category.CUE)
+def verb_no(lexicon: Lexicon, verb: Phrase, negation: Phrase, gap: Gap) -> Iterator[Phrase]:
+    """ "Borders no country" denies the verb."""
+    yield replace(verb, negated=not verb.negated)
+
+
 @rule(Category.CUE, CONDITION, cost="postposed")
 def non(lexicon: Lexicon, negation: Phrase, name: Phrase, gap: Gap) -> Iterator[Phrase]:
     if not name.negated and all(map(_is_name, name.senses)) and negation.end - negation.start == 1:
@@ -129,31 +135,14 @@ def of_its_owner(lexicon: Lexicon, noun: Phrase, owner: Phrase, gap: Gap) -> Ite
         yield replace(noun, senses=senses, owner=owner)
 
 
-@rule(NOUN, NOUN, gap="of the have that their each", cost="vacuous_noun")
-def one_noun(lexicon: Lexicon, first: Phrase, second: Phrase, gap: Gap) -> Iterator[Phrase]:
-    """Two nouns for one thing: "continent name", "the name of the region", "car model"."""
-    if (
-        first.operator == "label"
-        and "of" in gap.cues
-        and "each" not in gap.cues
-        and not first.modifiers
-        and not first.owner
-    ):
-        if senses := tuple(s for s in second.senses if s.kind == "text" and not s.aggregates):
-            yield replace(second, senses=senses)
-    elif gap.parts or second.modifiers or second.owner or first.operator == "label":
+@rule(NOUN, NOUN, cost="vacuous_noun")
+def one_class(lexicon: Lexicon, first: Phrase, second: Phrase, gap: Gap) -> Iterator[Phrase]:
+    """ "Car models" are the models, whether or not they have cars."""
+    if first.modifiers or first.owner or second.modifiers or second.owner or first.senses[0].aggregates:
         return
-    elif second.operator == "label":
-        if senses := tuple(s for s in first.senses if s.kind == "text" and not s.aggregates):
-            yield replace(first, senses=senses)
-    elif not (first.modifiers or first.owner or first.senses[0].aggregates):
-        near = (
-            s
-            for s in second.senses
-            if s.name and not s.aggregates and any(_are_close(lexicon, s, other) for other in first.senses)
-        )
-        if senses := tuple(near):
-            yield replace(second, senses=senses)
+    named = (s for s in second.senses if s.name and not s.aggregates and s.sorts & ~lexicon.graph.nameless)
+    if senses := tuple(s for s in named if any(_are_close(lexicon, s, other) for other in first.senses)):
+        yield replace(second, senses=senses)
 
 
 @rule(NOUN, NOUN)
@@ -191,16 +180,22 @@ def all_fifty(lexicon: Lexicon, number: Phrase, noun: Phrase, gap: Gap) -> Itera
         yield replace(noun, senses=senses)
 
 
-@rule(WORD, NOUN, gap="of", cost="vacuous_kind")
-def kind_of(lexicon: Lexicon, word: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
-    if word.operator == "kind" and gap.cues and (senses := tuple(s for s in noun.senses if s.step)):
-        yield replace(noun, senses=senses)
+@rule(WORD, NOUN, gap="of the have that their", cost="vacuous_noun")
+def name_of(lexicon: Lexicon, word: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
+    """ "The name of the region" and "kinds of government" are the attributes themselves."""
+    if "of" in gap.cues:
+        yield from noun_name(lexicon, noun, word, gap)
 
 
-@rule(NOUN, WORD, cost="vacuous_kind")
-def noun_kind(lexicon: Lexicon, noun: Phrase, word: Phrase, gap: Gap) -> Iterator[Phrase]:
-    if word.operator == "kind" and (senses := tuple(s for s in noun.senses if s.step)):
-        yield replace(noun, senses=senses)
+@rule(NOUN, WORD, cost="vacuous_noun")
+def noun_name(lexicon: Lexicon, noun: Phrase, word: Phrase, gap: Gap) -> Iterator[Phrase]:
+    senses: list[Sense] = []
+    if word.operator == "label":
+        senses = [s for s in noun.senses if s.kind == "text" and not s.aggregates]
+    elif word.operator == "kind":
+        senses = [replace(s, features=(*s.features, "vacuous_kind")) for s in noun.senses if s.step]
+    if senses:
+        yield replace(noun, senses=tuple(senses))
 
 
 @rule(CONDITION, cost="name_as_noun")

@@ -33,6 +33,7 @@ _LASTING = frozenset(
         "who",
         "amount",
         "named",
+        "everything",
     ]
 )
 PLACED = (Category.NOUN, Category.VERB, Category.CONDITION)
@@ -93,6 +94,13 @@ def _across(state: State, gap: Gap, phrase: Phrase | None, weights: Weights) -> 
     cues = state.cues | gap.cues & _LASTING
     if is_requested(state, gap.cues) or (not state.nodes and gap.cues & {"wh", "who"}):
         cues |= {"request", "restart"} if "request" in cues and "ask" in gap.cues else {"request"}
+    if (
+        "only" in gap.cues
+        and state.nodes
+        and gap.cues.isdisjoint(("ask", "stop"))
+        and not (phrase and phrase.senses[0].aggregates)
+    ):
+        cues |= {"only"}
     if _dangles(gap, phrase) and "subject" not in cues and "they" not in gap.cues:
         gap = replace(gap, features=(*gap.features, "skip_last_verb"))
     if gap.cues & {"verb", "begin"}:

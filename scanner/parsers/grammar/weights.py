@@ -17,6 +17,7 @@ PARSER = {
     "hinted": -0.4,
     "vector_near": -0.9,
     "vector_fair": -1.6,
+    "vector_far": -2.0,
     "shadowed": -0.8,
     "fragment": -0.6,
     "missing_generic": -0.3,
@@ -50,6 +51,7 @@ PARSER = {
     # Rules.
     "unstated_attribute": -1.6,
     "unstated_time": -0.4,
+    "usual_attribute": 0.7,
     "out_of_range": -1.5,
     "bare_number": -0.5,
     "counted_number": -2.5,
@@ -58,7 +60,7 @@ PARSER = {
     "compound": -0.2,
     "vacuous_noun": -0.3,
     "owner_after": -0.4,
-    "vacuous_kind": -0.8,
+    "vacuous_kind": -0.6,
     "vacuous_attribute": -1.2,
     "name_as_noun": -0.7,
     "rival": -0.5,
@@ -95,6 +97,7 @@ PARSER = {
     "conflict": -3.0,
     "verb_unexplained": -1.5,
     "correlated": -6.0,
+    "universal": -6.0,
     # Whether a noun is asked for.
     "unasked": -2.2,
     "unasked_maybe": -0.7,
@@ -115,6 +118,7 @@ RERANKER = {
     "idle_attribute": -5.0,
     "idle_guess": -5.0,
     "idle_verb": -1.2,
+    "asks_its_name": -1.2,
     "other_relation": -3.0,
     "loose_relation": -0.2,
     "exists_attribute": -0.8,
@@ -134,7 +138,7 @@ RERANKER = {
 }
 """Global features. "refusal" is the score of not answering, against which all readings compete."""
 
-GUESSES = frozenset(["vector_near", "vector_fair", "abbreviated", "derived"])
+GUESSES = frozenset(["vector_near", "vector_fair", "vector_far", "abbreviated", "derived"])
 """Matches that are only believed if the word then does some work in the form."""
 
 DEFAULTS = PARSER | RERANKER

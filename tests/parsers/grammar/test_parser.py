@@ -32,6 +32,8 @@ from scanner.text.embeddings import SETTING, embedder
         ("Which countries border Portugal but not France?", []),
         ("Which countries border both Portugal and France?", ["Spain"]),
         ("Which is bigger, Spain or Italy?", ["Spain"]),
+        ("Show the name and capital of the countries that border Portugal", [["Spain", "Madrid"]]),
+        ("Which countries in South America border no country?", ["Falkland Islands"]),
         ("Is Lima in Chile?", [False]),
     ],
 )
@@ -52,6 +54,9 @@ def test_answers(world, question, answer):
         ("What was the population of Peru in 1990?", "1990"),
         ("Which cities in Peru were flooded?", "flooded"),
         ("Which countries export to Peru?", "export"),
+        ("What is the oldest city in Spain?", "oldest"),
+        ("Which countries border every country?", "every"),
+        ("Which countries only border Spain?", "only"),
         ("Which countries invaded Peru?", "invaded"),
     ],
 )
