@@ -41,6 +41,7 @@ class Language:
             constructor = schema.constructor(name)
             self.constructors[constructor] = (*self.constructors.get(constructor, ()), name)
         self.classes = tuple(schema.classes)
+        self.unordered = {name for name, entry in schema.properties.items() if entry.ordered is False}
         self.class_of = cache(self._class_of)
         self.everything = meanings.members(self.classes, everything=True)
         self.built = dict(OPERATORS)

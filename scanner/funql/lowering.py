@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from scanner.errors import FunQLError, LimitError
 from scanner.funql.core import Query, Values
 from scanner.funql.kinds import KindError
+from scanner.funql.ordering import check_ordering
 from scanner.funql.rows import ORDER, VALUE, Rows, Table, constant
 from scanner.funql.tree import IT, PARAMETER, WILDCARD, Call, Form, Literal, substitute
 from scanner.funql.types import Per, Step
@@ -54,8 +55,12 @@ def lower(form: Form, language: Language) -> Query:
         raise LimitError(TOO_DEEP) from None
     order, descending = (None, False) if lowered.descending is None else (ORDER, lowered.descending)
     if isinstance(lowered, Table):
-        return Query(lowered.plan, lowered.outputs, lowered.kinds, order, descending, lowering.unknown)
-    return Query(lowered.plan, (VALUE,), (lowered.kind,), order, descending, lowering.unknown)
+        query = Query(lowered.plan, lowered.outputs, lowered.kinds, order, descending, lowering.unknown)
+    else:
+        query = Query(lowered.plan, (VALUE,), (lowered.kind,), order, descending, lowering.unknown)
+    if language.unordered:
+        check_ordering(query, language.unordered)
+    return query
 
 
 def find_entities(form: Call, language: Language) -> Sequence[str]:

@@ -19,6 +19,7 @@ Numbers = NDArray[np.intp]
 
 UNCLASSIFIED = "thing"
 """The class of the entities that have no other."""
+_SAMPLE = 200
 
 
 class Numbering(dict[str, int]):
@@ -131,6 +132,7 @@ class Builder:
             self.labels(self.entities(unnamed), unnamed)
         self._pairs.pop(LABEL, None)
         self._extend(LABEL, list(self._labels), self._texts.many(self._labels.values()))
+        self._forget_ignored(schema)
         (ids, entities), (texts, text_places), (names, name_places) = (
             numbering.sorted() for numbering in (self._ids, self._texts, self._names)
         )
@@ -151,7 +153,17 @@ class Builder:
             left, right = _renumbered(pairs[:, 0], entities), _renumbered(pairs[:, 1], objects)
             indexes[name] = (Index.of(left, right), Index.of(right, left))
         store = Store(ids, texts, names, members, indexes)
-        return _with_links(schema, store), store
+        return _with_order(_with_links(schema, store), store), store
+
+    def _forget_ignored(self, schema: Schema) -> None:
+        """The text of a property that is left out must not reach the cache or a model folder."""
+        textual = {name for name, entry in self.properties.items() if entry.kind == "text"}
+        if textual <= schema.properties.keys():
+            return
+        texts, self._texts = list(self._texts), Numbering()
+        for name in (LABEL, QUALIFIER, *(textual & schema.properties.keys())):
+            pairs = np.frombuffer(self._pairs.pop(name, b"")).reshape(-1, 2)
+            self._extend(name, pairs[:, 0], self._texts.many(texts[int(cell)] for cell in pairs[:, 1]))
 
     def _with_rdf_as_found(self, schema: Schema) -> Schema:
         """What a domain file says of RDF guided the reader, whose account of it is the whole one."""
@@ -169,6 +181,22 @@ class Builder:
 def _renumbered(cells: Iterable[float], places: Cells | None) -> Cells:
     values = np.asarray(cells, np.float64)
     return values if places is None else places[values.astype(np.intp)]
+
+
+def _with_order(schema: Schema, store: Store) -> Schema:
+    """Mark the text that would be ranked wrongly, whichever reader it came from."""
+    from scanner.kb.readers.values import sorts_wrongly
+    from scanner.kb.tabular.vocabulary import is_code
+
+    properties = dict(schema.properties)
+    for name, entry in schema.properties.items():
+        guessed = entry.kind == "text" and entry.ordered is None and not entry.define
+        if guessed and not is_code(tuple(name.split("_"))):
+            cells = np.unique(store.indexes[name][1].sources)
+            spread = np.linspace(0, len(cells) - 1, min(len(cells), _SAMPLE), dtype=np.intp)
+            if sorts_wrongly(store.texts.take(cells[spread])):
+                properties[name] = replace(entry, ordered=False)
+    return replace(schema, properties=properties)
 
 
 def _with_links(schema: Schema, store: Store) -> Schema:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     import rdflib
 
     from scanner.kb.readers.sheet import Sheet
+
+_PROSE = re.compile("read.?me|licen[cs]e|copying|notice|notes|changes|changelog", re.IGNORECASE)
 
 
 def read_kb(sources: Sequence[Source], domain: Domain, strict: bool = True) -> KnowledgeBase:
@@ -110,9 +113,15 @@ def read_sheets(files: Mapping[Path, Format], domain: Domain, notes: list[str]) 
 def _sheets_of(path: Path, kind: Format, stated: Mapping[str, Table], notes: list[str]) -> list[Sheet]:
     if kind == "delimited":
         from scanner.kb.readers.delimited import read_delimited
+        from scanner.kb.readers.delimited_triples import heading_order
 
         name = plain_name(path).stem
-        return [read_delimited(path, name, stated.get(name, Table()), notes)]
+        sheet = read_delimited(path, name, stated.get(name, Table()), notes)
+        if name not in stated and heading_order(list(sheet.columns)[:3]):
+            notes.append(f"{path}: read as a table, since triples have exactly three columns")
+        return [sheet]
+    if kind == "text" and not _PROSE.match(path.name):
+        notes.append(f"{path}: skipped, since it does not hold triples; if it is a table, name it with --kb")
     if kind == "workbook":
         from scanner.kb.readers.workbook import read_workbook
 

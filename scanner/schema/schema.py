@@ -61,6 +61,8 @@ class Property(Entry, frozen=True, kw_only=True):
     """What a number counts or is measured in: "people"."""
     categorical: bool = False
     """Whether it is text with few values, which questions use as names: "Asia", "diesel"."""
+    ordered: bool | None = None
+    """Whether text may be ranked. If None it may, unless its values look like numbers or dates."""
     role: Literal["value", "key", "label"] = "value"
     """A "key" identifies or refers to something, and measures nothing. A "label" is (part of) a name."""
     rdf: RdfProperty | None = None

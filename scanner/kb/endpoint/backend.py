@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from itertools import chain
 from operator import itemgetter
 from pathlib import Path
@@ -15,7 +16,8 @@ from scanner.export.sparql import pattern_of
 from scanner.funql.core import Join, OptionalJoin, Plan, Project, Query, columns
 from scanner.kb.backend import ENDPOINT_FILE, LocalBackend, Named
 from scanner.kb.denotation import Column, Entity
-from scanner.kb.endpoint.client import MAX_ROWS, Client, EndpointError
+from scanner.kb.endpoint.client import MAX_ROWS, Client, EndpointError, QueryFailedError
+from scanner.kb.endpoint.excerpt import run_here
 from scanner.kb.endpoint.names import Directory, Labeller, Lookup
 from scanner.kb.rdf.graph import Term
 from scanner.kb.store import lookup_key
@@ -49,6 +51,17 @@ class EndpointBackend:
         (folder / ENDPOINT_FILE).write_bytes(msgspec.json.encode(self.address))
 
     def run(self, query: Query) -> list[Column]:
+        try:
+            return self._on_server(query)
+        except QueryFailedError:
+            # Virtuoso's time and memory for compiling a query grow steeply with its nesting.
+            if self.schema.rdf.dialect == "virtuoso" and self.address.small:
+                with suppress(EndpointError):
+                    if (answer := run_here(query, self._labeller, self._cell)) is not None:
+                        return answer
+            raise
+
+    def _on_server(self, query: Query) -> list[Column]:
         """The server decides which rows there are; they are put in order here, so paging need not."""
         entities: dict[Term, Entity] = {}
         ordering = [] if query.order is None else [query.order]

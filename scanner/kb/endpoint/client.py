@@ -38,6 +38,10 @@ class EndpointError(KBError):
     """An endpoint that cannot be reached, or does not give a whole answer."""
 
 
+class QueryFailedError(EndpointError):
+    """The server took a query, and ran out of time or failed on it. A simpler one may still succeed."""
+
+
 class _Cell(Struct, gc=False):
     type: str
     value: Any
@@ -154,7 +158,7 @@ class Client:
         headers, body = self._send(f"PREFIX xsd: <{XSD}>\n{query}")
         self.server = headers.get("Server", "")
         if headers.get("X-SQL-State") == "S1TAT":
-            raise EndpointError(f"{self.url} ran out of time, and sent only part of the answer")
+            raise QueryFailedError(f"{self.url} ran out of time, and sent only part of the answer")
         try:
             bindings = msgspec.json.decode(body, type=_Response).results.bindings
         except (msgspec.DecodeError, UnicodeDecodeError):
@@ -181,7 +185,9 @@ class Client:
                 reason = getattr(problem, "reason", problem)
                 if isinstance(reason, TimeoutError):
                     advice = "SCANNER_SPARQL_TIMEOUT sets the limit"
-                    raise EndpointError(f"{self.url} did not answer within {timeout:g} s: {advice}") from None
+                    raise QueryFailedError(
+                        f"{self.url} did not answer within {timeout:g} s: {advice}"
+                    ) from None
                 # The message of a ValueError may quote the Authorization header.
                 cause = (
                     "the address or the credentials are unusable" if type(reason) is ValueError else reason
@@ -225,7 +231,8 @@ class Client:
             said = ""
         # QLever says 429 for a query that took too long, which would only take too long again.
         if status not in (429, 502, 503) or _TIMED_OUT.search(said) or attempt >= MAX_RETRIES:
-            raise EndpointError(f"{self.url} answered with status {status}: {said or refusal.reason}")
+            error = QueryFailedError if status in (400, 500) else EndpointError
+            raise error(f"{self.url} answered with status {status}: {said or refusal.reason}")
         wait = _seconds_until(refusal.headers.get("Retry-After", ""), default=2.0**attempt)
         if wait > MAX_WAIT_SECONDS:
             raise EndpointError(

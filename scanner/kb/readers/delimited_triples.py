@@ -5,7 +5,7 @@ import io
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
@@ -45,7 +45,7 @@ def is_triples(path: Path) -> bool:
         return True
     rows = [row for _, row in lines]
     whole = [row for row in rows if len(row) == 3]
-    if len(whole) < max(2, 0.9 * len(rows)):
+    if len(whole) < max(2, 0.6 * len(rows)):
         return False
     subjects, relations, objects = (Counter(column) for column in zip(*whole, strict=True))
     first = whole[0]
@@ -81,6 +81,12 @@ def read_triples(path: Path, notes: list[str]) -> Iterator[tuple[Term, Term, Ter
         yield from ((Term(subject, IRI), predicate, Term(value, tag)) for subject, value in pairs)
 
 
+def heading_order(header: Sequence[str]) -> list[int] | None:
+    """Where a header has the subject, the relation and the object, if it has each once."""
+    found = [[at for at, cell in enumerate(header) if cell.lower() in names] for names in _HEADINGS]
+    return [places[0] for places in found] if all(len(places) == 1 for places in found) else None
+
+
 def _class(name: str) -> Term:
     return Term(f"{BASE}class:{quote(name, safe='')}", IRI)
 
@@ -88,12 +94,13 @@ def _class(name: str) -> Term:
 def _body(lines: list[Line], path: Path, notes: list[str]) -> tuple[list[Line], bool]:
     """The lines below any title and header, with their fields in order; and if there is a header."""
     start, order = None, None
+    relations = {row[1] for _, row in lines[:1000] if len(row) == 3 and all(row)}
     for place, (_, row) in enumerate(lines[:_MAX_PREAMBLE]):
-        found = [at for names in _HEADINGS for at, cell in enumerate(row) if cell.lower() in names]
-        if len(row) == 3 and sorted(found) == [0, 1, 2] and len({cell.lower() for cell in row}) == 3:
+        if len(row) == 3 and (found := heading_order(row)):
             start, order = place, found
             break
-        if start is None and len(row) == 3 and all(row):
+        # A title is skipped, but a first triple that lacks a part must not pass for one.
+        if start is None and ((len(row) == 3 and all(row)) or not relations.isdisjoint(row[1:2])):
             start = place
     if start:
         notes.append(f"{path}: skipped what stands above line {lines[start][0]}, where the triples start")
@@ -118,9 +125,14 @@ def _lines(text: str, path: Path) -> list[Line]:
             raise KBError(f"{path}, line {reader.line_num}: {problem}") from None
         lines = [(number, line.split(delimiter)) for number, line in enumerate(text.split("\n"), 1)]
     lines = [(number, [cell.strip() for cell in row]) for number, row in lines]
+    if all(row[3:] == ["."] for _, row in lines if any(row)):  # as N-Triples ends its lines
+        lines = [(number, row[:3]) for number, row in lines]
     used = {at for _, row in lines[1:] or lines for at, cell in enumerate(row) if cell}
+    # A title or header may reach into columns that are otherwise empty. A triple may not.
+    first = [cell for _, row in lines[:1] for at, cell in enumerate(row) if at in used and cell]
+    is_triple = len(first) == 3 and not heading_order(first)
     return [
-        (number, [cell for at, cell in enumerate(row) if at in used])
+        (number, [cell for at, cell in enumerate(row) if at in used or (cell and is_triple)])
         for number, row in lines
         if any(row) and not row[0].startswith("```")
     ]

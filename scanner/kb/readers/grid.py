@@ -8,15 +8,16 @@ from itertools import chain, islice
 import numpy as np
 
 from scanner.errors import KBError
+from scanner.kb.builder import Numbers
 from scanner.kb.readers.sheet import Row, Sheet, TextColumn, clean, to_columns
+from scanner.kb.readers.totals import summary_rows
 from scanner.kb.readers.values import PLACEHOLDERS, is_value
 from scanner.schema.tables import Table
 
 SAMPLE = 100
 """How many rows decide the layout of a file."""
 _MAX_ABOVE = 30
-_TOTAL = re.compile(r"(grand |sub-? ?)?(totals?|sum|summe|gesamt|合计|总计):?", re.IGNORECASE)
-_YEAR = re.compile(r"(1[89]|20)\d\d")
+_PERIODS = re.compile(r"(1[89]|20)\d\d"), re.compile(r"(1[89]|20)\d\d[-/].*")
 
 
 def find_table(name: str, origin: str, rows: Iterable[Row], stated: Table, notes: list[str]) -> Sheet | None:
@@ -78,15 +79,29 @@ def _header_position(name: str, origin: str, sample: Sequence[Row], stated: Tabl
         elif counts[n] >= usual:
             break
     line, header = sample[position]
-    for number, cell in enumerate(header):
-        below = [cells[number] for _, cells in sample[position + 1 :] if number < len(cells)]
-        numbered = all(text.isdigit() for text in header[1:]) and len(set(header)) == len(header) > 3
-        if is_value(cell) and not _YEAR.match(cell) and not numbered and any(map(is_value, below)):
-            raise KBError(
-                f"{origin} {line}: {cell!r} is a value, so the header seems to be missing; add one, or "
-                f'in the domain file set columns = [...] or header = {line} under [tables."{name}"]'
-            )
+    if sign := _sign_of_data(header, [cells for _, cells in sample[position + 1 :]]):
+        raise KBError(
+            f"{origin} {line}: {sign}, so the header seems to be missing; add one, or "
+            f'in the domain file set columns = [...] or header = {line} under [tables."{name}"]'
+        )
     return position
+
+
+def _sign_of_data(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """Why this row is no header. Years, days and rising numbers may head columns of something else."""
+    numbers = [int(text) for text in header[1:] if text.isdecimal() and len(text) < 10]
+    numbered = len(numbers) == len(header) - 1 > 2 and numbers == sorted(set(numbers))
+    rows = [cells for cells in rows if not set(header).issuperset(filter(None, cells))]
+    for number, cell in enumerate(header):
+        below = {cells[number] for cells in rows if number < len(cells)} - PLACEHOLDERS
+        if not is_value(cell):
+            if cell in below and len(below) > 1:
+                return f"{cell!r} is also a value in its column"
+        elif any(map(is_value, below)) and not numbered:
+            period = next((pattern for pattern in _PERIODS if pattern.fullmatch(cell)), None)
+            if period is None or all(map(period.fullmatch, below)):
+                return f"{cell!r} is a value"
+    return ""
 
 
 def _tops_values(cells: Sequence[str], below: Sequence[Row]) -> bool:
@@ -138,14 +153,30 @@ def _data_rows(
         if remark and len(after) <= 10 and np.median(counts[rows]) > 1:
             notes.append(f"{origin} {lines[after[0]]}: skipped the notes from here to the end")
             kept[after], rows = False, rows[: -len(after)]
-    for row in rows[:0:-1][:2].tolist():
-        cells = [text for c in columns if (text := c.texts[c.codes[row]])]
-        words = [cell for cell in cells if not is_value(cell) and cell not in PLACEHOLDERS]
-        if not (len(words) == 1 < len(cells) and _TOTAL.fullmatch(words[0])):
-            break
-        notes.append(f"{origin} {lines[row]}: skipped this row of totals")
-        kept[row] = False
+    _check_single(origin, lines, columns, rows)
+    if totals := summary_rows(columns, rows):
+        more = f", and {len(totals) - 1:,} more" * (len(totals) > 1)
+        notes.append(f"{origin} {lines[totals[0]]}: skipped this row of totals{more}")
+        kept[totals] = False
     return kept
+
+
+def _check_single(origin: str, lines: list[int], columns: list[TextColumn], rows: Numbers) -> None:
+    """Refuses a second table under the first: after a gap, words where there were numbers, then data."""
+
+    def row(at: int) -> Row:
+        return lines[rows[at]], [column.texts[column.codes[rows[at]]] for column in columns]
+
+    gaps = (np.diff(np.array(lines)[rows]) > 1).nonzero()[0] + 1
+    for gap in gaps[:SAMPLE].tolist() if 3 * len(gaps) < len(rows) else ():
+        at = gap + (_filled(row(gap)[1]) == 1)
+        if at + 1 < len(rows) and _filled(cells := row(at)[1]) > 1 and not any(map(is_value, cells)):
+            above = [row(n) for n in range(min(gap, SAMPLE))]
+            if _tops_values(cells, above) and any(map(is_value, row(at + 1)[1])):
+                raise KBError(
+                    f"{origin} {row(at)[0]}: a second table seems to start here; give it a file or sheet of"
+                    " its own, or else remove the blank row above"
+                )
 
 
 def _named(header: list[str], columns: list[TextColumn]) -> dict[str, TextColumn]:

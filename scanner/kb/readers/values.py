@@ -27,8 +27,10 @@ TRUTHS |= {"false": 0.0, "f": 0.0, "no": 0.0, "n": 0.0, "0": 0.0}
 GROUPING = " \u00a0\u202f'’"
 """What may part thousands, beside the mark that is not the decimal one."""
 
-_UNIT = r"[$€£¥₹%]|USD|EUR|GBP|CHF|kg|g|km|m|cm|mm|mi|lbs?|ft|km/h|mph|kW|min|°C|°F"
-_AMOUNT = re.compile(rf"([-+−(]?)(?:({_UNIT})\s?)?([-−]?)([\d.,][\d.,{GROUPING}]*?)\s?({_UNIT})?(\)?)")
+_SIGN = r"[$€£¥₹%]|USD|EUR|GBP|CHF"
+"""What may stand before a number. A unit may not: "m1" and "GB100" are codes."""
+_UNIT = rf"{_SIGN}|kg|g|km|m|cm|mm|mi|lbs?|ft|km/h|mph|kW|min|°C|°F|ml|mg|oz|kWh|hp|ms|MB|GB"
+_AMOUNT = re.compile(rf"([-+−(]?)(?:({_SIGN})\s?)?([-−]?)([\d.,][\d.,{GROUPING}]*?)\s?({_UNIT})?(\)?)")
 _PLAIN = re.compile(r"-?(?:(?:0|[1-9]\d{0,14})(?:\.\d*)?|\.\d+|\d{16,}\.\d+)(?:[eE][-+]?\d\d?)?", re.ASCII)
 CODE = re.compile(r"0\d+|\d{16,}|\+\d{8,}")
 _DIGITS = {
@@ -38,6 +40,8 @@ _DIGITS = {
     )
     for mark, other in (".,", ",.")
 }
+QUANTITY = re.compile(r"(?:\W{1,3}|[A-Z]{3} |(?:ca?|approx)\.? )?\d[\d.,:'’ –-]{0,30}(?:\D{1,12}\d?)?")
+"""A number with anything about it: ">1,000", "1.5M", "10-20", "9:30", "12 (est.)"."""
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－", "0123456789.,-")
 _EXPONENT = re.compile(r"[-+]?\d+(?:([.,])\d+)?[eE][-+]?\d{1,3}", re.ASCII)
 
@@ -113,6 +117,16 @@ def is_value(text: str) -> bool:
     """Whether this is a number or a date in any spelling."""
     readings = _number(text, "."), _number(text, ","), parse_date(text, "dmy"), parse_date(text, "mdy")
     return readings != (None,) * len(readings)
+
+
+def sorts_wrongly(texts: Collection[str]) -> bool:
+    """Whether most of this text is numbers or dates, and not all written to one width, as "09:30" is."""
+    values = [text for text in map(str.strip, texts) if text not in PLACEHOLDERS]
+    dates = [text for text in values if parse_date(text, "dmy") or parse_date(text, "mdy")]
+    quantities = {*dates, *filter(QUANTITY.fullmatch, values)}
+    if 2 * len(quantities) < len(values) or len(values) < 2:
+        return False
+    return len({re.sub(r"\d", "0", text) for text in values}) > 1 or not all(d[:4].isdigit() for d in dates)
 
 
 def is_categorical(distinct: int, total: int) -> bool:

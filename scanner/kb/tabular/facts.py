@@ -34,7 +34,8 @@ def read_tables(sheets: Sequence[Sheet], builder: Builder, domain: Domain, stric
         if table.class_name:
             builder.members(table.class_name, subjects)
         for column in draft.aliases:
-            builder.synonyms(*_filled(draft, column, subjects))
+            if table.column[column].property not in domain.properties.keys() & ignored:
+                builder.synonyms(*_filled(draft, column, subjects))
         for column, field in draft.fields.items():
             if (symbol := table.column[column].property) in ignored:
                 continue

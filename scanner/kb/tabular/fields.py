@@ -22,6 +22,8 @@ from scanner.schema.tables import Column, Storage, Table
 
 _SAMPLE = 200
 _STRAY_SHARE = 0.05
+_TENTH_RELEASE = re.compile(r"\d+\.[1-9]\d*0")
+"""As a number, version 1.10 would be version 1.1."""
 _PARTIAL_DATE = re.compile(r"\d{4}(-\d\d(-\d\d(Z|[-+]\d\d:\d\d))?)?")
 
 
@@ -182,7 +184,7 @@ def _stated(texts: list[str], wish: Column) -> Spelling:
 
 
 def _guessed(texts: list[str], words: tuple[str, ...], declared: str, wish: Column) -> Spelling:
-    if vocabulary.is_code(words):
+    if vocabulary.is_code(words) or (words[-1] == "version" and any(map(_TENTH_RELEASE.fullmatch, texts))):
         return Spelling()
     found = set(texts[:50]) - PLACEHOLDERS
     flag = "BOOL" in declared or declared == "BIT" or vocabulary.is_flag(words)
@@ -207,6 +209,13 @@ def _despite_strays(sheet: Sheet, name: str, wish: Column, notes: list[str]) -> 
     if strays and (rows < 5 or stray_rows > max(1, rows * _STRAY_SHARE)):
         return Spelling(), set()
     spelling = values.guess_spelling(sorted(set(texts).difference(strays)), wish.decimal, wish.dates)
+    # "1.5M" or ">1000" is a value, and may be the very one that a question is after.
+    if spelling.kind == "number" and (amount := next(filter(values.QUANTITY.fullmatch, strays), None)):
+        notes.append(
+            f"{sheet.where(name, amount)}: read as text, since {amount!r} is not a plain number; correct it,"
+            " or list it under missing in the domain file"
+        )
+        return Spelling(), set()
     if spelling.kind == "text":
         if not any(map(values.CODE.fullmatch, texts)):
             notes.append(f"{sheet.where(name, texts[0])}: read as text, since it mixes units or spellings")

@@ -14,8 +14,9 @@ from experiments.agreement.harness import Unavailable, disagreements
 from experiments.agreement.sample import sample_kb
 from scanner.errors import KBError
 from scanner.funql.reader import parse
-from scanner.kb.endpoint import discovery
-from scanner.kb.endpoint.client import Client
+from scanner.kb.endpoint import discovery, excerpt
+from scanner.kb.endpoint.backend import EndpointBackend
+from scanner.kb.endpoint.client import Client, QueryFailedError
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.schema.domain import Domain
 
@@ -167,8 +168,27 @@ def test_an_empty_graph_is_an_error(virtuoso):
         scanner.open_kb(f"{virtuoso.url}?default-graph-uri=urn:x:nothing")
 
 
-def test_random_forms_agree_on_virtuoso(virtuoso, tmp_path):
+def fail(backend, query):
+    raise QueryFailedError("out of memory")
+
+
+def test_what_is_too_large_or_blank_to_evaluate_here_is_the_servers_error(virtuoso, monkeypatch):
+    kb = scanner.open_kb(virtuoso.load(LIBRARY, "urn:x:failing"))
+    monkeypatch.setattr(EndpointBackend, "_on_server", fail)
+    assert kb.query("count(book(all))").answer == [4]
+    with pytest.raises(KBError, match="out of memory"):
+        kb.query("amount_1(price_1(book(all)))")
+    monkeypatch.setattr(excerpt, "MAX_FACTS", 3)
+    with pytest.raises(KBError, match="out of memory"):
+        kb.query("count(book(all))")
+
+
+@pytest.mark.parametrize(("side", "count"), [("server", 100), ("here", 25)])
+def test_random_forms_agree_on_virtuoso(virtuoso, tmp_path, monkeypatch, side, count):
+    if side == "here":
+        monkeypatch.setattr(EndpointBackend, "_on_server", fail)
+        monkeypatch.setattr(Virtuoso, "small", True)
     kb = sample_kb()
     kb.write_ntriples(tmp_path / "sample.nt")
     with Virtuoso(kb, virtuoso.load(tmp_path / "sample.nt", "urn:x:sample")) as engine:
-        assert not disagreements(engine, [*map(parse, MISREAD), *random_forms(kb, 100, depth=3)])
+        assert not disagreements(engine, [*map(parse, MISREAD), *random_forms(kb, count, depth=3)])

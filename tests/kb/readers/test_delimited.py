@@ -119,3 +119,46 @@ def test_dates_that_are_counted(tmp_path):
     kb = opened(tmp_path, "Name,Start date,End date,Created at\na,40265,20100328,1269734400\n")
     form = "columns(all, start_date_1(it), end_date_1(it), created_at_1(it))"
     assert kb.query(form).answer == [["2010-03-28"] * 3]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann,20000\nBob,35000\n",
+        "Ann,2020-01-05\nBob,2021-02-03\n",
+        "Dune,1965\nEmma,1815\n",
+        "Ann,3,40,7\nBob,5,35,8\n",
+        "Nice,France\nLyon,France\nRome,Italy\n",
+    ],
+)
+def test_a_first_row_of_data_is_not_lost_as_a_header(tmp_path, text):
+    with pytest.raises(KBError, match=r"line 1: .* header seems to be missing"):
+        opened(tmp_path, text)
+
+
+@pytest.mark.parametrize("header", ["2020-01,2020-02,2020-03", "1,2,3"])
+def test_months_and_rising_numbers_may_be_headings(tmp_path, header):
+    assert opened(tmp_path, f"Name,{header}\nNut,5,6,1\nPin,7,8,2\n").query("all").answer == ["Nut", "Pin"]
+
+
+@pytest.mark.parametrize("title", ["", "Cities\n"])
+def test_a_second_table_is_not_taken_for_more_rows(tmp_path, title):
+    with pytest.raises(KBError, match="a second table"):
+        opened(tmp_path, f"Name,Sales\na,1\nb,2\nc,3\nd,4\n\n{title}City,People\nRome,300\n")
+
+
+def test_a_rare_amount_among_numbers_is_not_lost(tmp_path):
+    kb = opened(tmp_path, "Name,Sales\na,9\nb,10\nc,100\nd,1.5M\ne,2\n")
+    assert kb.query("sales_1(partid('d'))").answer == ["1.5M"]
+    (tmp_path / "parts.domain.toml").write_text("[tables.parts]\ncolumn.Sales.missing = ['1.5M']")
+    assert scanner.open_kb(tmp_path / "parts.csv").query("max(sales_1(all))").answer == [100]
+
+
+def test_versions_stay_apart(tmp_path):
+    assert opened(tmp_path, "Name,Version\na,1.1\nb,1.10\n").query("version_1(all)").answer == ["1.1", "1.10"]
+
+
+def test_a_code_that_starts_like_a_unit_is_no_number(tmp_path):
+    kb = opened(tmp_path, "Id,Volume,Postcode\nm1,9 ml,00-358\nm2,10 ml,1010\n")
+    assert kb.query("id_1(largest_one(volume_1(all)))").answer == ["m2"]
+    assert kb.query("max(postcode_1(all))").answer == ["1010"]

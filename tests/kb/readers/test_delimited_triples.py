@@ -59,3 +59,32 @@ def test_a_short_line_is_an_error(tmp_path):
 def test_files_as_people_save_them(tmp_path, rows):
     kb = scanner.open_kb(write(tmp_path / "a.tsv", rows))
     assert kb.query("albums_1(sings_in_band_1(singer(all)))").answer == [11, 17]
+
+
+@pytest.mark.parametrize("odd", [("Blondie", "albums"), ("Blondie", "albums", "11", "so far")])
+@pytest.mark.parametrize("line", [1, 8])
+def test_one_broken_line_in_a_small_file_is_an_error(tmp_path, odd, line):
+    rows = [*ROWS[: line - 1], odd, *ROWS[line - 1 :]]
+    with pytest.raises(KBError, match=f"line {line}: expected a subject"):
+        scanner.open_kb(write(tmp_path / "a.tsv", rows))
+
+
+def test_a_fourth_column_is_never_passed_over(tmp_path):
+    rows = [(*row, "wiki") for row in ROWS]
+    with pytest.raises(KBError, match="header seems to be missing"):
+        scanner.open_kb(write(tmp_path / "a.tsv", rows))
+    kb = scanner.open_kb(write(tmp_path / "a.tsv", [("subject", "predicate", "object", "source"), *rows]))
+    assert "read as a table" in kb.notes[0]
+
+
+def test_lines_may_end_with_a_full_stop(tmp_path):
+    kb = scanner.open_kb(write(tmp_path / "a.tsv", [(*row, ".") for row in ROWS]))
+    assert kb.query("albums_1(all)").answer == [11, 17]
+
+
+def test_a_text_file_that_a_folder_leaves_out_is_reported(tmp_path):
+    write(tmp_path / "a.tsv", ROWS)
+    write(tmp_path / "cities.txt", [("name", "people"), ("Rome", "3")])
+    write(tmp_path / "README.txt", [("About",)])
+    (note,) = scanner.open_kb(tmp_path).notes
+    assert "cities.txt: skipped" in note
