@@ -31,10 +31,15 @@ def context(state: State, cues: frozenset[str], phrase: Phrase) -> Features:
         return ("universal",) * (not is_grouped and cues.isdisjoint(("ask", "in", "of", "not", *PARALLEL)))
     if phrase.operator == "unstated" and any(mark.rival in state.heads[:1] for mark in state.marks):
         return ("conflict",)  # The number is the comparison's own.
+    if phrase.operator == "whole" and cues.isdisjoint(("all", "the")):
+        return ("conflict",) * 2
     if phrase.operator == "subject":
         return ("wrong_end", "wrong_end") if cues.isdisjoint(("that", "wh", "and")) else ("subject",)
     if phrase.category is Category.NOUN and not cues and state.role not in ("", "verb"):
-        return ("juxtaposed",) * bool((first.name or first.aggregates) and not state.ends)
+        after_number = state.used[-1][0].operator == "unstated"  # It counts the noun, then.
+        return (
+            ("juxtaposed",) * bool((first.name or first.aggregates) and not state.ends) * (1 + after_number)
+        )
     if phrase.operator == "counted" and first.aggregates and state.role != "verb":
         return ("counted_number",) * cues.isdisjoint(("begin", *_LINKING))
     return ()

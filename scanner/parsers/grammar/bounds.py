@@ -142,7 +142,8 @@ def several_values(lexicon: Lexicon, first: Phrase, second: Phrase, gap: Gap) ->
 
 @rule(COMPARATOR, Category.AGGREGATOR, gap="the")
 def above_average(lexicon: Lexicon, comparator: Phrase, aggregator: Phrase, gap: Gap) -> Iterator[Phrase]:
-    if comparator.operator in OPPOSITE and aggregator.operator in ("avg", "min", "max"):
+    is_time = comparator.literal_only and comparator.senses  # The "by" of "sorted by the average".
+    if comparator.operator in OPPOSITE and not is_time and aggregator.operator in ("avg", "min", "max"):
         yield Phrase(
             0, 0, BOUND, comparator.senses, tests=(Test(comparator.operator, (), aggregator.operator),)
         )
@@ -157,9 +158,7 @@ def above_lowest(lexicon: Lexicon, comparator: Phrase, extreme: Phrase, gap: Gap
 @rule(COMPARATOR, cost="rival")
 def than_others(lexicon: Lexicon, comparator: Phrase) -> Iterator[Phrase]:
     """What follows is parsed by the search, as a query of its own."""
-    if (comparator.operator in OPPOSITE and not comparator.literal_only) or (
-        comparator.operator == "equal" and comparator.senses
-    ):
+    if comparator.operator not in SUBSTRING and not comparator.literal_only:
         yield Phrase(0, 0, BOUND, comparator.senses, tests=(Test(comparator.operator, (), ""),))
 
 

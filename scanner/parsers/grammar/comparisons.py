@@ -91,6 +91,8 @@ def bound_and_noun(lexicon: Lexicon, bound: Phrase, noun: Phrase, gap: Gap) -> I
 def bound_alone(lexicon: Lexicon, bound: Phrase) -> Iterator[Phrase]:
     """The attribute is that of the adjective or the unit, or any whose values are of that size."""
     test = bound.tests[0]
+    if test.operator == "equal" and test.rival is not None and not bound.senses:
+        return
     if _is_text(test):
         senses = [Sense(thing.sorts, features=("unstated_time",)) for thing in lexicon.things]
         if test.operator == "equal":

@@ -8,7 +8,7 @@ from functools import partial, reduce
 from scanner.funql.tree import ALL, IT, Call, Form, Literal, call
 from scanner.parsers.grammar.joins import Graph, Step
 from scanner.parsers.grammar.phrases import Test
-from scanner.parsers.grammar.query import Mark, Nodes, is_single, neighbours, route
+from scanner.parsers.grammar.query import Mark, Nodes, is_single, neighbours, rival_measure, route
 
 Narrowing = Callable[[Form | None], Form]
 """A condition, as a function from a set to those in it that meet the condition. None is the whole class."""
@@ -284,24 +284,28 @@ class Writer:
         """ "Older than the singers from France" means older than all of them."""
         if mark in self.held:
             raise Unwritable
-        self.held.add(mark)
-        rivals = self.narrowed(None, mark.rival, ())
-        self.held.discard(mark)
-        step = self.nodes[mark.node].step
-        if rivals is None and not test.rival and not self.nodes[mark.rival].said:
-            raise Unwritable
-        if mark.aggregate:
-            values = self._holding(
-                mark, partial(self.keyed, rivals or self.everything(mark.rival), mark.owner, mark)
-            )
-        elif step is None or (step.inverse and not step.target):
-            raise Unwritable
-        else:
-            sorts = self.nodes[mark.rival].sorts
-            values = self.graph.follow(step, rivals or self.graph.everything(sorts & step.source or sorts))
+        values = self._holding(mark, partial(self._rival_values, test, mark))
         if test.operator == "equal":
             return values
         return call(test.rival or ("max" if test.operator in ("greater", "at_least") else "min"), values)
+
+    def _rival_values(self, test: Test, mark: Mark) -> Form:
+        rivals, root, step = (
+            self.narrowed(None, mark.rival, ()),
+            self.nodes[mark.rival],
+            self.nodes[mark.node].step,
+        )
+        if rivals is None and not test.rival and not root.said:
+            raise Unwritable
+        if mark.aggregate:
+            return self.keyed(rivals or self.everything(mark.rival), mark.owner, mark)
+        if (other := rival_measure(self.nodes, self.marks, mark)) is not None:
+            return self.members(other)
+        if step is None:
+            raise Unwritable
+        return self.graph.follow(
+            step, rivals or self.graph.everything(root.sorts & step.source or root.sorts)
+        )
 
 
 def _alternatives(conditions: list[tuple[int, bool, Narrowing]]) -> list[list[Narrowing]]:

@@ -122,6 +122,10 @@ class Guesser:
             if p.category is not Category.CUE or p.operator in ("the", "a", "both")
         }
         relations = {p.start for p in sentence.entries if p.category is Category.VERB}
+        wholes = (
+            p for p in sentence.entries if p.end - p.start > 1 and any(len(s.features) == 1 for s in p.senses)
+        )
+        labelled = {at for p in wholes for at in range(p.start, p.end)}
         times = {p.start for p in sentence.entries if p.operator in ("year", "date")}
         for at, word in enumerate(words):
             if lemma(word) in lists["beginnings"] and at + 1 in times:
@@ -162,6 +166,7 @@ class Guesser:
                     features=(
                         "skip_verb" if listed else "skip_odd_verb",
                         *("skip_schema_verb",) * (at in relations),
+                        *("skip_schema_word",) * (at in labelled),
                     ),
                     operator=cue,
                 )

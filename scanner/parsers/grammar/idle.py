@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from scanner.parsers.grammar.joins import Graph
-from scanner.parsers.grammar.query import Mark, Nodes, ancestry, is_single, neighbours, route
+from scanner.parsers.grammar.query import Mark, Nodes, ancestry, is_single, neighbours, rival_measure, route
 from scanner.parsers.grammar.state import State
 
 
 def idle(graph: Graph, nodes: Nodes, marks: Sequence[Mark]) -> Iterator[str]:
     """A word that adds nothing to the form has probably been misread, and its condition dropped."""
     used = {at for mark in marks if mark.role != "guess" for at in (mark.node, mark.owner, mark.rival)}
+    used |= {at for mark in marks if mark.rival >= 0 and (at := rival_measure(nodes, marks, mark))}
     for number, guess in enumerate(marks):
         later = (
             m
@@ -35,6 +36,8 @@ def idle(graph: Graph, nodes: Nodes, marks: Sequence[Mark]) -> Iterator[str]:
 
 def unexplained(graph: Graph, state: State) -> Iterator[str]:
     """A verb may stand for a plain link, but hardly for one with its own name: "invaded" for "borders"."""
+    if "both" in state.cues and "and_as_or" in state.features:
+        yield "either_for_both"
     names = (mark.node for mark in state.marks if mark.is_name and "only" in state.cues)
     if not all(is_single(graph, route(state.nodes, 0, at)) for at in names):
         yield "universal"  # "Only speaks Dutch" says more than "speaks Dutch".

@@ -31,7 +31,11 @@ def marked(
     features: Features = ()
     if aggregate not in ("", "amount") and (sense.tests or sense.rank or role == "order"):
         is_one = owner == at or (is_single(graph, route(nodes, owner, at)) and not is_enclosed(nodes, owner))
-        if is_one and aggregate == "count":
+        if (
+            is_one
+            and aggregate == "count"
+            and (owner == at or nodes[owner].attribute or sense.step is None and not sense.name)
+        ):
             return
         features = ("aggregate_of_one",) * is_one
 

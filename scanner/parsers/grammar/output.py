@@ -116,7 +116,7 @@ def _focused(lexicon: Lexicon, state: State, marks: list[Mark]) -> Iterator[tupl
             not node.sorts & ~lexicon.graph.mediators
             or (bool(people) and not is_open and not any(node.sorts & sorts for sorts in people))
         )
-        is_odd = is_odd or ("request" not in state.cues and not node.said)
+        is_odd = is_odd or "unasked" in state.features or ("request" not in state.cues and not node.said)
         features = ("implicit_focus",) * (1 if is_open or node.said else 2) + ("odd_focus",) * is_odd
         yield [*(m for m in marks if m != Mark("guess", at)), Mark("ask", at)], features
 
@@ -124,7 +124,15 @@ def _focused(lexicon: Lexicon, state: State, marks: list[Mark]) -> Iterator[tupl
 class _Output:
     def __init__(self, lexicon: Lexicon, state: State, marks: list[Mark]) -> None:
         self.graph, self.state, self.nodes, self.marks = lexicon.graph, state, state.nodes, marks
-        self.each = next((self._entity_of(mark.node) for mark in marks if mark.role == "each"), None)
+        measures = {mark.node for mark in marks if mark.role == "rank"}  # "Rent per month".
+        self.each = next(
+            (
+                self._entity_of(mark.node)
+                for mark in marks
+                if mark.role == "each" and mark.node not in measures
+            ),
+            None,
+        )
         self.order = next((mark for mark in marks if mark.role == "order"), None)
         self.asked = self._asked()
         self.writer = Writer(self.graph, self.nodes, marks, state.limit)

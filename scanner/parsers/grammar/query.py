@@ -90,6 +90,16 @@ def is_single(graph: Graph, steps: Sequence[tuple[Step | None, int]] | None) -> 
     return steps is not None and all(step is None or graph.is_single(step) for step, _ in steps)
 
 
+def rival_measure(nodes: Nodes, marks: Sequence[Mark], test: Mark) -> int | None:
+    """The other attribute that a comparison is with, as in "ends before the start of the lunch"."""
+    own, marked = nodes[test.node].attribute, {mark.node for mark in marks if mark.role != "guess"}
+    for at, node in enumerate(nodes):
+        is_alike = own is not None and node.attribute is not None and node.attribute.kind == own.kind
+        if is_alike and node.said and at not in marked and ancestry(nodes, at)[-1] == test.rival:
+            return at
+    return None
+
+
 def holder(nodes: Nodes, at: int) -> int:
     """The node of the things that have an attribute; any other node is its own."""
     node = nodes[at]

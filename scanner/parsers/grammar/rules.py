@@ -177,7 +177,7 @@ def two_attributes(lexicon: Lexicon, first: Phrase, second: Phrase, gap: Gap) ->
 def all_fifty(lexicon: Lexicon, number: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
     """A number says nothing if it is that of all the members."""
     if senses := tuple(s for s in noun.senses if s.name and lexicon.graph.size(s.sorts) == number.number):
-        yield replace(noun, senses=senses)
+        yield replace(noun, senses=senses, operator="whole")
 
 
 @rule(WORD, NOUN, gap="of the have that their", cost="vacuous_noun")

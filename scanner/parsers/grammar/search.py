@@ -101,7 +101,10 @@ def _across(state: State, gap: Gap, phrase: Phrase | None, weights: Weights) -> 
         and not (phrase and phrase.senses[0].aggregates)
     ):
         cues |= {"only"}
-    if _dangles(gap, phrase) and "subject" not in cues and "they" not in gap.cues:
+    has_subject = "they" in gap.cues or (
+        "subject" in cues and not (gap.parts and gap.parts[0].operator in ("and", "or"))
+    )
+    if _dangles(gap, phrase) and not has_subject:
         gap = replace(gap, features=(*gap.features, "skip_last_verb"))
     if gap.cues & {"verb", "begin"}:
         cues -= {"subject"}
