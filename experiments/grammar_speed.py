@@ -2,7 +2,8 @@
 
     python -m experiments.grammar_speed [--names 1000000]
 
-The questions are model-written, and are not those of the own-kb collection.
+The questions are model-written, and are not those of the own-kb collection. A first answer is timed by the
+clock, and the rest by processor time.
 """
 
 import argparse
@@ -13,8 +14,10 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from statistics import mean
+from typing import Any
 
 import scanner
 from experiments import own_kb
@@ -46,12 +49,14 @@ LONG = (
 )
 
 
-def milliseconds(run: Callable[[str], object], questions: Sequence[str]) -> list[float]:
+def milliseconds(
+    run: Callable[[Any], object], questions: Sequence[Any], clock: Callable[[], float] = time.process_time
+) -> list[float]:
     times = []
     for question in questions:
-        started = time.perf_counter()
+        started = clock()
         run(question)
-        times.append(1000 * (time.perf_counter() - started))
+        times.append(1000 * (clock() - started))
     return times
 
 
@@ -60,7 +65,8 @@ def answering(scratch: Path) -> None:
     for label, question in (("known words", QUESTIONS[0]), ("a word that needs vectors", NEEDS_VECTORS)):
         command = [sys.executable, "-m", "scanner", "ask", "--kb", str(path), question]
         settings = {**os.environ, "SCANNER_CACHE": str(scratch / label)}
-        (taken,) = milliseconds(lambda _: subprocess.run(command, env=settings, capture_output=True), [""])  # noqa: B023
+        run = partial(subprocess.run, env=settings, capture_output=True)
+        (taken,) = milliseconds(run, [command], time.perf_counter)
         print(f"| first answer, new process, KB not cached: {label} | {taken / 1000:.2f} s |")
     kb = scanner.open_kb(path)
     model = Model(GrammarParser(kb), kb)

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from scanner.data.datasets import hold_out
 from scanner.data.examples import Example
 from scanner.errors import DataError, ScannerError
 from scanner.evaluation.metrics import same_answer
@@ -16,6 +17,7 @@ from scanner.parsers.grammar.reranker import Reading
 EPOCHS = 4
 BATCH = 8
 LEARNING_RATE = 0.4
+_HELD_OUT, _ENOUGH = 0.2, 50
 _CANDIDATES = 16
 _LEAD = 0.3
 """A right reading must beat every wrong one by this much, or the weights are moved."""
@@ -24,12 +26,15 @@ _LEAD = 0.3
 def train_grammar(parser: GrammarParser, examples: Sequence[Example], seed: int = 0) -> GrammarParser:
     """Trains `parser` in place, and returns it. A reading is right if it gives an example's answer.
 
-    Of the weights after each epoch and those at the start, it keeps the ones that get most examples right.
+    Of the weights after each epoch and those at the start, it keeps the ones that get most examples right,
+    provided that they do no worse than the starting ones on the examples that are held out.
     """
-    items = [(example.question, _answer(parser, example)) for example in examples]
+    parts = hold_out(examples, _HELD_OUT if len(examples) >= _ENOUGH else 0)
+    items, checks = ([(example.question, _answer(parser, example)) for example in part] for part in parts)
     weights, shuffler = parser.weights, random.Random(seed)
-    best, most = dict(weights), _correct(parser, items)
-    for _ in range(EPOCHS if most < len(items) else 0):
+    floor = _correct(parser, checks)
+    best, most = dict(weights), _correct(parser, items) + floor
+    for _ in range(EPOCHS if most < len(examples) else 0):
         shuffler.shuffle(items)
         for start in range(0, len(items), BATCH):
             batch = items[start : start + BATCH]
@@ -38,7 +43,8 @@ def train_grammar(parser: GrammarParser, examples: Sequence[Example], seed: int 
                 total.update(_gradient(parser.readings(question, _CANDIDATES), answer))
             for name, value in total.items():
                 weights[name] -= LEARNING_RATE * value / len(batch)
-        if (correct := _correct(parser, items)) > most:
+        checked = _correct(parser, checks)
+        if checked >= floor and (correct := _correct(parser, items) + checked) > most:
             best, most = dict(weights), correct
     weights.clear()
     weights.update(best)

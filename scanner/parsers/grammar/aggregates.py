@@ -32,7 +32,9 @@ def aggregated(lexicon: Lexicon, aggregator: Phrase, noun: Phrase, gap: Gap) -> 
 
 @rule(NOUN, AGGREGATOR, cost="postposed")
 def noun_count(lexicon: Lexicon, noun: Phrase, aggregator: Phrase, gap: Gap) -> Iterator[Phrase]:
-    if aggregator.end - aggregator.start == 1 and not any(s.aggregates for s in noun.senses):
+    if aggregator.end - aggregator.start == 1 and not any(
+        s.aggregates or s.kind == "text" for s in noun.senses[:1]
+    ):
         yield from aggregated(lexicon, aggregator, noun, gap)
 
 

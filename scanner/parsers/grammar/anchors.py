@@ -77,10 +77,10 @@ def _is_borrowed(state: State, move: Move, anchor: int) -> bool:
     here = nodes[holder(nodes, anchor)]
     if here.sorts & sense.sorts:
         return False
-    if state.role in ("ask", "noun") and "of" in move.cues and not here.said and not sense.step:
+    if state.role in ("ask", "noun") and "of" in move.cues and not sense.step:
         # "The population of Peru" is not that of its cities.
         last = next(phrase for phrase, chosen in reversed(state.used) if chosen)
-        return any(s.sorts & sense.sorts and not (s.step and s.step.target) for s in last.senses)
+        return any(s.sorts & sense.sorts and not (s.name or (s.step and s.step.target)) for s in last.senses)
     if not (here.said or move.role == "ask") or phrase.operator == "unstated":
         return False
     return phrase.operator == "label" or move.could_be_of(here.sorts)

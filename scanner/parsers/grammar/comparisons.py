@@ -16,6 +16,7 @@ from scanner.parsers.grammar.joins import Step
 from scanner.parsers.grammar.lexicon import Lexicon
 from scanner.parsers.grammar.phrases import Category, Gap, Phrase, Sense, Test
 from scanner.parsers.grammar.weights import Features
+from scanner.text.numbers import plain_number
 
 NOUN, CONDITION, BOUND = Category.NOUN, Category.CONDITION, Category.BOUND
 _DENIED = {
@@ -25,6 +26,8 @@ _DENIED = {
     "at_most": "greater",
     "equal": "unequal",
 }
+_LEAST_CODE = 10_000
+"""From here on, a number after a text attribute is a code that it may have, such as a postcode."""
 
 COMPARISONS = Grammar()
 rule = COMPARISONS.rule
@@ -170,6 +173,8 @@ def _test(lexicon: Lexicon, sense: Sense, test: Test, bound: Phrase, high: bool)
     if isinstance(test.operands[0], Call):
         return replace(test, operator=operator) if sense.kind == "date" else None
     numbers = numbers_of(test)
+    if sense.kind == "text" and bound.operator == "bare" and bound.number >= _LEAST_CODE:
+        return Test(operator, (Literal(str(plain_number(numbers[0]))),)) if len(bound.tests) == 1 else None
     if not sense.is_measure or (
         sense.kind == "date" and not all(1000 <= number < 3000 for number in numbers)
     ):

@@ -19,17 +19,21 @@ def literals(question: str, tokens: Sequence[Token]) -> Iterator[Phrase]:
     """A date has the test of lying in its period; a number or a text, that of being equal to it."""
     words = [token.text for token in tokens]
     for quantity in find_numbers(question, tokens):
-        if not is_pronoun_one(tokens, quantity.start):
+        if not (is_pronoun_one(tokens, quantity.start) or _is_decade(words, quantity.start)):
             yield number(quantity.start, quantity.end, float(quantity.value))
     for at in range(len(words)):
         yield from _dates(words, at)
-        if re.fullmatch(r"\d{3}0", words[at]) and words[at + 1 : at + 2] == ["s"]:
+        if _is_decade(words, at):
             years = (Literal(float(words[at])), Literal(float(words[at]) + 9))
             yield Phrase(at, at + 2, Category.DATE, tests=(Test("between", years),))
     for match in _QUOTED.finditer(question):
         inside = [at for at, token in enumerate(tokens) if match.start() <= token.start < match.end()]
         if inside:
             yield text(inside[0], inside[-1] + 1, match[match.lastindex or 0], "quoted")
+
+
+def _is_decade(words: list[str], at: int) -> bool:
+    return bool(re.fullmatch(r"\d{3}0", words[at])) and words[at + 1 : at + 2] == ["s"]
 
 
 def number(start: int, end: int, value: float) -> Phrase:

@@ -58,6 +58,11 @@ def marked(
         features += ("asked_twice",) * (
             asked[0] in marks and "restart" not in state.cues and not aggregate and "and" in move.cues
         )
+        parts = [s for s in graph.attributes if s.entry.role == "label" and s.source & nodes[at].sorts]
+        if phrase.operator == "label" and not aggregate and len(parts) == 2:
+            # A name that is stored as a first and a last one is shown so.
+            asked = [Mark("ask", len(nodes) + number) for number in range(len(parts))]
+            nodes += tuple(Node(at, step, 0, step) for step in parts)
         marks += asked
 
     ends = None

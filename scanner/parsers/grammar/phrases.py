@@ -119,6 +119,11 @@ class Phrase(Struct, frozen=True, eq=False):
     parts: tuple[Phrase, ...] = ()
     """The phrases that a rule made it of. A lexicon entry has none."""
 
+    @property
+    def is_possessed(self) -> bool:
+        """Whether its owner is joined to it by a word, as in "each employee's age"."""
+        return self.owner is not None and self.owner.start == self.start and len(self.parts) > 2
+
 
 class Gap(Struct, frozen=True):
     """Tokens between two phrases, read as cues. The punctuation among them is a cue too."""

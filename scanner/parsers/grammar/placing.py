@@ -88,13 +88,14 @@ class Placer:
     ) -> Iterator[State]:
         """The owner takes the phrase's place in the tree, and the phrase hangs from it."""
         rest = Move(move.cues & {"have"}, replace(move.phrase, owner=None), move.sense, move.role)
+        role = "each" if "each" in move.cues and move.phrase.is_possessed else ""
         for sense in owner.senses:
             features = owner.features + sense.features
             if sense.aggregates or sense.kind != "entity" or not self._can_reach(state, features, floor):
                 continue
             features += ("borrowed",) * (not sense.step and rest.could_be_of(sense.sorts))
             for owned in self._put(
-                self._charged(state, features), Move(move.cues, owner, sense, ""), given, floor
+                self._charged(state, features), Move(move.cues, owner, sense, role), given, floor
             ):
                 outer = next((head for head in owned.heads[1:] if head < len(state.nodes)), -1)
                 for made in self._put(replace(owned, ends=None), rest, owned.heads[0], floor):

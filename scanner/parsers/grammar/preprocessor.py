@@ -74,7 +74,14 @@ class Preprocessor:
         ]
         wholes = [
             p
-            for p in (*wholes, *(p for p in grammar if p.category is Category.AGGREGATOR and not p.features))
+            for p in (
+                *wholes,
+                *(
+                    p
+                    for p in grammar
+                    if p.category in (Category.AGGREGATOR, Category.COMPARATOR) and not p.features
+                ),
+            )
             if p.end - p.start > 1
         ]
         names = [_as_fragment(name, wholes) for name in names]

@@ -45,7 +45,7 @@ def roles(state: State, cues: frozenset[str], phrase: Phrase, sense: Sense) -> I
     if "order" in cues or (is_ranking and "by" in cues) or ("sorted" in cues and cues & {"of", "in"}):
         yield "order", ()
         return
-    if "each" in cues and sense.aggregates in ((), ("amount",)):
+    if "each" in cues and not phrase.is_possessed and sense.aggregates in ((), ("amount",)):
         yield "each", ()
         return
     if "by" in cues:
@@ -72,8 +72,12 @@ def roles(state: State, cues: frozenset[str], phrase: Phrase, sense: Sense) -> I
         asked, unasked = (
             (("asked_maybe",), ()) if fronted and not sense.aggregates else ((), ("unasked_maybe",))
         )
-    elif not _JOINERS.isdisjoint(cues) or {"have", "their"} <= cues:
-        plain = "their" in cues or sense.aggregates
+    elif "their" in cues if "have" in cues else not _JOINERS.isdisjoint(cues):
+        plain = (
+            "their" in cues
+            or sense.aggregates
+            or (cues <= {"the", *_JOINERS} and "the" in cues and (is_attribute or phrase.operator == "label"))
+        )
         asked, unasked = (
             ((), ("unasked_maybe",))
             if plain
@@ -87,7 +91,7 @@ def roles(state: State, cues: frozenset[str], phrase: Phrase, sense: Sense) -> I
     if asked is not None:
         yield "ask", asked + ("pronoun",) * ("hinted" in sense.features or "inflected" in sense.features)
     if not sense.aggregates and phrase.operator not in QUESTION_WORDS:
-        yield "", unasked
+        yield "", unasked + ("unasked_maybe",) * (has_asked and "and" in cues and is_attribute)
 
 
 def is_requested(state: State, cues: frozenset[str]) -> bool:

@@ -190,7 +190,7 @@ def name_of(lexicon: Lexicon, word: Phrase, noun: Phrase, gap: Gap) -> Iterator[
 @rule(NOUN, WORD, cost="vacuous_noun")
 def noun_name(lexicon: Lexicon, noun: Phrase, word: Phrase, gap: Gap) -> Iterator[Phrase]:
     senses: list[Sense] = []
-    if word.operator == "label":
+    if word.operator == "label" or (word.operator == "code" and not gap.cues):
         senses = [s for s in noun.senses if s.kind == "text" and not s.aggregates]
     elif word.operator == "kind":
         senses = [replace(s, features=(*s.features, "vacuous_kind")) for s in noun.senses if s.step]

@@ -49,6 +49,21 @@ def test_a_construction(made_up, name, question):
     assert own_kb.is_right(answer.answer, gold), answer.funql
 
 
+@pytest.mark.parametrize(
+    ("question", "part"),
+    [
+        ("Which departments have at least 2 active projects?", "at_least(per(department(all), count("),
+        ("Which employees were born in the 1980s?", "between(birth_date_1(employee(all)), 1980, 1989)"),
+        ("Find the email of each employee and the name of their department.", "department_1(it)"),
+        ("What are the names of employees in Sales?", "first_name_1(it), last_name_1(it)"),
+        ("Who has the phone number 5551234?", "'5551234'"),
+        ("What percentage of projects are active?", "divide(count(status_2('active')), count(project(all)))"),
+    ],
+)
+def test_a_form(made_up, question, part):
+    assert part in made_up("company").ask(question).funql
+
+
 @pytest.mark.parametrize("style", ["csv", "turtle"])
 def test_the_form_of_the_files_does_not_matter(made_up, style):
     question = "What are the names of the singers who performed in a concert in 2014?"

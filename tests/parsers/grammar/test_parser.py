@@ -73,8 +73,14 @@ def test_nothing_to_parse(world, question):
 
 def test_the_two_trees_and_the_words_behind_them(world):
     result = world.ask("What is the capital of Peru?")
-    assert (result.funql, result.ungrounded) == ("answer(capital_1(countryid('Peru')))", "answer(capital(peru))")
-    assert [(link.word, link.node, link.span) for link in result.links] == [("capital", 1, (12, 19)), ("Peru", 2, (23, 27))]
+    assert (result.funql, result.ungrounded) == (
+        "answer(capital_1(countryid('Peru')))",
+        "answer(capital(peru))",
+    )
+    assert [(link.word, link.node, link.span) for link in result.links] == [
+        ("capital", 1, (12, 19)),
+        ("Peru", 2, (23, 27)),
+    ]
     assert result.confidence > 0.9
 
 
@@ -105,7 +111,12 @@ def test_jumbled_and_long_questions_give_a_status(made_up):
 
 
 def test_threads_get_the_same_answers(world, world_kb):
-    questions = ["largest city in Japan", "countries that border Spain", "capital of Peru", "How big is Chile?"] * 2
+    questions = [
+        "largest city in Japan",
+        "countries that border Spain",
+        "capital of Peru",
+        "How big is Chile?",
+    ] * 2
     with ThreadPoolExecutor(8) as pool:
         answers = pool.map(Model(GrammarParser(world_kb), world_kb).ask, questions)
     assert [answer.funql for answer in answers] == [world.ask(question).funql for question in questions]
