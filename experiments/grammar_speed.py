@@ -45,7 +45,8 @@ NEEDS_VECTORS = "Which vocalist has the most albums?"
 LONG = (
     "Please show me the first name, the last name, the city and the email of all the customers from Brazil, "
     "Canada or France who have an invoice with a total of more than 10 that was billed after 2022 and "
-    "who bought a rock track that is longer than 5 minutes but did not buy any jazz track, sorted by last name"
+    "who bought a rock track that is longer than 5 minutes but did not buy any jazz track, "
+    "sorted by last name"
 )
 
 

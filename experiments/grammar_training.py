@@ -1,12 +1,15 @@
 """What the perceptron adds to the default weights, on training questions that it is not trained on.
 
-python -m experiments.grammar_training [geoquery overnight:calendar ...] [--size 300]
+python -m experiments.grammar_training [geoquery overnight:housing ...] [--size 300]
 """
 
 import argparse
+import os
+from pathlib import Path
 
 import scanner
 from scanner.data.datasets import hold_out, read_data_set
+from scanner.data.overnight import World
 from scanner.evaluation.metrics import same_answer
 from scanner.parsers.grammar.parser import GrammarParser
 from scanner.parsers.model import Model
@@ -15,13 +18,17 @@ from scanner.training.perceptron import train_grammar
 
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    options.add_argument("names", nargs="*", default=["geoquery", "overnight:calendar"])
+    options.add_argument("names", nargs="*", default=["geoquery", "overnight:housing"])
     options.add_argument("--size", type=int, default=300, help="how many examples to train on")
     args = options.parse_args()
     print("| data | trained on | scored on | default | trained |\n| --- | --- | --- | --- | --- |")
     for name in args.names:
-        kb = scanner.open_kb(name)
-        train, check = hold_out(read_data_set(name).train, 0.33)
+        if domain := name.partition("overnight:")[2]:
+            world = World(Path(os.environ.get("SCANNER_DATA", ".")) / "overnight", domain)
+            kb, known = world.kb(), world.examples("train")[: args.size * 3 // 2]
+        else:
+            kb, known = scanner.open_kb(name), read_data_set(name).train
+        train, check = hold_out(known, 0.33)
         gold = [kb.query(example.form).answer if example.form else example.answer or [] for example in check]
         scores = []
         for examples in ([], train[: args.size]):

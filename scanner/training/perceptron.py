@@ -16,7 +16,7 @@ from scanner.parsers.grammar.reranker import Reading
 
 EPOCHS = 4
 BATCH = 8
-LEARNING_RATE = 0.4
+LEARNING_RATE = 0.3
 _HELD_OUT, _ENOUGH = 0.2, 50
 _CANDIDATES = 16
 _LEAD = 0.3

@@ -136,8 +136,8 @@ class Chart:
             for left in self.ending[gap.start]:
                 for rule in self._rules.get((left.category, right.category), ()):
                     if gap.cues <= rule.gap | _harmless(gap, rule) and right.end - left.start <= MAX_SPAN:
-                        for made in rule.build(self._lexicon, left, right, gap):
-                            yield _made(made, rule, (left, right), gap)
+                        built = filter(_is_shallow, rule.build(self._lexicon, left, right, gap))
+                        yield from (_made(made, rule, (left, right), gap) for made in built)
 
 
 def _harmless(gap: Gap, rule: Rule) -> frozenset[str]:
@@ -156,6 +156,11 @@ _TWINS = (
     ("of", "each"),
     ("who", "that"),
 )
+
+
+def _is_shallow(phrase: Phrase) -> bool:
+    """The search tries every sense of an owner with every sense of its own, so a chain has two at most."""
+    return not (phrase.owner and phrase.owner.owner and phrase.owner.owner.owner)
 
 
 def _nested(phrase: Phrase) -> tuple[Phrase, ...]:

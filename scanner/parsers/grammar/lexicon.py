@@ -90,18 +90,7 @@ class Lexicon:
         """Another name for a property."""
         *before, last = name_key(noun).split(" ")
         if step.kind == "boolean":
-            self._add(
-                noun,
-                Category.CONDITION,
-                Sense(step.source, step, features, tests=(Test("is", (Call("true"),)),)),
-            )
-            self._add(noun, Category.NOUN, Sense(step.source, step, (*features, "key_attribute")))
-            denied = Sense(step.source, step, features, tests=(Test("is", (Call("false"),)),))
-            for opposite in (
-                *self.wording.opposites.get(last, ()),
-                *(prefix + last for prefix in sorted(self.wording.lists["negating_prefixes"])),
-            ):
-                self._add(opposite, Category.CONDITION, denied)
+            self._add_flag(noun, step, features)
         elif not step.target:
             is_key = step.entry.role == "key" and self._is_foreign(step)
             self._add(noun, Category.NOUN, Sense(step.source, step, features + ("key_attribute",) * is_key))
@@ -111,6 +100,26 @@ class Lexicon:
             self._add(noun, Category.VERB, Sense(step.source, step, features))
         else:
             self._add_role(noun, step, features)
+
+    def _add_flag(self, noun: str, step: Step, features: Features) -> None:
+        """ "Insured" says that it is true, and "uninsured" that it is false."""
+        *before, last = name_key(noun).split(" ")
+        opposites = [
+            f"{other} {last}" for word in before[-1:] for other in self.wording.opposites.get(word, ())
+        ]
+        if not opposites:
+            opposites = [prefix + last for prefix in sorted(self.wording.lists["negating_prefixes"])]
+        for value, texts in (
+            ("true", [noun]),
+            ("false", [*opposites, *self.wording.opposites.get(last, ())]),
+        ):
+            for text in texts:
+                self._add(
+                    text,
+                    Category.CONDITION,
+                    Sense(step.source, step, features, tests=(Test("is", (Call(value),)),)),
+                )
+        self._add(noun, Category.NOUN, Sense(step.source, step, (*features, "flag_as_noun")))
 
     def _is_foreign(self, step: Step) -> bool:
         return not self.graph.is_single(step.back)

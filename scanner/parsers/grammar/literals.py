@@ -12,14 +12,28 @@ from scanner.parsers.grammar.wording import wording
 from scanner.text.numbers import find_numbers
 from scanner.text.tokens import Token
 
+_SLASHED = re.compile(r"(?<![\d.,])\b([0-9]{1,4})/([0-9]{1,2})/([0-9]{1,4})\b")
 _QUOTED = re.compile(r"""(?<!\w)(?:"([^"]+)"|“([^”]+)”|['‘`](.+?)['’])(?!\w)|[「《](.+?)[」》]""")
 
 
 def literals(question: str, tokens: Sequence[Token]) -> Iterator[Phrase]:
     """A date has the test of lying in its period; a number or a text, that of being equal to it."""
     words = [token.text for token in tokens]
+    dated: set[int] = set()
+    for match in _SLASHED.finditer(question):
+        inside = _within(tokens, match)
+        dated.update(inside)
+        first, second, third = map(int, match.groups())
+        year, orders = (
+            (first, [(second, third)]) if first > 31 else (third, [(first, second), (second, first)])
+        )
+        possible = {(month, day) for month, day in orders if 1 <= month <= 12 and day}
+        if len(possible) == 1 and year >= 1000:  # 03/04/2020 is two different days, and so is not read.
+            yield from _period(inside[0], inside[-1] + 1, year, *possible.pop())
     for quantity in find_numbers(question, tokens):
-        if not (is_pronoun_one(tokens, quantity.start) or _is_decade(words, quantity.start)):
+        if quantity.start not in dated and not (
+            is_pronoun_one(tokens, quantity.start) or _is_decade(words, quantity.start)
+        ):
             yield number(quantity.start, quantity.end, float(quantity.value))
     for at in range(len(words)):
         yield from _dates(words, at)
@@ -27,9 +41,12 @@ def literals(question: str, tokens: Sequence[Token]) -> Iterator[Phrase]:
             years = (Literal(float(words[at])), Literal(float(words[at]) + 9))
             yield Phrase(at, at + 2, Category.DATE, tests=(Test("between", years),))
     for match in _QUOTED.finditer(question):
-        inside = [at for at, token in enumerate(tokens) if match.start() <= token.start < match.end()]
-        if inside:
+        if inside := _within(tokens, match):
             yield text(inside[0], inside[-1] + 1, match[match.lastindex or 0], "quoted")
+
+
+def _within(tokens: Sequence[Token], match: re.Match[str]) -> list[int]:
+    return [at for at, token in enumerate(tokens) if match.start() <= token.start < match.end()]
 
 
 def _is_decade(words: list[str], at: int) -> bool:

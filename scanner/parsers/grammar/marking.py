@@ -34,7 +34,7 @@ def marked(
         if (
             is_one
             and aggregate == "count"
-            and (owner == at or nodes[owner].attribute or sense.step is None and not sense.name)
+            and (owner == at or nodes[owner].attribute or (sense.step is None and not sense.name))
         ):
             return
         features = ("aggregate_of_one",) * is_one

@@ -8,10 +8,11 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from scanner.funql.tree import Call
 from scanner.kb.tabular.vocabulary import abbreviates
 from scanner.parsers.grammar.lexicon import Label, Lexicon
 from scanner.parsers.grammar.morphology import are_related, is_participle
-from scanner.parsers.grammar.phrases import Category, Phrase, Sense
+from scanner.parsers.grammar.phrases import Category, Phrase, Sense, Test
 from scanner.parsers.grammar.weights import DEFAULTS, Features
 from scanner.parsers.grammar.wording import MAX_PHRASE, lemma
 from scanner.schema.naming import singular
@@ -20,6 +21,7 @@ from scanner.text.embeddings import embedder
 Match = tuple[int, str, Features]
 """Where a run of tokens ends, the key of `Lexicon.by_word` that it stands for, and at what cost."""
 
+_FALSE = (Test("is", (Call("false"),)),)
 _GLUE = ("of", "the")
 _NEARNESS = ((0.74, "vector_near"), (0.63, "vector_fair"), (0.5, "vector_far"))
 """A far word is as often merely related ("mayor", "city"), so it counts only beside a value that fits."""
@@ -164,6 +166,9 @@ class Matcher:
         left = [word for word in label.words if word not in said]
         if not left:
             return ()
+        # Part of "out of stock" is not its opposite, and a loose match with part of a label is no match.
+        if label.sense.tests[:1] == _FALSE or not {"vector_fair", "vector_far"}.isdisjoint(features):
+            return None
         if label.implied.issuperset(said) or (
             not features
             and all(word in self.wording.cues for word in words)

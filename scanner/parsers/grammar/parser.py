@@ -45,7 +45,6 @@ class GrammarParser:
             self.weights.update(msgspec.json.decode(files[WEIGHTS], type=dict[str, float]))
         self.lexicon = Lexicon(Graph(kb))
         self.preprocessor = Preprocessor(self.lexicon)
-        self._placer = Placer(self.lexicon, self.weights)
         for name in sorted(name for name in files if name.endswith(entries.SUFFIX)):
             try:
                 entries.add_entries(self.preprocessor, self.weights, name, files[name].decode("utf-8-sig"))
@@ -87,7 +86,7 @@ class GrammarParser:
         states, furthest = search(
             chart,
             gaps,
-            self._placer,
+            Placer(self.lexicon, self.weights),
             self.weights,
             State(yes_no="yes_no" in opening and "ask" not in opening),
         )

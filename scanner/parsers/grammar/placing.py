@@ -26,10 +26,12 @@ _MODIFIER = frozenset(["modifier"])
 
 
 class Placer:
-    """States that cannot reach the score `floor` may be left out."""
+    """For one question. States that cannot reach the score `floor` may be left out."""
 
     def __init__(self, lexicon: Lexicon, weights: Weights) -> None:
         self.lexicon, self.graph, self.weights = lexicon, lexicon.graph, weights
+        self.allowance = 0
+        """How many more attachments may be tried. It keeps the time linear in the length of a question."""
 
     def place(self, state: State, cues: frozenset[str], phrase: Phrase, floor: float) -> Iterator[State]:
         if len(state.nodes) > MAX_NODES:
@@ -64,6 +66,9 @@ class Placer:
 
     def _put(self, state: State, move: Move, given: int | None, floor: float) -> Iterator[State]:
         """Hangs a phrase from the `given` node, or from any that it may be about."""
+        self.allowance -= 1
+        if self.allowance < 0:
+            return
         if move.phrase.owner:
             yield from self._owned(state, move, move.phrase.owner, given, floor)
             return

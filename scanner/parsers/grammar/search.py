@@ -18,6 +18,8 @@ from scanner.parsers.grammar.weights import Weights
 BEAM = 14
 MARGIN = 3.5
 """How far a reading may fall behind the best one of the same words."""
+_ATTACHMENTS = 160
+"""How many are tried for the phrases that end at one token."""
 _LASTING = frozenset(
     [
         "top",
@@ -67,9 +69,9 @@ def search(
 def _expanded(arrivals: list[tuple[float, State, Gap, Phrase]], placer: Placer) -> list[State]:
     """The best states that end at one token. Phrases are tried in order of promise, until none can get in."""
     found: dict[object, State] = {}
-    floor = -math.inf
+    floor, placer.allowance = -math.inf, _ATTACHMENTS
     for hope, state, gap, phrase in sorted(arrivals, key=lambda arrival: -arrival[0])[: BEAM * 6]:
-        if hope + SLACK < floor:
+        if hope + SLACK < floor or placer.allowance < 0:
             break
         if (ready := _across(state, gap, phrase, placer.weights)) is None:
             continue

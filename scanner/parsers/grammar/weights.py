@@ -26,6 +26,7 @@ PARSER = {
     "reordered": -0.1,
     "unit_word": -0.3,
     "key_attribute": -0.3,
+    "flag_as_noun": -1.0,
     "pronoun": -0.6,
     "label_word": -0.1,
     "later_noun": -0.25,

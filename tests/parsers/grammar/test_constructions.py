@@ -30,7 +30,8 @@ CASES = {
         "What is the average, minimum, and maximum age for all French singers?",
         "List all song names by singers above the average age.",
         "Show countries where a singer above age 55 and a singer below 30 are from.",
-        "Find the name and location of the stadiums which some concerts happened in the years of both 2014 and 2015.",
+        "Find the name and location of the stadiums which some concerts happened "
+        "in the years of both 2014 and 2015.",
         "What are the names of all stadiums that did not have a concert in 2014?",
         "What is the name and capacity of the stadium with the most concerts after 2013?",
         "How many female singers are there?",

@@ -110,6 +110,11 @@ def test_jumbled_and_long_questions_give_a_status(made_up):
     assert statuses == {"answered", "empty", "not_understood"}
 
 
+@pytest.mark.parametrize("word", ["employees", "Ada"])
+def test_a_repeated_word_does_not_blow_up_the_search(made_up, word):
+    assert made_up("company").ask(f"{word} " * 30).status == "not_understood"
+
+
 def test_threads_get_the_same_answers(world, world_kb):
     questions = [
         "largest city in Japan",
