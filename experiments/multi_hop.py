@@ -11,17 +11,11 @@ import random
 from collections.abc import Sequence
 
 import scanner
-from scanner.config import Config, TrainingConfig
 from scanner.data import multi_hop, registry
 from scanner.data.datasets import DataSet, read_data_set
 from scanner.data.examples import Example
 from scanner.evaluation.report import Report, score
 from scanner.training.train import train_model
-
-SETTINGS = {
-    "pathquestion": TrainingConfig(open_domain=True, hops=3, backward=False, epochs=8),
-    "wc2014": TrainingConfig(open_domain=True, hops=2, epochs=8),
-}
 
 
 def novelties(data: DataSet, part: str) -> dict[str, list[bool]]:
@@ -52,8 +46,7 @@ def main() -> None:
     for name in arguments.data:
         data = read_data_set(name)
         train = random.Random(0).sample(data.train, min(arguments.size or len(data.train), len(data.train)))
-        config = Config(training=SETTINGS[data.name])
-        model = train_model(scanner.open_kb(data.name), train, [], config, seed=0, progress=False)
+        model = train_model(scanner.open_kb(data.name), train, [], data.config(), seed=0, progress=False)
         report = score(model, getattr(data, arguments.part))
         subsets = {} if ":" in name else novelties(data, arguments.part)
         for subset, chosen in ({"all": [True] * len(report.predictions)} | subsets).items():

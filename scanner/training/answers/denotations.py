@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
+import numpy as np
+
 from scanner.errors import LimitError
 from scanner.funql.core import Query, Values
 from scanner.funql.lowering import Bound, Lowering, lower
@@ -104,7 +106,9 @@ def _f1(found: frozenset[Any], wanted: frozenset[Any]) -> float:
 
 
 def _decimals(number: str | float) -> int:
-    return min(len(f"{number:.12g}".partition(".")[2]), 9)
+    if not isinstance(number, float):
+        return 0
+    return len(np.format_float_positional(number, precision=12, fractional=False).partition(".")[2])
 
 
 def _item(value: Any) -> str | float:

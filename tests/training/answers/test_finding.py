@@ -43,6 +43,12 @@ def test_a_rounded_answer_matches(islands):
     assert "avg(area_1(" in found(islands, ("the average area of the islands", [14.67]))[0][0]
 
 
+def test_a_tiny_answer_is_not_rounded_to_nothing(tmp_path):
+    (tmp_path / "islands.csv").write_text("name,area\nArra,0.00000025\nBrel,2\n")
+    right, wrong = found(scanner.open_kb(tmp_path), ("area of Arra", [2.5e-7]), ("area of Arra", [1.5e-7]))
+    assert (right[0], wrong) == ("area_1(islandid('Arra'))", [])
+
+
 def test_other_questions_expose_an_accident(tmp_path):
     rows = {"Arra": (7, 7), "Brel": (3, 4), "Corv": (9, 2), "Dorn": (5, 8)}
     lines = [f"{name},{area},{height}\n" for name, (area, height) in rows.items()]
