@@ -1,8 +1,8 @@
-"""What question-answer pairs add to the cold start on own-kb.
+"""What question-answer pairs add to the cold start's accuracy on own-kb.
 
 The pairs and the scored questions are from different groups, so no paraphrase of a pair is scored.
 
-python -m experiments.own_kb_answers [--kb world cars ck25] [--pairs 20] [--synthesised 25000] [--seed 0]
+python -m experiments.own_kb_answers [--kb world cars ck25] [--pairs 20] [--synthesised N] [--epochs N]
 """
 
 import argparse
@@ -14,6 +14,7 @@ import scanner
 from experiments import own_kb
 from experiments.combination import scores
 from scanner.config import Config, TrainingConfig
+from scanner.parsers.model import Model
 
 
 def split(
@@ -30,11 +31,12 @@ def main() -> None:
     parser.add_argument("--kb", nargs="+", default=own_kb.DEVELOPMENT)
     parser.add_argument("--pairs", type=int, default=20)
     parser.add_argument("--synthesised", type=int, default=TrainingConfig().synthesised)
+    parser.add_argument("--epochs", type=int, default=0, help="a few make a quick, rough run")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    config = Config(training=TrainingConfig(synthesised=arguments.synthesised))
+    config = Config(training=TrainingConfig(synthesised=arguments.synthesised, epochs=arguments.epochs))
 
-    print("Accuracy, then precision.\n| KB | scored | no form | untrained | | no pairs | | with pairs | |")
+    print("| KB | scored | no form | untrained | no pairs | pairs | network, no pairs | network, pairs |")
     rows = []
     for name in arguments.kb:
         kb = own_kb.folder(name) / "kb"
@@ -46,7 +48,8 @@ def main() -> None:
             )
             for given in (None, pairs)
         ]
-        figures = [figure for model in models for figure in scores(model, scored)]
+        networks = [Model(getattr(model.parser, "neural", model.parser), model.kb) for model in models[1:]]
+        figures = [scores(model, scored)[0] for model in (*models, *networks)]
         rows.append([len(scored), models[-1].training["without_form"], *figures])
         print(f"| {name} |", " | ".join(f"{figure:.3g}" for figure in rows[-1]), "|", flush=True)
     print("| mean |", " | ".join(f"{statistics.mean(column):.3g}" for column in zip(*rows, strict=True)), "|")

@@ -126,8 +126,7 @@ class Agreement:
         counts = np.bincount(np.concatenate(self._pairs), said).astype(float)
         totals = np.bincount(
             np.concatenate(self._symbols), np.concatenate([q.said.sum(0) for q in questions])
-        )
-        totals = totals.astype(float)
+        ).astype(float)
         shapes = _SHAPE_WEIGHT * self._shapes() - _NODE_COST
         used = sum(question.posterior @ question.used for question in questions)
         unused = sum(question.mentions for question in questions) - used
