@@ -334,7 +334,12 @@ class _Output:
             return
         yield self._table(at, rows, cells), features
         if all(mark.aggregate == "count" for mark in measured) and measured and not nodes[at].attribute:
-            yield self._table(at, bare or writer.everything(at), cells), (*features, "empty_groups")
+            # "Each" means each, also those that count zero, unless the question picks what is counted.
+            is_each = self.each is not None and all(mark.role != "test" for mark in self.marks)
+            yield (
+                self._table(at, bare or writer.everything(at), cells),
+                (*features, "every_group" if is_each else "empty_groups"),
+            )
 
     def _group_node(self, plain: Sequence[Mark], measured: Sequence[Mark]) -> int:
         owners = [mark.owner for mark in self.marks if mark.aggregate and mark.owner >= 0]

@@ -128,6 +128,7 @@ RERANKER = {
     "implicit_group": -0.3,
     "idle_each": -0.3,
     "empty_groups": -1.0,
+    "every_group": 0.3,
     "empty": -0.6,
     "tied": -1.2,
     "not_a_number": -4.0,

@@ -20,10 +20,6 @@ def model(environment):
 def test_the_examples_get_their_answers(model, example):
     expected = model.kb.query(example.form).answer
     answer = model.ask(example.question)
-    if "产地_name" in answer.funql and not same_answer(answer.answer, expected):
-        pytest.xfail(
-            "the grammar groups by the key column and not by the relation, so an empty group is missed"
-        )
     assert expected and same_answer(answer.answer, expected)
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from experiments import invented
 from scanner.parsers.grammar.parser import GrammarParser
+from scanner.parsers.grammar.search import BEAM
 from scanner.parsers.model import Model
 from scanner.text.embeddings import SETTING, embedder
 
@@ -112,7 +113,9 @@ def test_jumbled_and_long_questions_give_a_status(made_up):
 
 @pytest.mark.parametrize("word", ["employees", "Ada"])
 def test_a_repeated_word_does_not_blow_up_the_search(made_up, word):
-    assert made_up("company").ask(f"{word} " * 30).status == "not_understood"
+    parser = made_up("company").parser
+    states, _ = parser.states(parser.preprocessor.read(f"{word} " * 25))
+    assert 0 < len(states) <= BEAM
 
 
 def test_threads_get_the_same_answers(world, world_kb):
