@@ -27,7 +27,7 @@ QUALIFIER = "@qualifier"
 NAME = "@name"
 """Leads from an entity to the keys of its label and synonyms, which are positions in `Store.names`."""
 _WORD = re.compile("[a-z]+|[0-9]+")
-_SUBTLE = re.compile("[^ -~]|[.'`&%<>=]|[-,][0-9]|[0-9][eE]")
+_SUBTLE = re.compile("[^ -~]|[.'`&%<>=+#]|-(?![a-zA-Z])|,[0-9]|[0-9][eE]")
 """Without these, a name's tokens are just its words, which are far quicker to find."""
 
 

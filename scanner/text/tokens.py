@@ -13,6 +13,7 @@ _TOKEN = re.compile(
       | (?P<negation>n{_APOSTROPHE}t\b)
       | (?P<date>\b\d{{4}}-\d\d-\d\d\b)
       | (?:(?<![\w)])[-−–])?(?:\d+(?:[.,]\d+)*|(?<![\w.])\.\d+)(?:e[-+]?\d+\b)?
+      | \b[a-z]{{1,3}}(?:\+\+?|\#|-)(?![\w+-])
       | (?:(?!n{_APOSTROPHE}t\b)(?![ʻʼ]){_LETTER})+
       | [{_CJK}] | [<>!]= | [<>=≤≥≠&%]""",
     re.VERBOSE | re.IGNORECASE,
@@ -42,7 +43,10 @@ def fold(word: str) -> str:
 
 
 def tokenize(text: str) -> list[Token]:
-    """The tokens of `text`. Punctuation is dropped, "U.S." is "us", and "don't" is "do", "not"."""
+    """The tokens of `text`. Punctuation is dropped, "U.S." is "us", and "don't" is "do", "not".
+
+    A sign that ends a short word stays, since "A+" and "A-", or "C" and "C#", are different things.
+    """
     tokens = []
     for match in _TOKEN.finditer(text):
         word = fold(match[0])

@@ -6,8 +6,8 @@ from scanner.config import Config, Progress
 from scanner.data.examples import Example
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.combined import CombinedParser, Mixture, combined_files
-from scanner.parsers.grammar.parser import GrammarParser
 from scanner.parsers.model import Model
+from scanner.parsers.parser import Parser
 from scanner.training.synthesis.questions import synthesise
 from scanner.training.train import train_model
 
@@ -20,7 +20,7 @@ _MANY_EXAMPLES = 100
 def train_combined(
     kb: KnowledgeBase,
     examples: Sequence[Example],
-    grammar: GrammarParser,
+    grammar: Parser,
     config: Config,
     seed: int,
     progress: Progress,

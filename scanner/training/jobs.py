@@ -6,7 +6,6 @@ from typing import NamedTuple
 from scanner.config import Config, Progress
 from scanner.data.examples import Example
 from scanner.kb.knowledge_base import KnowledgeBase
-from scanner.parsers.grammar.parser import GrammarParser
 from scanner.parsers.model import Model
 from scanner.parsers.taught.lessons import Lessons
 from scanner.training.grammar import train_grammar_model
@@ -36,8 +35,7 @@ def _scanner(job: Job) -> Model:
     if not job.own_kb or job.config.training.open_domain or job.config.rerank.beam:
         return train_reranked(job.kb, job.examples, job.config, job.seed, job.progress)
     examples = [*job.examples, *learnable(taught_examples(job.lessons, job.kb), job.kb)]
-    grammar = GrammarParser(job.kb, job.lexicons)
-    return train_combined(job.kb, examples, grammar, job.config, job.seed, job.progress)
+    return train_combined(job.kb, examples, _grammar(job).parser, job.config, job.seed, job.progress)
 
 
 def _two_stage(job: Job) -> Model:

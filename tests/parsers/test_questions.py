@@ -80,6 +80,7 @@ def test_a_shared_name_is_settled_by_type_or_else_said(world_model):
         ("Which countries export to Peru?", "export"),
         ("What is the capital of Xanadu?", "Xanadu"),
         ("What was the population of Peru in 1990?", "1990"),
+        ("population of Peru in 1990", "1990"),
     ],
 )
 def test_a_condition_is_never_dropped(world_model, question, word):

@@ -38,6 +38,12 @@ def test_inflections_share_a_stem(words):
     assert len(set(map(stem, words.split()))) == 1
 
 
+def test_a_sign_that_ends_a_short_word_is_kept():
+    names = ["A+", "A-", "A", "C#", "C++", "AB+"]
+    assert [name_key(f"grade {name}?") for name in names] == [f"grade {name.lower()}" for name in names]
+    assert name_key("x-ray of a pre-war B+C") == "x ray of a pre war b c"
+
+
 def test_degree_is_kept():
     assert len({stem("large"), stem("larger"), stem("largest")}) == 3
 

@@ -120,11 +120,12 @@ def corrected(sentence: Sentence, state: State) -> list[tuple[str, str]]:
 def unplaced(sentence: Sentence, best: State | None, loose: Sequence[int]) -> list[str]:
     """The words that were only guessed at, that fit in no phrase, or that the best reading wastes."""
     doubtful = sentence.uncovered(filter(_is_plain, sentence.entries)) or loose
-    doubtful = doubtful or [
+    unmeasured = [
         e.start
         for e in sentence.entries
         if e.category is Category.SUPERLATIVE and not (e.senses or e.operator) and best is None
     ]
+    doubtful = sorted({*doubtful, *unmeasured})
     if best and ("universal" in best.features or "only" in best.cues):
         doubtful = doubtful or [e.start for e in sentence.entries if e.operator in ("all", "each", "only")]
     if doubtful or best is None:

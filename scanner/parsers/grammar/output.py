@@ -68,8 +68,8 @@ def _with_ranking(state: State) -> list[Mark]:
     is_top = bool(cues & {"top by", "bottom by"}) or (
         not has_rank and (bool(state.limit) or bool(cues & {"top", "bottom"}))
     )
-    if is_top and not orders:
-        raise Unwritable
+    if (is_top and not orders) or len({order.node for order in orders}) > 1:
+        raise Unwritable  # FunQL sorts by one key.
     if not orders and cues & {"ascending", "descending", "sorted"}:
         asked = [mark for mark in marks if mark.role == "ask"]
         measured = [mark for mark in marks if mark.aggregate or mark.role == "rank"]

@@ -92,7 +92,9 @@ def _compared(p: Phrases, name: str, depth: int) -> Condition | None:
     noun, units = p.property_noun(measure), p.schema.properties[measure].units
     if p.chance(0.15):
         number = p.rng.randrange(2, 3000)
-        text = p.pick(f"{noun} {number}", f"a {noun} of {number}", f"{number} {p.usual(units or (noun,))}")
+        # With no word for it, any stray number ("in 1990") could be read as this.
+        amount = f"{p.pick('exactly', 'equal to')} {number}"
+        text = p.pick(f"{noun} {amount}", f"a {noun} of {amount}", f"{amount} {p.usual(units or (noun,))}")
         return Condition(
             "have", text, lambda s: call("equal", call(f"{measure}_1", s), Literal(float(number)))
         )
@@ -127,7 +129,7 @@ def _counted(p: Phrases, name: str, depth: int) -> Condition | None:
     bounds, compare = _bounds(p, lambda: (p.small_number(value := p.rng.randint(1, 10)), float(value)))
     if p.chance(0.25):
         number = p.rng.randint(1, 10)
-        text = f"{p.pick('exactly ', 'only ', '')}{p.small_number(number)} {nouns}"
+        text = f"{p.pick('exactly ', 'only ', 'just ')}{p.small_number(number)} {nouns}"
         return Condition(verb, text, lambda s: call("equal", call("per", s, count), Literal(float(number))))
     return Condition(verb, f"{bounds} {nouns}", lambda things: compare(call("per", things, count)))
 
@@ -150,7 +152,9 @@ def _valued(p: Phrases, name: str, depth: int) -> Condition | None:
 
 def _dated(p: Phrases, name: str, depth: int) -> Condition:
     attribute, year = p.pick(*p.dates[name]), p.rng.randint(1950, 2030)
-    word, operator = p.pick(("before", "less"), ("after", "greater"), ("since", "at_least"), ("in", "equal"))
+    word, operator = p.pick(
+        ("before", "less"), ("after", "greater"), ("since", "at_least"), ("equal to", "equal")
+    )
     text = p.pick(str(year), f"{year}-05-17")
     bound = Literal(float(year)) if text.isdigit() else call("date", Literal(text))
     rest = f"{p.pick('a ', '')}{p.property_noun(attribute)} {word} {text}"
