@@ -19,6 +19,8 @@ from scanner.files import read_lines, read_text
 from scanner.grounding.ranked_linker import EntityLink
 from scanner.kb.backend import LocalBackend
 from scanner.kb.knowledge_base import KnowledgeBase
+from scanner.schema.domain import Domain
+from scanner.schema.schema import Property
 
 NAMESPACE = "http://rdf.freebase.com/ns/"
 SLICES = {"webquestions": ("slice", "placeholders"), "spades": ("independent",), "graphquestions": ()}
@@ -43,9 +45,10 @@ def slice_kb(name: str) -> KnowledgeBase:
     """Only the relations between entities: no placeholder is a literal, so an attribute is a real path."""
     kb = open_kb(slice_files(name))
     assert isinstance(kb.backend, LocalBackend)
-    relations = {name: entry for name, entry in kb.schema.properties.items() if entry.kind == "entity"}
-    schema = replace(kb.schema, properties=relations)
-    return KnowledgeBase(schema, LocalBackend(schema, kb.backend.store))
+    attributes = [name for name, entry in kb.schema.properties.items() if entry.kind != "entity"]
+    domain = Domain(properties=dict.fromkeys(attributes, Property(ignore=True)))
+    schema = domain.applied_to(kb.schema)
+    return KnowledgeBase(schema, LocalBackend(schema, kb.backend.store), domain=domain)
 
 
 def read_webquestions(folder: Path, split: str) -> Parts:
