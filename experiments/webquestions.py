@@ -9,22 +9,22 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-import scanner
 from experiments.agreement import servers
 from experiments.linked import options, prepared, row, unreranked
 from scanner.data.examples import Example
 from scanner.data.freebase import SLICE_WARNING, slice_files
 from scanner.evaluation.metrics import same_answer
+from scanner.parsers.model import Model
 
 
-def on_virtuoso(folder: Path, examples: Sequence[Example]) -> None:
-    local = row("files", scanner.load(folder), examples, "f1")
+def on_virtuoso(model: Model, examples: Sequence[Example]) -> None:
+    local = row("files", model, examples, "f1")
     with tempfile.TemporaryDirectory() as scratch, servers.virtuoso() as server:
         for file in slice_files("webquestions"):
             facts = Path(scratch, "facts.nt")
             facts.write_bytes(gzip.decompress(file.read_bytes()))
             url = server.load(facts)
-        remote = row("Virtuoso", scanner.load(folder, url), examples, "f1")
+        remote = row("Virtuoso", model.served_by(url), examples, "f1")
     pairs = zip(local.predictions, remote.predictions, strict=True)
     same = sum(
         ours.status == theirs.status and same_answer(ours.answer, theirs.answer) for ours, theirs in pairs
@@ -36,11 +36,9 @@ def main() -> None:
     parser = options(__doc__)
     parser.add_argument("--virtuoso", type=int, metavar="N")
     arguments = parser.parse_args()
-    if arguments.virtuoso and not arguments.model:
-        parser.error("--virtuoso needs --model")
     model, test = prepared("webquestions", arguments)
     if arguments.virtuoso:
-        on_virtuoso(arguments.model, test[:: max(len(test) // arguments.virtuoso, 1)][: arguments.virtuoso])
+        on_virtuoso(model, test[:: max(len(test) // arguments.virtuoso, 1)][: arguments.virtuoso])
     else:
         row("S-MART's links", model, test, "f1")
         row("S-MART's links, the parser alone", unreranked(model), test, "f1")

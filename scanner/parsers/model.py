@@ -71,6 +71,16 @@ class Model:
         folder.write(Path(path), self.parser.name, self.parser.files(), self.kb, self.training)
         self.lessons.copy_to(Path(path))
 
+    def served_by(self, url: str) -> Model:
+        """This model on an endpoint that has its RDF. It keeps its schema, which saves discovering one."""
+        from scanner.kb.endpoint.discovery import served
+        from scanner.parsers.loading import PARSERS
+
+        kb = served(self.kb, url)
+        model = Model(PARSERS[self.parser.name](kb, self.parser.files()), kb, self.training)
+        model.lessons = self.lessons
+        return model
+
     def candidates(self, questions: Iterable[str], limit: int) -> list[Interpretation]:
         """For each question, up to `limit` readings, not executed."""
         return [interpretation for interpretation, _ in self._interpret(questions, limit)]

@@ -6,7 +6,7 @@ say how far to trust it, come from questions that were kept from it. Then it is 
 
 import time
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -54,7 +54,7 @@ def train_reranked(
         trial = train_model(kb, seen, [], config, seed, progress, linker)
         files[loading.RERANKER_FILE] = msgspec.json.encode(learn_reranker(trial, seen, unseen, config.rerank))
     model = train_model(kb, examples, [], config, seed, progress, linker)
-    record = model.training | {"seconds": round(time.perf_counter() - started, 1)}
+    record: dict[str, Any] = model.training | {"seconds": round(time.perf_counter() - started, 1)}
     record["refitted"] |= not config.training.held_out or bool(config.rerank.beam)
     return Model(loading.two_stage(kb, {**model.parser.files(), **files}), kb, record)
 

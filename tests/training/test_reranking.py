@@ -101,9 +101,13 @@ def test_virtuoso_gives_the_same_answers(folder):
     asked = [text for text, _, _ in questions(range(14, 20))]
     try:
         with servers.virtuoso() as server:
-            remote = scanner.load(folder / "model", server.load(folder / "facts.nt")).ask_many(asked)
+            url = server.load(folder / "facts.nt")
+            scanner.load(folder / "model").served_by(url).save(folder / "served")
+            remote = scanner.load(folder / "model", url).ask_many(asked)
+            kept = scanner.load(folder / "served").ask_many(asked)
     except Unavailable as reason:
         pytest.skip(str(reason))
+    assert [answer.answer for answer in kept] == [answer.answer for answer in remote]
     assert [answer.answer for answer in remote] == [[gold] for _, gold, _ in questions(range(14, 20))]
 
 

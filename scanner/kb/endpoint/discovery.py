@@ -1,6 +1,7 @@
 """Finds an endpoint's schema, by giving the RDF reader its triples or a sample of them."""
 
 from itertools import product
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -56,6 +57,13 @@ def open_endpoint(url: str, domain: Domain | None = None) -> KnowledgeBase:
         for name, entity in product(others, filter(None, map(backend.identified, identifiers))):
             backend.address.synonyms.setdefault(lookup_key(name), []).append(entity)
     return kb
+
+
+def served(kb: KnowledgeBase, url: str) -> KnowledgeBase:
+    """The schema of `kb` over an endpoint that has the same RDF. Names are looked up on the server."""
+    dialect: Literal["virtuoso", "standard"] = "virtuoso" if _is_virtuoso(Client(url)) else "standard"
+    schema = replace(kb.schema, rdf=replace(kb.schema.rdf, dialect=dialect))
+    return KnowledgeBase(schema, EndpointBackend(schema, Address(url, small=False)), kb.notes, kb.domain)
 
 
 def _is_virtuoso(client: Client) -> bool:
