@@ -25,11 +25,14 @@ def on_virtuoso(model: Model, examples: Sequence[Example]) -> None:
             facts.write_bytes(gzip.decompress(file.read_bytes()))
             url = server.load(facts)
         remote = row("Virtuoso", model.served_by(url), examples, "f1")
-    pairs = zip(local.predictions, remote.predictions, strict=True)
-    same = sum(
-        ours.status == theirs.status and same_answer(ours.answer, theirs.answer) for ours, theirs in pairs
-    )
-    print(f"the same answer for {same} of {len(examples)} questions")
+    differing = [
+        (ours, theirs)
+        for ours, theirs in zip(local.predictions, remote.predictions, strict=True)
+        if ours.status != theirs.status or not same_answer(ours.answer, theirs.answer)
+    ]
+    print(f"the same answer for {len(examples) - len(differing)} of {len(examples)} questions")
+    for ours, theirs in differing:
+        print(f"files: {ours.funql} {ours.answer[:3]}; Virtuoso: {theirs.funql} {theirs.answer[:3]}")
 
 
 def main() -> None:
