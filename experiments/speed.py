@@ -2,7 +2,9 @@
 
 python -m experiments.speed [--epochs 20]
 
-Both sides get the same weights, linker, type masks and beam search, and go from text to a form.
+Both sides get the same weights, linker, type masks and beam search. DyNet stops at the finished
+hypotheses; `parse` goes on to check the words and build both trees, and `ask` executes the form too.
+"Default" adds Scanner's second, wider search for the questions that the first one leaves unplaced.
 """
 
 import argparse
@@ -26,7 +28,8 @@ from scanner.training.corpus import Corpus
 from scanner.training.train import train_network
 from scanner.transition.search import beam_search
 
-PRUNED = SearchConfig(min_confidence=0.005)
+DEFAULT = SearchConfig(min_confidence=0.005)
+PRUNED = replace(DEFAULT, wide_beam=0)
 UNPRUNED = SearchConfig(margin=1000, min_confidence=1e-12, wide_beam=0)
 ROUNDS = 5
 
@@ -40,7 +43,7 @@ def seconds(job: Callable[[], object]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--epochs", type=int, default=20)
-    config = Config(training=TrainingConfig(epochs=parser.parse_args().epochs, refit=0), search=PRUNED)
+    config = Config(training=TrainingConfig(epochs=parser.parse_args().epochs, refit=0), search=DEFAULT)
     kb, data = scanner.open_kb("geoquery"), read_data_set("geoquery")
     corpus = Corpus(kb, data.train, [], config.training, seed=0)
 
@@ -78,7 +81,7 @@ def main() -> None:
             )
 
     print(f"ms a question, the median of {ROUNDS} rounds over {len(questions)} questions, at beam 5:")
-    for name, search in {"unpruned": UNPRUNED, "pruned": PRUNED}.items():
+    for name, search in {"unpruned": UNPRUNED, "pruned": PRUNED, "default": DEFAULT}.items():
         two_stage.search = search
         jobs = {
             "DyNet": lambda search=search: dynet(search),

@@ -32,6 +32,7 @@ class Linker:
             for name, entry in schema.classes.items()
         }
         nouns = [noun for name, entry in schema.properties.items() for noun in entry.nouns(name)]
+        self._plain_nouns = {noun for name, entry in schema.classes.items() for noun in entry.nouns(name)}
         self._reserved = {stem(word) for word in [*FUNCTION_WORDS, *OPERATOR_WORDS, *map(name_key, nouns)]}
         self._reserved.update(*self._class_nouns.values())
 
@@ -48,7 +49,11 @@ class Linker:
         while at < len(tokens):
             token = tokens[at]
             end, referents = self._name(question, tokens, at) if self.names.begins(token.text) else (at, ())
-            if not referents and (referents := self._sole_member(tokens, at)):
+            if (
+                not referents
+                and token.text in self._plain_nouns
+                and (referents := self._sole_member(tokens, at))
+            ):
                 end = at + 1
             elif (number := numbers.get(at)) and number.end >= end and not is_pronoun_one(tokens, at):
                 also = referents if number.end == end else ()

@@ -13,7 +13,7 @@ def open_graph(content: bytes) -> Graph:
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    options.enable_mem_pattern = False
+    options.enable_mem_pattern = False  # It keeps a plan for every shape that it meets.
     options.log_severity_level = 3
     session = onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
     outputs = [output.name for output in session.get_outputs()]

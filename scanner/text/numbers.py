@@ -16,6 +16,7 @@ _WORDS |= {word: 20 + 10 * n for n, word in enumerate(_TENS.split())}
 SCALES = {"hundred": 1e2, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
 # A small "m" may be metres, so only the capital letter is a million.
 _SUFFIXES = {"k": 1e3, "K": 1e3, "M": 1e6, "mn": 1e6, "mln": 1e6, "B": 1e9, "bn": 1e9}
+_OPENERS = frozenset([*_WORDS, "minus", "negative", "half", "a"])
 _COMMA_GROUPS = re.compile(r"-?[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d+)?")
 _POINT_GROUPS = re.compile(r"-?\d{1,3}(\.\d{3})+(,\d+|\.\d{3})")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -51,7 +52,8 @@ def find_numbers(text: str, tokens: Sequence[Token]) -> list[Quantity]:
     found: list[Quantity] = []
     position = 0
     while position < len(tokens):
-        number = _number_at(text, tokens, words, position)
+        word = words[position]
+        number = _number_at(text, tokens, words, position) if word in _OPENERS or word[-1].isdigit() else None
         if number is None:
             position += 1
             continue

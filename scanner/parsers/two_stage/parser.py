@@ -96,7 +96,7 @@ class TwoStageParser:
                     if candidates:
                         del readable[number]
         for number, utterance in readable.items():
-            if not (results[number].unplaced or self.reach):
+            if search.wide_beam and not (results[number].unplaced or self.reach):
                 results[number] = replace(results[number], unplaced=self._unplaced(utterance))
         return results
 
