@@ -4,7 +4,11 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import chain
+from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -27,6 +31,8 @@ from scanner.transition.search import Hypothesis, beam_search
 from scanner.transition.symbols import Name, inventory
 from scanner.transition.tree_system import State, TreeSystem, build
 
+A = TypeVar("A")
+B = TypeVar("B")
 NO_WORD = "_"
 _BATCH = 64
 _LOWEST_SCORE = -30.0
@@ -82,23 +88,27 @@ class TwoStageParser:
         for width, margin in ((search.beam, search.margin), (search.wide_beam, -floor)):
             # Questions of like length pad each other least, and finish at about the same step.
             order = sorted(readable, key=lambda number: len(readable[number].words)) if width else []
-            for start in range(0, len(order), _BATCH):
-                numbers = order[start : start + _BATCH]
-                decoder = Decoder(self.network, [self.question(readable[n]) for n in numbers])
-                found = beam_search([self.system.start()] * len(numbers), decoder, width, margin, floor)
-                for source, (number, hypotheses) in enumerate(zip(numbers, found, strict=True)):
-                    candidates, unplaced = self._covering(
-                        readable[number], decoder, source, hypotheses, limit
-                    )
-                    results[number] = Interpretation(
-                        utterances[number], candidates, unplaced, results[number].corrected
-                    )
-                    if candidates:
-                        del readable[number]
+            batches = [[readable[n] for n in order[at : at + _BATCH]] for at in range(0, len(order), _BATCH)]
+            found = _each(partial(self._searched, width, margin, floor, limit), batches)
+            for number, (candidates, unplaced) in zip(order, chain.from_iterable(found), strict=True):
+                results[number] = Interpretation(
+                    utterances[number], candidates, unplaced, results[number].corrected
+                )
+                if candidates:
+                    del readable[number]
         for number, utterance in readable.items():
             if search.wide_beam and not (results[number].unplaced or self.reach):
                 results[number] = replace(results[number], unplaced=self._unplaced(utterance))
         return results
+
+    def _searched(
+        self, width: int, margin: float, floor: float, limit: int, batch: Sequence[Utterance]
+    ) -> list[tuple[list[Candidate], list[str]]]:
+        decoder = Decoder(self.network, list(map(self.question, batch)))
+        found = beam_search([self.system.start()] * len(batch), decoder, width, margin, floor)
+        return [
+            self._covering(batch[at], decoder, at, hypotheses, limit) for at, hypotheses in enumerate(found)
+        ]
 
     def _unplaced(self, utterance: Utterance) -> list[str]:
         """The words dropped by the best reading that drops any, however unlikely it is."""
@@ -169,3 +179,11 @@ class TwoStageParser:
             ungrounded.append((text, arity) if arity else Call(text))
             links.append(Link(typed, name, place, (word.start, word.end) if word else None))
         return Candidate(form, confidence, build(ungrounded), tuple(links))
+
+
+def _each(job: Callable[[A], B], items: Sequence[A]) -> list[B]:
+    """With two threads, one runs the network while the other runs Python. A third would only wait."""
+    if len(items) < 2:
+        return list(map(job, items))
+    with ThreadPoolExecutor(2) as pool:
+        return list(pool.map(job, items))
