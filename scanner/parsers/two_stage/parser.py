@@ -175,7 +175,7 @@ class TwoStageParser:
                 continue
             word = utterance.words[position - 1] if position else None
             typed = utterance.typed(word) if word else NO_WORD
-            text = "_".join(word.text.split()) if word else NO_WORD
+            text = "_".join(word.text.replace(",", "").split()) if word else NO_WORD
             ungrounded.append((text, arity) if arity else Call(text))
             links.append(Link(typed, name, place, (word.start, word.end) if word else None))
         return Candidate(form, confidence, build(ungrounded), tuple(links))
