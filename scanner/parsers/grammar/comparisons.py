@@ -115,7 +115,9 @@ def bound_alone(lexicon: Lexicon, bound: Phrase) -> Iterator[Phrase]:
             senses += [
                 Sense(step.source, step, _unstated(lexicon, step, test))
                 for step in lexicon.measures
-                if _fits(lexicon, step, test) and all(step is not sense.step for sense in senses)
+                if _fits(lexicon, step, test)
+                and all(step is not sense.step for sense in senses)
+                and (step in lexicon.times or not _is_year(test))
             ]
         senses = [
             s
@@ -130,6 +132,12 @@ def bound_alone(lexicon: Lexicon, bound: Phrase) -> Iterator[Phrase]:
             if not any(s.step for s in bound.senses) or bound.senses is lexicon.measured(("@time",), True)
             else "",
         )
+
+
+def _is_year(test: Test) -> bool:
+    """A lone "1990" is a time. Where the KB has none, it is no population or price that happens to match."""
+    numbers = numbers_of(test) if test.operator == "equal" else ()
+    return bool(numbers) and all(number % 1 == 0 and 1500 <= number <= 2100 for number in numbers)
 
 
 def _unstated(lexicon: Lexicon, step: Step, test: Test) -> Features:
