@@ -4,6 +4,7 @@ The longest name wins, from left to right. A mention keeps one referent for each
 it may be, and the parser chooses among them by type.
 """
 
+import re
 from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from msgspec.structs import replace
 from scanner.errors import LimitError
 from scanner.funql.tree import Literal, call
 from scanner.grounding.names import Names
-from scanner.grounding.utterance import DATE, NUMBER, Referent, Utterance, Word
+from scanner.grounding.utterance import DATE, NUMBER, TEXT, Referent, Utterance, Word
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.text.english import stem
 from scanner.text.numbers import find_numbers, read_date
@@ -20,6 +21,8 @@ from scanner.text.wording import FUNCTION_WORDS, NAMING, OPERATOR_WORDS, TITLES
 
 MAX_CHARACTERS = 2_000
 MAX_TOKENS = 100
+_BEFORE_TEXT = frozenset(["contain", "contains", "containing", "with"])
+_QUOTED = re.compile(r"""\s+("[^"]+"|'[^']+'|“[^”]+”|‘[^’]+’)(?!\w)""")
 _LONGEST_GUESS = 4
 
 
@@ -49,6 +52,12 @@ class Linker:
         while at < len(tokens):
             token = tokens[at]
             end, referents = self._name(question, tokens, at) if self.names.begins(token.text) else (at, ())
+            if at and tokens[at - 1].text in _BEFORE_TEXT and (quoted := _quoted(question, tokens, at)):
+                words.append(
+                    Word(_key(tokens[at : quoted[0]]), token.start, tokens[quoted[0] - 1].end, quoted[1])
+                )
+                at = quoted[0]
+                continue
             if (
                 not referents
                 and token.text in self._plain_nouns
@@ -161,6 +170,16 @@ class Linker:
                 if keys := keys or self.names.misspelled(_key(span)):
                     return start, start + length, keys
         return None
+
+
+def _quoted(question: str, tokens: Sequence[Token], at: int) -> tuple[int, tuple[Referent, ...]] | None:
+    """The end and referent of the text in quotes that something contains, starts with or ends with."""
+    is_affix = at > 1 and stem(tokens[at - 2].text) in ("start", "begin", "end")
+    match = _QUOTED.match(question, tokens[at - 1].end)
+    if not match or (tokens[at - 1].text == "with" and not is_affix) or match.end() <= tokens[at].start:
+        return None
+    end = sum(token.start < match.end() for token in tokens)
+    return end, (Referent(TEXT, Literal(match[1][1:-1])),)
 
 
 def _key(tokens: Sequence[Token | Word]) -> str:

@@ -29,6 +29,7 @@ def mentions(kb, question, unknown=()):
             {"Singapore": ["cityid('Singapore', 'Singapore')", "countryid('Singapore')"]},
         ),
         ("cities with a metro", {}),
+        ("names that start with 'San J'", {"San J": ["'San J'"]}),
         ("over 2 million on 2020-01-02", {"2 million": ["2000000"], "2020-01-02": ["date('2020-01-02')"]}),
         ("which one is the largest one", {}),
     ],

@@ -6,6 +6,7 @@ import pytest
 
 import scanner
 from scanner.config import TrainingConfig
+from scanner.funql.operators import DEFINITIONS, OPERATORS
 from scanner.funql.reader import parse
 from scanner.funql.tree import Call, subforms
 from scanner.grounding.linker import Linker
@@ -58,3 +59,11 @@ def test_swapping(world_kb):
     assert ("the total population", "answer(sum(population_1(country(all))))") in made(
         swapped, world_kb, pairs
     )
+
+
+def test_every_operator_is_asked_for():
+    kb = scanner.open_kb(LIBRARY)
+    corpus = Corpus(kb, [], synthesise(kb, 6000, seed=0), TrainingConfig(held_out=0), seed=0)
+    learned = {corpus.system.symbols[number].name for d in corpus.synthetic for number in d.symbols}
+    # `tally` is reached through `most` and `fewest`, which are defined by it.
+    assert {*OPERATORS, *DEFINITIONS} - learned == {"answer", "tally"}

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from scanner.funql.tree import ALL, Call, Form, Literal, call
+from scanner.funql.tree import ALL, IT, Call, Form, Literal, call
 from scanner.text import wording
-from scanner.text.english import comparative
+from scanner.text.english import comparative, participle, third_person
 from scanner.training.synthesis.vocabulary import Phrase
 
 if TYPE_CHECKING:
@@ -53,6 +53,8 @@ def condition(p: Phrases, name: str, depth: int) -> Condition | None:
     kinds = [related, _negated, _negated, _counted, *[_compared, _compared, _rival] * bool(p.measures[name])]
     kinds += [_valued, _valued] if p.attributes[name] else []
     kinds += [_dated] if p.dates[name] else []
+    if p.chance(0.07):
+        kinds = [_spelled, _spelled, _unequal, _having]
     return (_called if p.chance(0.06) else p.pick(*kinds))(p, name, depth)
 
 
@@ -159,6 +161,28 @@ def _dated(p: Phrases, name: str, depth: int) -> Condition:
     bound = Literal(float(year)) if text.isdigit() else call("date", Literal(text))
     rest = f"{p.pick('a ', '')}{p.property_noun(attribute)} {word} {text}"
     return Condition("have", rest, lambda things: call(operator, call(f"{attribute}_1", things), bound))
+
+
+def _spelled(p: Phrases, name: str, depth: int) -> Condition:
+    operator, verb = p.pick(("contains", "contain"), ("starts_with", "start with"), ("ends_with", "end with"))
+    letters = "".join(p.rng.sample("bcdkmz", 3))
+    said = p.pick(participle(verb), f"that {third_person(verb)}")
+    return Condition(
+        "have", f"a name {said} '{letters}'", lambda s: call(operator, call("label", s), Literal(letters))
+    )
+
+
+def _unequal(p: Phrases, name: str, depth: int) -> Condition:
+    measure, number = p.pick(*p.measures[name]), p.rng.randrange(2, 3000)
+    rest = f"a {p.property_noun(measure)} {p.pick('different from', '!=')} {number}"
+    return Condition("have", rest, lambda s: call("unequal", call(f"{measure}_1", s), Literal(float(number))))
+
+
+def _having(p: Phrases, name: str, depth: int) -> Condition | None:
+    if not (counted := p.countable(name)):
+        return None
+    verb, nouns, _, link = counted
+    return Condition(verb, f"some {nouns}", lambda things: call("having", things, link.from_(IT)))
 
 
 def _called(p: Phrases, name: str, depth: int) -> Condition:

@@ -239,6 +239,9 @@ def _yes_or_no(p: Phrases, name: str, depth: int) -> Phrase | None:
         things = p.things(name, 0, p.pick(1, 2))
         text = p.pick(f"are there any {p.words(things, True)}", f"is there a {p.words(things, False)}")
         return Phrase(text, call("exists", things.form))
+    if p.chance(0.04):
+        things = p.things(name, 0, 1)
+        return Phrase(f"are there no {p.words(things, True)}", call("not", call("exists", things.form)))
     condition, subject = (
         (conditions.related if p.chance(0.65) else conditions.condition)(p, name, 0),
         p.named(name),
@@ -276,4 +279,6 @@ _KINDS: dict[Callable[[Phrases, str, int], Phrase | None], int] = {
     tables.ordered: 2,
     tables.commonest: 1,
     tables.computed: 1,
+    tables.summary: 1,
+    tables.year: 1,
 }

@@ -58,8 +58,9 @@ def commonest(p: Phrases, name: str, depth: int) -> Phrase:
     categories = [a for a in p.attributes[name] if p.schema.properties[a].categorical]
     chosen = p.pick(*categories, *(link.name for link in p.links[name] if link.forward and not link.via))
     owner, often = p.several(name, 0), p.pick("common", "frequent", "popular")
-    text = p.request(f"the most {often} {p.property_noun(chosen)} {p.pick('of', 'among')} {owner.text}")
-    return Phrase(text, call("most", call(f"{chosen}_1", owner.form)))
+    operator, most = p.pick(("most", "most"), ("most", "most"), ("fewest", "least"))
+    text = p.request(f"the {most} {often} {p.property_noun(chosen)} {p.pick('of', 'among')} {owner.text}")
+    return Phrase(text, call(operator, call(f"{chosen}_1", owner.form)))
 
 
 def computed(p: Phrases, name: str, depth: int) -> Phrase:
@@ -68,7 +69,24 @@ def computed(p: Phrases, name: str, depth: int) -> Phrase:
     operator, text = p.pick(
         ("subtract", f"the {noun} of {first.text} minus the {noun} of {second.text}"),
         ("subtract", f"the difference in {noun} between {first.text} and {second.text}"),
+        ("multiply", f"the {noun} of {first.text} times the {noun} of {second.text}"),
         ("divide", f"the {noun} of {first.text} divided by the {noun} of {second.text}"),
         ("add", f"the {p.usual(wording.TOTAL)} {noun} of {first.text} and {second.text}"),
     )
     return Phrase(p.request(text), call(operator, *(call(f"{measure}_1", x.form) for x in (first, second))))
+
+
+def summary(p: Phrases, name: str, depth: int) -> Phrase:
+    """What are the minimum and maximum area of the countries?"""
+    measure = p.pick(*p.measures[name])
+    pair = p.pick(*[(("min", "minimum"), ("max", "maximum"))] * 2, (("avg", "average"), ("max", "maximum")))
+    text = p.request(
+        f"the {pair[0][1]} and {pair[1][1]} {p.property_noun(measure)} of the {plural(p.noun(name))}"
+    )
+    values = call(f"{measure}_1", call(name, ALL))
+    return Phrase(text, call("row", *(call(function, values) for function, _ in pair)))
+
+
+def year(p: Phrases, name: str, depth: int) -> Phrase:
+    asked = p.property_of(p.pick(*p.dates[name]), p.one(name, depth))
+    return Phrase(p.request(f"the year of {asked.text}"), call("year", asked.form))
