@@ -1,6 +1,6 @@
 """Links questions to a knowledge base so large that nearly every word is some entity's name.
 
-There the longest name no longer wins. Each link has a score: an outside linker's, if it has linked the
+There the longest name need not win. Each link has a score: an outside linker's, if it has linked the
 question, or else how rare the name's words are in the training questions. The best few become
 mentions, and the parser and the reranker see what share of the score each one has.
 """
