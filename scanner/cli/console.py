@@ -9,7 +9,6 @@ import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -119,10 +118,6 @@ def input_batches(source: str) -> Iterator[list[str]]:
             unfinished.append(rest)
     if last := "".join([*unfinished, decoder.decode(b"", final=True)]):
         yield [last.removesuffix("\n")]
-
-
-def input_lines(source: str) -> Iterator[str]:
-    return chain.from_iterable(input_batches(source))
 
 
 def load_model(model: Path | None, kb: Sequence[str] | None) -> Model:

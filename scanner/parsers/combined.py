@@ -16,11 +16,11 @@ from msgspec.structs import replace
 from scanner.errors import ScannerError
 from scanner.grounding.utterance import Utterance
 from scanner.kb.knowledge_base import KnowledgeBase
+from scanner.parsers import loading
 from scanner.parsers.parser import Candidate, Interpretation, Parser
 from scanner.parsers.two_stage.parser import TwoStageParser
 
 MIXTURE = "mixture.json"
-_GRAMMAR = "grammar-"
 _POOLED = 4
 """How many candidates of each parser are pooled."""
 
@@ -35,7 +35,7 @@ class Mixture(Struct, frozen=True):
 def combined_files(
     neural: Mapping[str, bytes], grammar: Mapping[str, bytes], mixture: Mixture
 ) -> dict[str, bytes]:
-    prefixed = {_GRAMMAR + name: content for name, content in grammar.items()}
+    prefixed = {loading.GRAMMAR_PREFIX + name: content for name, content in grammar.items()}
     return {**neural, **prefixed, MIXTURE: msgspec.json.encode(mixture)}
 
 
@@ -50,12 +50,12 @@ class CombinedParser:
 
     @cached_property
     def grammar(self) -> Parser:
-        from scanner.parsers.loading import grammar
-
         own = {
-            n.removeprefix(_GRAMMAR): content for n, content in self._files.items() if n.startswith(_GRAMMAR)
+            n.removeprefix(loading.GRAMMAR_PREFIX): content
+            for n, content in self._files.items()
+            if n.startswith(loading.GRAMMAR_PREFIX)
         }
-        return grammar(self.kb, own)
+        return loading.grammar(self.kb, own)
 
     def files(self) -> Mapping[str, bytes]:
         return self._files

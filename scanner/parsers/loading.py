@@ -6,6 +6,8 @@ from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.parser import Parser
 
 RERANKER_FILE = "reranker.json"
+GRAMMAR_PREFIX = "grammar-"
+"""What the names of the grammar parser's files start with, in a combined model."""
 
 
 def two_stage(kb: KnowledgeBase, files: Mapping[str, bytes]) -> Parser:
@@ -41,5 +43,5 @@ PARSERS: dict[str, Callable[[KnowledgeBase, Mapping[str, bytes]], Parser]] = {
 
 def with_lexicons(name: str, files: Mapping[str, bytes], lexicons: Mapping[str, bytes]) -> dict[str, bytes]:
     """A saved parser's files, with the lexicons of an updated KB in place of its own."""
-    prefix = "grammar-" if PARSERS[name] is combined else ""
+    prefix = GRAMMAR_PREFIX if PARSERS[name] is combined else ""
     return {**files, **{prefix + file: content for file, content in lexicons.items()}}
