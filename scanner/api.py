@@ -3,27 +3,26 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from scanner import extras
 from scanner.errors import DataError, ModelError
-from scanner.parsers import folder
-from scanner.parsers.loading import PARSERS, with_lexicons
+from scanner.parsers import folder, word_lists
+from scanner.parsers.loading import MODELS, PARSERS, with_lexicons
 from scanner.parsers.model import Model
+from scanner.parsers.structure import StructureModel
 from scanner.parsers.taught.lessons import Lessons, Place
-from scanner.parsers.taught.places import beside, named
-from scanner.parsers.word_lists import WordListModel, WordListParser
+from scanner.parsers.taught.places import named
 from scanner.parsers.zipped import folder_of, lesson_places
 
 if TYPE_CHECKING:
     from scanner.config import Config, Progress
-    from scanner.data.examples import Example
+    from scanner.data.examples import Examples
     from scanner.data.knowledge_bases import KBSource
-    from scanner.evaluation.report import Report
+    from scanner.evaluation.report import Scores
 
 Location = str | os.PathLike[str]
-Examples = Location | Iterable[Mapping[str, Any]]
 
 
 def load(model: Location | None = None, kb: KBSource = None, *, lessons: Location | None = None) -> Model:
@@ -49,14 +48,19 @@ def _load(model: Location | None, kb: KBSource) -> Model:
     manifest, files, saved = folder.read(folder_of(Path(model)))
     if saved is None:
         raise ModelError(f"the model in {model} routes queries: use `scanner search run` or `load_search`")
-    if manifest.parser == WordListParser.name:
-        return WordListModel(saved, manifest.training)
-    if manifest.parser not in PARSERS:
+    if manifest.parser == word_lists.NAME:
+        return word_lists.WordListModel(saved, manifest.training)
+    if manifest.parser not in PARSERS and manifest.parser not in MODELS:
         raise ModelError(f"the model in {model} has a {manifest.parser} parser, which this Scanner lacks")
     if kb is not None:
         from scanner.data.places import lexicon_files, open_kb
 
-        saved, files = open_kb(kb, saved.domain), with_lexicons(manifest.parser, files, lexicon_files(kb))
+        saved = open_kb(kb, saved.domain if saved.schema.classes else None)
+        if manifest.parser in PARSERS:
+            files = with_lexicons(manifest.parser, files, lexicon_files(kb))
+    if manifest.parser in MODELS:
+        load_model = extras.named(MODELS[manifest.parser])
+        return load_model(manifest.parser, saved if saved.schema.classes else None, files, manifest.training)
     return Model(PARSERS[manifest.parser](saved, files), saved, manifest.training)
 
 
@@ -73,8 +77,8 @@ def train(
     data: str | None = None,
     kb: KBSource = None,
     examples: Examples | None = None,
-    parser: str = "scanner",
-    encoder: str = "bilstm",
+    parser: str | None = None,
+    encoder: str | None = None,
     supervision: str = "forms",
     config: Config | Location | None = None,
     seed: int = 0,
@@ -86,47 +90,34 @@ def train(
     It learns from a data set such as "geoquery", from `examples` (a file, or mappings with `question`
     and `funql`), and, unless it is given a data set, from questions synthesised from the KB's schema.
     An example may have an `answer` in place of its `funql`; with `supervision="answers"`, all are used so.
+    The `parser` is "scanner" and the `encoder` "bilstm", unless they or `config` say otherwise.
     On your own KB, "scanner" ranks the network with the grammar parser; "two-stage" is the network alone.
     With `taught`, and no data set, it also learns from the questions taught to the KB and to `out`.
     """
-    from msgspec.structs import replace
+    from scanner.config import Config
+    from scanner.data.defaults import settings
+    from scanner.data.registry import name_and_split
+    from scanner.training.jobs import TRAINERS
+    from scanner.training.request import Request
 
-    from scanner.config import Config, read_config
-    from scanner.data.datasets import read_data_set
-    from scanner.data.knowledge_bases import open_kb
-    from scanner.data.places import kb_places, lexicon_files
-    from scanner.training.jobs import TRAINERS, Job
-
+    given = config if isinstance(config, Config) else Path(config) if config else None
+    chosen = settings(data and ":".join(name_and_split(data)), parser, encoder, given)
     for option, value, known in (
-        ("parser", parser, tuple(TRAINERS)),
-        ("encoder", encoder, ("bilstm",)),
+        ("parser", chosen.parser, tuple(TRAINERS)),
         ("supervision", supervision, ("forms", "answers")),
     ):
         if value not in known:
             raise DataError(f"there is no {option} {value!r}: this version has only {', '.join(known)}")
     if not 0 <= seed < 2**63:
         raise DataError("the seed must be a whole number from 0 to 2^63 - 1")
-    data_set = read_data_set(data) if data else None
-    if not isinstance(config, Config):
-        file = Path(config) if config else None
-        config = data_set.config(file) if data_set else read_config(file) if file else Config()
-    given = [
-        *(data_set.train if data_set else ()),
-        *(_read_examples(examples) if examples is not None else ()),
-    ]
-    if data_set and not given:
-        raise DataError(f"{data_set.name} has no training part")
-    opened = data_set.kb() if data_set and kb is None else open_kb(kb)
-    if supervision == "answers":
-        given = [replace(example, form=None, answer=example.answer_on(opened)) for example in given]
-    if out is not None:
-        folder.prepare(Path(out))
-
-    places = [] if data_set or not taught else [*(beside(Path(out)) if out else ()), *kb_places(kb)]
-    lessons = Lessons(places)
-    job = Job(opened, lexicon_files(kb), given, lessons, not data_set, config, seed, progress)
-    model = TRAINERS[parser](job)
-    model.training["data"], model.lessons = data, lessons
+    target = None if out is None else Path(out)
+    if target:
+        folder.prepare(target)
+    request = Request(chosen, data, kb, examples, supervision, seed, progress, target, taught)
+    model: Model = extras.named(TRAINERS[chosen.parser])(request)
+    model.training["data"] = data
+    if not isinstance(model, StructureModel):
+        model.lessons = request.lessons()
     if out is not None:
         model.save(out)
     return model
@@ -139,15 +130,15 @@ def evaluate(
     examples: Examples | None = None,
     part: str = "test",
     links: bool = True,
-) -> Report:
+) -> Scores:
     """Score a model on `examples`, or on the "test" or "dev" part of a data set, without its lessons.
 
     With `links`, a model that was trained with a data set's entity links gets those of the questions.
     """
     from scanner.config import TrainingConfig
     from scanner.data.datasets import read_data_set
-    from scanner.data.examples import links_of
-    from scanner.evaluation.report import score
+    from scanner.data.examples import examples_of, links_of
+    from scanner.evaluation.report import EVALUATORS, score
     from scanner.grounding.ranked_linker import linker_of
 
     if (data is None) == (examples is None):
@@ -155,21 +146,15 @@ def evaluate(
     if part not in ("dev", "test"):
         raise DataError(f"there is no part {part!r}: choose dev or test")
     model = model if isinstance(model, Model) else load(model)
+    if isinstance(model, StructureModel) and model.parser.name in EVALUATORS:
+        return extras.named(EVALUATORS[model.parser.name])(model, data, examples, part)
     if data is None:
-        return score(model, _read_examples(examples or []))
+        return score(model, examples_of(examples or []))
     questions = read_data_set(data).part(part, TrainingConfig().held_out)
     model = Model(model.parser, model.kb, model.training)  # A lesson may be one of the test questions.
     if links and (given := links_of(questions)):
         model.linker = linker_of(model.kb, model.parser.files(), given)
     return score(model, questions)
-
-
-def _read_examples(examples: Examples) -> list[Example]:
-    from scanner.data.examples import example_of, read_examples
-
-    if isinstance(examples, str | os.PathLike):
-        return read_examples(Path(examples))
-    return [example_of(row, f"example {number}") for number, row in enumerate(examples, start=1)]
 
 
 def _world_model() -> Model:
@@ -181,7 +166,8 @@ def _world_model() -> Model:
 
     package, checksum = Path(__file__).parent, 0
     for part in (
-        "config.py",
+        "config/*.py",
+        "data/settings/scanner.toml",
         "data/world/*.*",
         "text/*.py",
         "training/**/*.py",

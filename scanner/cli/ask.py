@@ -74,7 +74,7 @@ def parse(
             if as_json:
                 console.show_json(parsed.to_dict())
             else:
-                show(parsed.funql or console.frame_text(parsed.frame))
+                show(parsed.funql or parsed.form or console.frame_text(parsed.frame))
                 if parsed.message:
                     say(f"not understood: {parsed.message}")
         sys.stdout.flush()

@@ -29,7 +29,6 @@ def evaluate(
     import msgspec
 
     from scanner import api
-    from scanner.data.datasets import read_data_set
     from scanner.data.freebase import SLICE_WARNING, SLICES
     from scanner.files import write_atomically
 
@@ -43,10 +42,9 @@ def evaluate(
         raise DataError(f"{predictions} is an input: choose another file for the predictions")
     loaded = console.load_model(model, kb or (data and not model and [data.partition(":")[0]]) or None)
     report = api.evaluate(loaded, data=data, examples=examples, part=part, links=not own_linker)
-    data_set = read_data_set(data) if data else None
-    if data_set and part == "dev" and not data_set.dev and loaded.training.get("refitted"):
+    if data and part == "dev" and loaded.training.get("refitted") and not _has_dev(data):
         say("note: this model was refitted on its dev part, so the figure is too high")
-    if data_set and data_set.name in SLICES:
+    if data and data.partition(":")[0] in SLICES:
         say(f"note: {SLICE_WARNING}")
     if predictions:
         write_atomically(predictions, msgspec.json.Encoder().encode_lines(report.predictions))
@@ -55,7 +53,16 @@ def evaluate(
         return
     for error in report.errors if errors else ():
         show(error.question)
-        show(f"  expected: {error.gold_funql or error.gold_answer}")
-        show(f"  got:      {error.funql or error.message}\n")
+        show(f"  expected: {error.expected}")
+        show(f"  got:      {error.got}\n")
     for name, value in report.scores.items():
         show(f"{name.replace('_', ' '):20} {value:g}")
+
+
+def _has_dev(data: str) -> bool:
+    from scanner.data.datasets import read_data_set
+
+    try:
+        return bool(read_data_set(data).dev)
+    except DataError:
+        return False

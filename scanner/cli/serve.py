@@ -2,13 +2,12 @@
 
 import os
 from contextlib import suppress
-from importlib.util import find_spec
 from typing import Annotated, Any
 
 import typer
 
 from scanner.cli.console import KBOption, say
-from scanner.errors import ScannerError
+from scanner.extras import require
 from scanner.server.limits import SECONDS
 
 Models = Annotated[
@@ -30,7 +29,7 @@ def serve(
     read_only: Annotated[bool, typer.Option("--read-only", help="Allow no teaching or building.")] = False,
 ) -> None:
     """Serve the workbench and an HTTP API. With neither --model nor --kb, it is the bundled world KB."""
-    _require("serve", "fastapi", "uvicorn", "fastapi_offline")
+    require("serve", "fastapi", "uvicorn", "fastapi_offline")
     from scanner.server import app
     from scanner.server.settings import Settings
 
@@ -47,7 +46,7 @@ def serve(
 
 def mcp(model: Models = None, kb: KBOption = None, time_limit: TimeLimit = SECONDS) -> None:
     """Be an MCP server on standard input and output, with read-only ask and schema tools."""
-    _require("mcp", "mcp")
+    require("mcp", "mcp")
     import asyncio
 
     from scanner.server.mcp_tools import serve_stdio
@@ -55,8 +54,3 @@ def mcp(model: Models = None, kb: KBOption = None, time_limit: TimeLimit = SECON
 
     with suppress(KeyboardInterrupt):
         asyncio.run(serve_stdio(Settings(model or [], kb or [], workers=1, seconds=time_limit)))
-
-
-def _require(extra: str, *modules: str) -> None:
-    if not all(map(find_spec, modules)):
-        raise ScannerError(f"this needs the extra {extra}: in Scanner's folder, run pip install '.[{extra}]'")

@@ -8,14 +8,20 @@ import typer
 from scanner.cli import console
 from scanner.cli.console import DataOption, ExamplesOption, KBOption
 
+_PARSERS = "scanner (default), two-stage, grammar, seq2act, seq2seq, seq2tree, coarse2fine, slots or graph."
+ParserOption = Annotated[str | None, typer.Option(metavar="NAME", help=_PARSERS)]
+EncoderOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="bilstm, or a pretrained encoder's hub name or folder.")
+]
+
 
 def train(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The model folder to write.")],
     data: DataOption = None,
     kb: KBOption = None,
     examples: ExamplesOption = None,
-    parser: Annotated[str, typer.Option(metavar="NAME", help="The parser.")] = "scanner",
-    encoder: Annotated[str, typer.Option(metavar="NAME", help="What reads the question.")] = "bilstm",
+    parser: ParserOption = None,
+    encoder: EncoderOption = None,
     supervision: Annotated[str, typer.Option(metavar="KIND", help="What it learns from.")] = "forms",
     config: Annotated[Path | None, typer.Option(metavar="FILE", help="Settings, in TOML.")] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same model.")] = 0,
@@ -34,4 +40,5 @@ def train(
         config=config,
         seed=seed,
     )
-    console.say(f"trained in {model.training['seconds']} s; the model, with a copy of the KB, is in {out}")
+    copied = ", with a copy of the KB," if model.kb.schema.classes else ""
+    console.say(f"trained in {model.training['seconds']} s; the model{copied} is in {out}")

@@ -1,16 +1,14 @@
 """A data set by its name, such as `geoquery` or `geoquery:nqg-tmcd`."""
 
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from scanner.config import Config, read_config
+from scanner.config import Config
 from scanner.data import freebase, geoquery, multi_hop, registry, relation_pools
+from scanner.data.defaults import settings
 from scanner.data.examples import Example, hold_out
 from scanner.data.knowledge_bases import data_set_kb
 from scanner.errors import DataError
-from scanner.files import read_toml
 from scanner.kb.knowledge_base import KnowledgeBase
 
 __all__ = ["DataSet", "hold_out", "read_data_set"]
@@ -45,14 +43,7 @@ class DataSet(NamedTuple):
 
     def config(self, changes: Path | None = None) -> Config:
         """Its usual settings, with those that the file `changes` sets."""
-        own = registry.HERE / "settings" / f"{self.name}.toml"
-        config = read_config(own) if own.is_file() else Config()
-        if changes is not None:
-            changed = read_config(changes)
-            for name, fields in read_toml(changes, dict[str, dict[str, Any]], DataError).items():
-                values = {field: getattr(getattr(changed, name), field) for field in fields}
-                config = replace(config, **{name: replace(getattr(config, name), **values)})
-        return config
+        return settings(self.name, given=changes)
 
 
 def read_data_set(spec: str) -> DataSet:

@@ -3,9 +3,10 @@
 import csv
 import io
 import json
+import os
 import re
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,6 +21,9 @@ from scanner.kb.knowledge_base import KnowledgeBase
 
 _FIELDS = ("question", "funql", "answer")
 _DELIMITERS = ",\t;|"
+
+Examples = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
+"""A file of examples, or their rows."""
 
 
 class Example(Struct, frozen=True):
@@ -136,3 +140,9 @@ def _table_rows(text: str, path: Path, labels: Sequence[str]) -> Iterator[tuple[
                 yield above + reader.line_num, fields
     except (csv.Error, ValueError, RecursionError) as problem:
         raise DataError(f"{path}, line {above + reader.line_num}: {problem}") from None
+
+
+def examples_of(examples: Examples) -> list[Example]:
+    if isinstance(examples, str | os.PathLike):
+        return read_examples(Path(examples))
+    return [example_of(row, f"example {number}") for number, row in enumerate(examples, start=1)]

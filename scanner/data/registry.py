@@ -3,6 +3,7 @@
 import hashlib
 import os
 import urllib.request
+from functools import cache
 from http.client import HTTPException
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from scanner.errors import DataError
 from scanner.files import cache_folder, read_toml, write_atomically
 
 HERE = Path(__file__).parent
+LISTINGS = HERE / "registry"
+"""A file for each data set. It pins each download to a commit and a checksum."""
 TIMEOUT_SECONDS = 60
 
 
@@ -30,8 +33,9 @@ class Listing(Struct, frozen=True):
     files: tuple[Download, ...]
 
 
+@cache
 def listings() -> dict[str, Listing]:
-    return read_toml(HERE / "registry.toml", dict[str, Listing], DataError)
+    return {path.stem: read_toml(path, Listing, DataError) for path in sorted(LISTINGS.glob("*.toml"))}
 
 
 def listing(name: str) -> Listing:

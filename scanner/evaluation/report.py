@@ -1,7 +1,7 @@
 """Scores a model on examples."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Protocol
 
 from msgspec import Struct
 
@@ -10,7 +10,29 @@ from scanner.errors import DataError, ScannerError
 from scanner.evaluation.metrics import answer_f1, first_is_right, same_answer
 from scanner.kb.denotation import Status
 from scanner.parsers.answer import Answer
+from scanner.parsers.loading import SEQUENCE_PARSERS
 from scanner.parsers.model import Model
+
+EVALUATORS = {
+    **dict.fromkeys(SEQUENCE_PARSERS, "scanner.evaluation.sequences:evaluate"),
+    "slots": "scanner.evaluation.slots:evaluate",
+    "graph": "scanner.evaluation.graph:evaluate",
+}
+"""For models that give no FunQL: functions from the model, a data set, examples and a part to `Scores`."""
+
+
+class Scores(Protocol):
+    @property
+    def scores(self) -> dict[str, float]:
+        """`examples`, then the measures in per cent."""
+
+    @property
+    def predictions(self) -> Sequence[Any]:
+        """One Struct for each example, for `--predictions`."""
+
+    @property
+    def errors(self) -> Sequence[Any]:
+        """The wrong predictions. Each has `question`, `expected` and `got`, for `--errors`."""
 
 
 class Prediction(Struct, frozen=True):
@@ -29,6 +51,14 @@ class Prediction(Struct, frozen=True):
     confidence: float
     ungrounded: str | None
     message: str | None
+
+    @property
+    def expected(self) -> object:
+        return self.gold_funql or self.gold_answer
+
+    @property
+    def got(self) -> object:
+        return self.funql or self.message
 
 
 class Report(Struct, frozen=True):

@@ -17,6 +17,15 @@ class Alternative(Struct, frozen=True):
     confidence: float
 
 
+class Segment(Struct, frozen=True):
+    """A span of a text, and the types of thing that it may be."""
+
+    text: str
+    start: int
+    end: int
+    types: tuple[str, ...]
+
+
 class Answer(QueryResult, kw_only=True):
     question: str
     ungrounded: str | None = None
@@ -27,6 +36,9 @@ class Answer(QueryResult, kw_only=True):
     alternatives: list[Alternative] = []
     unplaced: list[str] = []
     """With status `not_understood`, the words that no reading accounted for."""
+    segments: list[Segment] = []
+    graph: dict[str, Any] | None = None
+    """Seq2Act's semantic graph, in MRP's shape."""
 
     def to_svg(self) -> str | None:
         """The ungrounded and grounded trees, if the question was understood. Jupyter shows them."""
@@ -43,15 +55,6 @@ class Answer(QueryResult, kw_only=True):
         return answer_html(caption, self.columns, self.answer, self.to_svg())
 
 
-class Segment(Struct, frozen=True):
-    """A span of a text, and the types of thing that it may be."""
-
-    text: str
-    start: int
-    end: int
-    types: tuple[str, ...]
-
-
 class Parse(Struct, kw_only=True):
     """A question's form, not executed."""
 
@@ -60,6 +63,10 @@ class Parse(Struct, kw_only=True):
     score: float = 0.0
     funql: str | None = None
     ungrounded: str | None = None
+    form: str | None = None
+    """A form in another notation than FunQL."""
+    graph: dict[str, Any] | None = None
+    """In MRP JSON."""
     segments: list[Segment] = []
     frame: dict[str, list[str]] = {}
     """For each type, the terms of the segments that have it."""

@@ -40,6 +40,15 @@ PARSERS: dict[str, Callable[[KnowledgeBase, Mapping[str, bytes]], Parser]] = {
     "scanner+grammar": combined,
 }
 
+SEQUENCE_PARSERS = ("seq2act", "seq2seq", "seq2tree", "coarse2fine")
+MODELS = {
+    **dict.fromkeys(SEQUENCE_PARSERS, "scanner.parsers.sequences.model:load"),
+    "slots": "scanner.parsers.slots.model:load",
+    "graph": "scanner.parsers.graph.model:load",
+}
+"""Parsers that may do without a KB: functions from the name, the KB or None, the files and the record of
+training to a model."""
+
 
 def with_lexicons(name: str, files: Mapping[str, bytes], lexicons: Mapping[str, bytes]) -> dict[str, bytes]:
     """A saved parser's files, with the lexicons of an updated KB in place of its own."""

@@ -62,7 +62,14 @@ class Model:
             best = interpretation.candidates[0]
             funql, ungrounded = str(best.form), _text(best.ungrounded)
             parses.append(
-                Parse(text=text, status="answered", score=best.confidence, funql=funql, ungrounded=ungrounded)
+                Parse(
+                    text=text,
+                    status="answered",
+                    score=best.confidence,
+                    funql=funql,
+                    ungrounded=ungrounded,
+                    graph=best.graph,
+                )
             )
         return parses
 
@@ -150,6 +157,7 @@ class Model:
             reading=self._reading(form),
             confidence=best.confidence,
             alternatives=alternatives,
+            graph=best.graph,
         )
 
     def _execute(

@@ -1,7 +1,7 @@
 """What every parser gives a model: ranked readings of a question, or the reason why there are none."""
 
 from collections.abc import Mapping, Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
 from msgspec import Struct
 
@@ -25,6 +25,8 @@ class Candidate(Struct, frozen=True):
     confidence: float
     ungrounded: Form | None = None
     links: tuple[Link, ...] = ()
+    graph: dict[str, Any] | None = None
+    """The semantic graph that it was built as, in MRP's shape."""
 
 
 class Interpretation(Struct, frozen=True):

@@ -1,43 +1,26 @@
 """A parser made of typed word lists alone. It finds a query's terms and their types, and knows no facts."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from scanner.funql.tree import Call, Literal
 from scanner.grounding.utterance import DATE, NUMBER, Utterance
 from scanner.kb.knowledge_base import KnowledgeBase
-from scanner.parsers.answer import Answer, Parse, Segment
-from scanner.parsers.model import Model
-from scanner.parsers.parser import Interpretation
+from scanner.parsers.answer import Parse, Segment
+from scanner.parsers.structure import StructureModel
 from scanner.text.tokens import tokenize
 
+NAME = "lists"
 
-class WordListParser:
+
+class WordListModel(StructureModel):
     """The linker does all the work."""
 
-    name = "lists"
-
-    def knows(self, word: str) -> bool:
-        """Among so many terms, nearly any word is a letter away from one: none is taken for a typo."""
-        return True
-
-    def interpret(self, utterances: Sequence[Utterance], limit: int) -> list[Interpretation]:
-        return [Interpretation(utterance) for utterance in utterances]
-
-    def files(self) -> Mapping[str, bytes]:
-        return {}
-
-
-class WordListModel(Model):
     def __init__(self, kb: KnowledgeBase, training: dict[str, Any] | None = None) -> None:
-        super().__init__(WordListParser(), kb, training)
+        super().__init__(NAME, kb, {}, training)
         self._types = {
             kb.schema.constructor(name): entry.words[0] for name, entry in kb.schema.classes.items()
         }
-
-    def ask_many(self, questions: Iterable[str]) -> list[Answer]:
-        message = "word lists hold no facts to answer from: use `parse`"
-        return [Answer(question=question, status="error", message=message) for question in questions]
 
     def parse_many(self, texts: Iterable[str]) -> list[Parse]:
         """A parse's score is the share of the text's tokens that are in its segments."""

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from scanner.errors import DataError, LimitError
+from scanner.errors import LimitError
+from scanner.extras import require
 from scanner.search.classifier import (
     Classifier,
     Floats,
@@ -113,11 +114,8 @@ def _sharpness(margins: Floats, gold: Any) -> float:
 
 
 def _libraries() -> tuple[Any, Any]:
-    try:
-        from scipy import sparse  # type: ignore[import-untyped]
-        from sklearn.svm import LinearSVC  # type: ignore[import-untyped]
-    except ImportError:
-        raise DataError(
-            'training a classifier needs scikit-learn: pip install "scanner-semparse[search]"'
-        ) from None
+    require("search", "scipy", "sklearn")
+    from scipy import sparse
+    from sklearn.svm import LinearSVC
+
     return sparse, LinearSVC

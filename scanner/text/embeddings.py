@@ -5,17 +5,17 @@ The model is downloaded when it is first needed. After that the network is not t
 
 from __future__ import annotations
 
-import json
 import logging
 import os
 import threading
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from scanner.text.pieces import open_tokenizer
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 SETTING = "SCANNER_EMBEDDINGS"
@@ -36,12 +36,8 @@ class Embedder:
 
     def __init__(self, tokenizer: str, graph: str) -> None:
         import onnxruntime
-        from tokenizers import Tokenizer
 
-        settings = json.loads(Path(tokenizer).read_bytes()) | {"padding": None, "truncation": None}
-        # From version 1.0 on, a tokenizer is compiled before use.
-        editable = Tokenizer.from_str(json.dumps(settings))
-        self._tokenizer: Any = editable.compile() if hasattr(editable, "compile") else editable
+        self._tokenizer = open_tokenizer(Path(tokenizer).read_bytes())
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 3

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -89,7 +89,7 @@ def fit(
     weights: list[Tensor] = list(network.parameters())
     averaged: list[Tensor] = list(average.parameters())
     optimiser = torch.optim.AdamW(
-        weights, config.learning_rate, config.betas, weight_decay=config.weight_decay, fused=True
+        _groups(network, config), betas=config.betas, weight_decay=config.weight_decay, fused=True
     )
     best: tuple[Check, dict[str, Tensor]] | None = None
     checks = {max(round(share * steps), 1) for share in _CHECKS}
@@ -97,7 +97,8 @@ def fit(
     for step, batch in zip(range(1, steps + 1), batches, strict=False):
         if config.decay:
             rate = min(step / (_WARM_UP * steps), (steps - step + 1) / ((1 - _WARM_UP) * steps), 1)
-            optimiser.param_groups[0]["lr"] = config.learning_rate * rate
+            for group in optimiser.param_groups:
+                group["lr"] = group["peak"] * rate
         loss, _ = network(_moved(batch, device))
         optimiser.zero_grad()
         loss.backward()
@@ -112,6 +113,18 @@ def fit(
     network.load_state_dict(best[1] if best else average.state_dict())
     network.cpu().eval()
     return best[0] if best else None
+
+
+def _groups(network: nn.Module, config: TrainingConfig) -> list[dict[str, Any]]:
+    """The weights by learning rate. A part of the network may have a `learning_rate` of its own."""
+    rates = dict.fromkeys(network.parameters(), config.learning_rate)
+    for part in network.modules():
+        if isinstance(own := getattr(part, "learning_rate", None), float):
+            rates |= dict.fromkeys(part.parameters(), own)
+    return [
+        {"params": [weight for weight in rates if rates[weight] == rate], "lr": rate, "peak": rate}
+        for rate in dict.fromkeys(rates.values())
+    ]
 
 
 @torch.no_grad()

@@ -5,10 +5,10 @@ from __future__ import annotations
 import time
 from collections.abc import Sequence
 
-import msgspec
 from msgspec.structs import replace
 
 from scanner.config import Config, Progress
+from scanner.config import record as record_of
 from scanner.data.examples import Example
 from scanner.grounding.linker import Linker
 from scanner.kb.knowledge_base import KnowledgeBase
@@ -52,7 +52,7 @@ def train_model(
         "held_out_exact_match": check and round(100 * check.accuracy, 1),
         "refitted": corpus.holds_examples_out and config.training.refit > 0,
         "seconds": round(time.perf_counter() - started, 1),
-        "config": msgspec.to_builtins(replace(config, network=replace(config.network, glove=""))),
+        "config": record_of(config),
     }
     model = Model(parser, kb, record)
     model.linker = linker or model.linker
