@@ -1,0 +1,1 @@
+"""Slot parsing: a request becomes labelled segments, a frame and a query."""
