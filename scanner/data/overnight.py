@@ -13,21 +13,20 @@ from typing import Any
 from msgspec.structs import replace
 
 from scanner.data.examples import Example
+from scanner.data.overnight_forms import read_part, read_seeds
+from scanner.data.registry import listing
 from scanner.errors import DataError
-from scanner.files import read_lines, read_text
+from scanner.files import read_lines
+from scanner.funql.tree import Form
 from scanner.kb.backend import LocalBackend
 from scanner.kb.builder import Builder
 from scanner.kb.knowledge_base import KnowledgeBase
+from scanner.notations import lambda_dcs
 from scanner.schema.schema import Class, Kind, Property
 from scanner.text.english import plural, words_of
 from scanner.text.numbers import read_date
 
-DOMAINS = (
-    "basketball", "blocks", "calendar", "housing", "publications", "recipes", "restaurants", "socialnetwork",
-)  # fmt: skip
-_RULE = re.compile(
-    r'(?m)^\(rule \$(\S+) \(([^()"]*)(?:"[^"]*")?\) \(ConstantFn (?:\(string (\w+)\)|([\w.]+))\)\)'
-)
+DOMAINS = listing("overnight").splits
 _PLURAL_VERBS = {"is": "are", "has": "have"}
 
 
@@ -38,11 +37,10 @@ class World:
         if domain not in DOMAINS:
             raise DataError(f"Overnight has no domain {domain!r}: choose from {', '.join(DOMAINS)}")
         self._folder, self._domain = folder, domain
-        rules = _RULE.findall(read_text(folder / "grammars" / f"{domain}.grammar", DataError))
-        self._seeds = {name or constant: (role, phrase.strip()) for role, phrase, name, constant in rules}
+        self._seeds = read_seeds(folder, domain)
 
     def kb(self) -> KnowledgeBase:
-        builder, facts = Builder(), self._json_lines("facts")
+        builder, facts = Builder(), self.facts()
         members: dict[str, list[int]] = defaultdict(list)
         values = (value for subject, name, other in facts if name != "type" for value in (subject, other))
         typed = (subject for subject, name, _ in facts if name == "type")
@@ -76,18 +74,30 @@ class World:
 
     def examples(self, part: str) -> list[Example]:
         """The questions of "train" or "test", each with the answer that the reference evaluator gives."""
-        answers = {row["lf"]: row["denotation"] for row in self._json_lines("denotations")}
-        path = self._folder / f"{self._domain}_{part}.tsv"
-        rows = (line.split("\t") for line in read_lines(path, DataError))
+        answers = self.denotations()
         return [
-            Example(question, answer=list(map(self._cell, answers[form])), origin=f"{path}, line {number}")
-            for number, (question, form, _) in enumerate(rows, start=1)
+            replace(example, form=None, answer=list(map(self._cell, answers[example.form])))
+            for example in read_part(self._folder, self._domain, part)
         ]
 
+    @property
+    def has_facts(self) -> bool:
+        """They are computed by SEMPRE, and so are not among the files that can be fetched."""
+        return self._derived("facts").is_file()
+
+    def facts(self) -> list[Any]:
+        """Each is [subject, property, object], and may be there twice."""
+        return self._json_lines("facts")
+
+    def denotations(self) -> dict[Form | None, list[Any]]:
+        """What the reference evaluator gives for each form of the corpus."""
+        return {lambda_dcs.read(row["lf"]): row["denotation"] for row in self._json_lines("denotations")}
+
+    def _derived(self, name: str) -> Path:
+        return self._folder / "derived" / f"{self._domain}.{name}.jsonl"
+
     def _json_lines(self, name: str) -> list[Any]:
-        return list(
-            map(json.loads, read_lines(self._folder / "derived" / f"{self._domain}.{name}.jsonl", DataError))
-        )
+        return list(map(json.loads, read_lines(self._derived(name), DataError)))
 
     def _role(self, name: str) -> str:
         return self._seeds.get(name, ("", ""))[0]

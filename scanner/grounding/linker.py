@@ -9,18 +9,18 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from scanner.errors import LimitError
-from scanner.funql.tree import Literal, call
+from scanner.funql.tree import Call, Literal, call
 from scanner.grounding.names import Names
 from scanner.grounding.utterance import DATE, NUMBER, TEXT, Referent, Utterance, Word
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.text.english import stem
 from scanner.text.numbers import find_numbers, read_date
-from scanner.text.tokens import Token, name_key, tokenize
+from scanner.text.phrasebook import Mention, Phrasebook
+from scanner.text.tokens import MAX_CHARACTERS, MAX_TOKENS, Token, name_key, question_tokens
 from scanner.text.wording import FUNCTION_WORDS, NAMING, OPERATOR_WORDS, TITLES
 
-MAX_CHARACTERS = 2_000
-MAX_TOKENS = 100
+__all__ = ["MAX_CHARACTERS", "MAX_TOKENS", "Linker", "is_pronoun_one", "link_phrases"]
+
 _BEFORE_TEXT = frozenset(["contain", "contains", "containing", "with"])
 _QUOTED = re.compile(r"""\s+("[^"]+"|'[^']+'|“[^”]+”|‘[^’]+’)(?!\w)""")
 _LONGEST_GUESS = 4
@@ -41,11 +41,7 @@ class Linker:
 
     def link(self, question: str, knows: Callable[[str], bool] | None = None) -> Utterance:
         """With `knows`, a word for which it is false may be a misspelled name or part of one."""
-        tokens = tokenize(question[: MAX_CHARACTERS + 1])
-        if len(question) > MAX_CHARACTERS or len(tokens) > MAX_TOKENS:
-            raise LimitError(
-                f"a question may have at most {MAX_TOKENS} words and {MAX_CHARACTERS:,} characters"
-            )
+        tokens = question_tokens(question)
         numbers = {number.start: number for number in find_numbers(question, tokens)}
         words: list[Word] = []
         at = 0
@@ -170,6 +166,26 @@ class Linker:
                 if keys := keys or self.names.misspelled(_key(span)):
                     return start, start + length, keys
         return None
+
+
+def link_phrases(
+    question: str,
+    phrasebook: Phrasebook,
+    referent: Callable[[Mention], Referent] = lambda mention: Referent(mention.type, Call(mention.constant)),
+) -> Utterance:
+    """The longest mention wins here too. Those of other types within it are further readings of it."""
+    tokens, mentions = phrasebook.mentions(question)
+    words, at = [], 0
+    while at < len(tokens):
+        end = next((mention.end for mention in mentions if mention.start == at), at + 1)
+        within: dict[str, Mention] = {}
+        for mention in mentions:
+            if at <= mention.start and mention.end <= end:
+                within.setdefault(mention.type, mention)
+        referents = tuple(map(referent, within.values()))
+        words.append(Word(_key(tokens[at:end]), tokens[at].start, tokens[end - 1].end, referents))
+        at = end
+    return Utterance(question, tuple(words))
 
 
 def _quoted(question: str, tokens: Sequence[Token], at: int) -> tuple[int, tuple[Referent, ...]] | None:

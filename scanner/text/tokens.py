@@ -5,6 +5,10 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from scanner.errors import LimitError
+
+MAX_CHARACTERS = 2_000
+MAX_TOKENS = 100
 _CJK = "\u3040-\u30ff\u3400-\u9fff"
 _LETTER = rf"(?:[^\W\d_{_CJK}]|[\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e])"
 _APOSTROPHE = "['’‘`´ʻʼ]"
@@ -56,6 +60,14 @@ def tokenize(text: str) -> list[Token]:
             word = "not"
         if word:
             tokens.append(Token(word, match.start(), match.end()))
+    return tokens
+
+
+def question_tokens(question: str) -> list[Token]:
+    """The tokens of a question, which is refused if it is too long."""
+    tokens = tokenize(question[: MAX_CHARACTERS + 1])
+    if len(question) > MAX_CHARACTERS or len(tokens) > MAX_TOKENS:
+        raise LimitError(f"a question may have at most {MAX_TOKENS} words and {MAX_CHARACTERS:,} characters")
     return tokens
 
 
