@@ -1,7 +1,19 @@
 """`[decoder]`: the attention decoder of Seq2Act, Seq2Seq, Seq2Tree and Coarse2Fine."""
 
-from scanner.config.base import Section
+from scanner.config.base import Section, Share, Size
 
 
 class DecoderConfig(Section, frozen=True):
-    pass
+    word_size: Size = 64
+    buffer_size: Size = 64
+    """Of each direction of the bi-LSTM that reads the question."""
+    action_size: Size = 48
+    state_size: Size = 96
+    """Of the two LSTMs that write the actions."""
+    dropout: Share = 0.25
+    word_dropout: Share = 0.03
+    """The share of words that training hides. Unless it is 0, rare words are hidden more often."""
+    smoothing: Share = 0.05
+    """Label smoothing."""
+    generate_mentioned: bool = False
+    """In lambda and lambda-DCS forms, a constant may come from the vocabulary even where it is mentioned."""

@@ -21,11 +21,15 @@ class StackLSTM(nn.Module):
 
     def push(self, below: Tensor, item: Tensor) -> tuple[Tensor, Tensor]:
         """One step of `read`: the new top state, and that joined to its cell."""
-        lstm = self.lstm
-        hidden, cell = below.split(lstm.hidden_size, -1)
-        weight = torch.cat([lstm.weight_ih_l0, lstm.weight_hh_l0], 1)  # type: ignore[list-item]
-        gates = nn.functional.linear(torch.cat([item, hidden], -1), weight, lstm.bias_ih_l0 + lstm.bias_hh_l0)  # type: ignore[operator]
-        admit, forget, new, emit = gates.split(lstm.hidden_size, -1)
-        cell = forget.sigmoid() * cell + admit.sigmoid() * new.tanh()
-        hidden = emit.sigmoid() * cell.tanh()
-        return hidden, torch.cat([hidden, cell], -1)
+        return lstm_step(self.lstm, below, item)
+
+
+def lstm_step(lstm: nn.LSTM, below: Tensor, item: Tensor) -> tuple[Tensor, Tensor]:
+    """One step of a one-layer LSTM, whose state and cell are joined in `below`."""
+    hidden, cell = below.split(lstm.hidden_size, -1)
+    weight = torch.cat([lstm.weight_ih_l0, lstm.weight_hh_l0], 1)  # type: ignore[list-item]
+    gates = nn.functional.linear(torch.cat([item, hidden], -1), weight, lstm.bias_ih_l0 + lstm.bias_hh_l0)  # type: ignore[operator]
+    admit, forget, new, emit = gates.split(lstm.hidden_size, -1)
+    cell = forget.sigmoid() * cell + admit.sigmoid() * new.tanh()
+    hidden = emit.sigmoid() * cell.tanh()
+    return hidden, torch.cat([hidden, cell], -1)

@@ -9,7 +9,8 @@ from msgspec import Struct
 
 
 class Finishable(Protocol):
-    finished: bool
+    @property
+    def finished(self) -> bool: ...
 
 
 S = TypeVar("S", bound=Finishable)

@@ -14,9 +14,11 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 from scanner.config import Config
 from scanner.funql.language import Language
+from scanner.funql.tree import Form
 
 CONSTANT = "constant"
 NO_PARENT = -1
+LABEL_WORD = "word:"
 
 SYSTEMS = {
     "seq2act": "scanner.transition.seq2act.system:make",
@@ -43,28 +45,34 @@ class Action(NamedTuple):
 class State(Protocol):
     """A partial form. It never changes."""
 
-    finished: bool
-    parent: int
-    """The position of an earlier action that the next one belongs to, or `NO_PARENT`.
+    @property
+    def finished(self) -> bool: ...
 
-    That action, and the decoder's state when it was chosen, are fed to the next step.
-    """
+    @property
+    def parent(self) -> int:
+        """The position of an earlier action that the next one belongs to, or `NO_PARENT`.
+
+        That action, and the decoder's state when it was chosen, are fed to the next step.
+        """
 
     def after(self, action: Action) -> State | None:
         """The next state; None if the action is not legal here."""
 
 
 class System(Protocol):
-    def oracle(self, form: Any) -> Sequence[Action] | None:
+    def oracle(self, form: Form) -> Sequence[Action] | None:
         """The actions that build a form; None if there are none."""
 
     def start(self) -> State: ...
 
-    def build(self, actions: Sequence[Action]) -> Any | None:
+    def build(self, actions: Sequence[Action]) -> Form | None:
         """The form of a finished sequence, the inverse of `oracle`; None if it is no form."""
 
     def parts(self, action: Action) -> Sequence[str]:
-        """An action's embedding is the sum of its parts'. A mention's action comes without its text."""
+        """An action's embedding is the sum of its parts'.
+
+        A part that is `LABEL_WORD` and a stem also favours the action where the decoder attends to that word.
+        """
 
     def files(self) -> Mapping[str, bytes]:
         """What a model folder must hold to make this system again."""
@@ -77,13 +85,23 @@ class Setting(NamedTuple):
     config: Config
     language: Language | None = None
     """The knowledge base's, if the notation is FunQL."""
-    forms: Sequence[Any] = ()
+    forms: Sequence[Form] = ()
     """The training forms."""
     folder: Path | None = None
     """The data set's folder."""
     data: str = ""
     """The data set's name and split, as the user gave them."""
     files: Mapping[str, bytes] = {}
+
+
+def sketched(state: State) -> int:
+    """How many actions, from the first on, are a finished sketch. A parent among them is read in context."""
+    return getattr(state, "sketched", 0)
+
+
+def graph_of(system: System, form: Form) -> dict[str, Any] | None:
+    """A form's semantic graph, if the system has a method `graph` to give it."""
+    return system.graph(form) if hasattr(system, "graph") else None
 
 
 def make_system(parser: str, setting: Setting) -> System:

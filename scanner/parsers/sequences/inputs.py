@@ -1,0 +1,125 @@
+"""Questions and actions as the arrays that the decoder reads, the same in training and in answering."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from scanner.transition.sequences.system import LABEL_WORD, Action, System
+
+PADDING, UNKNOWN, WHOLE = "<padding>", "<unknown>", "<question>"
+START = Action("start")
+"""Action 0. It stands before the first action, and for no parent."""
+
+
+class Mention(NamedTuple):
+    """One thing that the words from `first` up to `end` may stand for. Mentions may overlap."""
+
+    first: int
+    end: int
+    action: Action
+    parts: tuple[str, ...] = ()
+    """What else is known of it, such as its classes."""
+
+
+class Question(NamedTuple):
+    words: Sequence[str]
+    features: Sequence[Sequence[str]]
+    """A word's vector is the sum of its features'. Only the first can be unknown."""
+    mentions: Sequence[Mention]
+
+
+class Vocabulary(Struct, frozen=True):
+    features: list[str]
+    parts: list[str]
+    actions: list[Action]
+
+
+class Numbered(NamedTuple):
+    """A question as arrays. Position 0 stands before the first word."""
+
+    features: NDArray[np.int64]
+    """[words, features]"""
+    spans: NDArray[np.float32]
+    """[mentions, words]: each word's share in a mention."""
+    mention_parts: NDArray[np.int64]
+    """[mentions, parts]"""
+
+    @property
+    def overlaps(self) -> NDArray[np.bool_]:
+        """[mentions, mentions]: using one spends those that share a word with it."""
+        return self.spans @ self.spans.T > 0
+
+
+def parts_of(action: Action, system: System) -> list[str]:
+    return [*system.parts(action), *[f"={action.constant}"] * bool(action.constant)]
+
+
+class Inputs:
+    def __init__(self, vocabulary: Vocabulary, system: System) -> None:
+        self.vocabulary, self.system = vocabulary, system
+        self.features = {feature: number for number, feature in enumerate(vocabulary.features)}
+        self.actions = {action: number for number, action in enumerate(vocabulary.actions)}
+        self._parts = {part: number for number, part in enumerate(vocabulary.parts)}
+        self._mention_parts = lru_cache(maxsize=1 << 12)(self._known_parts)
+
+    def action_parts(self) -> NDArray[np.int64]:
+        return _table([[1], *(self._known_parts(action, ()) for action in self.vocabulary.actions[1:])])
+
+    def labels(self) -> NDArray[np.int64]:
+        """For each action, the features of the words in its label."""
+        parts = ([], *map(self.system.parts, self.vocabulary.actions[1:]))
+        stems = [[p.removeprefix(LABEL_WORD) for p in own if p.startswith(LABEL_WORD)] for own in parts]
+        return _table([[self.features[stem] for stem in own if stem in self.features] for own in stems])
+
+    def numbered(self, question: Question) -> Numbered:
+        known = self.features
+        rows = [
+            [known.get(first, known[UNKNOWN]), *[known[name] for name in others if name in known]]
+            for first, *others in ([WHOLE], *question.features)
+        ]
+        spans = np.zeros((len(question.mentions), len(rows)), np.float32)
+        for row, (first, end, _, _) in zip(spans, question.mentions, strict=True):
+            row[first + 1 : end + 1] = 1 / (end - first)
+        parts = [self._mention_parts(mention.action, mention.parts) for mention in question.mentions]
+        return Numbered(_table(rows), spans, _table(parts))
+
+    def _known_parts(self, action: Action, more: tuple[str, ...]) -> list[int]:
+        return [self._parts[part] for part in (*parts_of(action, self.system), *more) if part in self._parts]
+
+
+def batch_of(questions: Sequence[Numbered]) -> dict[str, NDArray[Any]]:
+    """The arguments of the network's `encode`."""
+    features = stacked([question.features for question in questions])
+    return {
+        "features": features,
+        "mirror": mirror([len(question.features) for question in questions]),
+        "spans": stacked([question.spans for question in questions]),
+        "mention_parts": stacked([question.mention_parts for question in questions]),
+    }
+
+
+def stacked(tables: Sequence[NDArray[Any]], fill: int = 0) -> NDArray[Any]:
+    """Tables of two axes, padded to one shape, which is never empty."""
+    rows, columns = (max(1, *sizes) for sizes in zip(*(table.shape for table in tables), strict=True))
+    stack = np.full((len(tables), rows, columns), fill, tables[0].dtype)
+    for padded, table in zip(stack, tables, strict=True):
+        padded[: len(table), : table.shape[1]] = table
+    return stack
+
+
+def mirror(lengths: Iterable[int]) -> NDArray[np.int64]:
+    """The `mirror` of a bi-LSTM, for rows of these lengths."""
+    ends = np.fromiter(lengths, np.int64)[:, None]
+    places = np.arange(ends.max())
+    return np.where(places < ends, ends - 1 - places, places) + len(places) * np.arange(len(ends))[:, None]
+
+
+def _table(rows: Sequence[Sequence[int]]) -> NDArray[np.int64]:
+    width = max([1, *map(len, rows)])
+    return np.array([[*row, *[0] * (width - len(row))] for row in rows], np.int64).reshape(-1, width)

@@ -1,0 +1,1 @@
+"""Trains the parsers that are on the attention decoder."""
