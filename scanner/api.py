@@ -98,6 +98,7 @@ def train(
     from scanner.data.defaults import settings
     from scanner.data.registry import name_and_split
     from scanner.training.jobs import TRAINERS
+    from scanner.training.launch import launch
     from scanner.training.request import Request
 
     given = config if isinstance(config, Config) else Path(config) if config else None
@@ -111,16 +112,7 @@ def train(
     if not 0 <= seed < 2**63:
         raise DataError("the seed must be a whole number from 0 to 2^63 - 1")
     target = None if out is None else Path(out)
-    if target:
-        folder.prepare(target)
-    request = Request(chosen, data, kb, examples, supervision, seed, progress, target, taught)
-    model: Model = extras.named(TRAINERS[chosen.parser])(request)
-    model.training["data"] = data
-    if not isinstance(model, StructureModel):
-        model.lessons = request.lessons()
-    if out is not None:
-        model.save(out)
-    return model
+    return launch(Request(chosen, data, kb, examples, supervision, seed, progress, target, taught))
 
 
 def evaluate(
@@ -182,7 +174,11 @@ def _world_model() -> Model:
         return _load(cached, None)
     except ModelError:
         logging.getLogger("scanner").warning("training the parser of the bundled world KB; this is done once")
-    model = train(taught=False)
+    from scanner.data.defaults import settings
+    from scanner.training.launch import launch
+    from scanner.training.request import Request
+
+    model = launch(Request(settings(), progress=True, taught=False), alone=True)
     try:
         model.save(cached)
     except ModelError as problem:

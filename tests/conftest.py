@@ -96,3 +96,21 @@ def tiny(tmp_path_factory, environment):
     options = {"examples": folder / "examples.jsonl", "config": folder / "config.toml", "progress": False}
     scanner.train(folder / "model", kb=folder / "kb", parser="two-stage", **options)
     return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    """The folder of a small BERT with random weights, which reads a word letter by letter."""
+    import torch
+    import transformers
+
+    folder = tmp_path_factory.mktemp("encoder")
+    letters = "abcdefghijklmnopqrstuvwxyz0123456789"
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{letter}" for letter in letters)]
+    transformers.BertTokenizer(vocab={piece: at for at, piece in enumerate(pieces)}).save_pretrained(folder)
+    sizes = {"hidden_size": 16, "num_hidden_layers": 3, "num_attention_heads": 2, "intermediate_size": 32}
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(0)
+        config = transformers.BertConfig(vocab_size=len(pieces), initializer_range=0.2, **sizes)
+        transformers.BertModel(config).save_pretrained(folder)
+    return str(folder)

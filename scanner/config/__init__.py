@@ -19,6 +19,7 @@ from scanner.errors import DataError
 from scanner.files import read_toml
 
 __all__ = [
+    "Changes",
     "Config",
     "EncoderConfig",
     "NetworkConfig",

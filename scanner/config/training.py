@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from scanner.config.base import Amount, Count, Section, Share, Size
+from scanner.config.base import Amount, Count, File, Section, Share, Size
 
 
 class TrainingConfig(Section, frozen=True):
@@ -42,6 +42,10 @@ class TrainingConfig(Section, frozen=True):
     """With "auto", a GPU where there is one."""
     threads: Size = 1
     """More gain little for small networks, and are far slower on a busy machine."""
+    checkpoint_seconds: Annotated[float, Meta(ge=0)] = 30.0
+    """How often training saves its place, for the same command to go on from. 0 is never."""
+    logs: File = ""
+    """A folder for TensorBoard logs."""
 
 
 class SearchConfig(Section, frozen=True):

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from scanner.config import Config, changed, read_changes
+from scanner.config import Changes, Config, changed, read_changes
 from scanner.config.encoder import BILSTM
 
 _SETTINGS = Path(__file__).parent / "settings"
@@ -19,7 +19,10 @@ def settings(
     A `Config` is complete. A file changes the defaults: the parser's, then the data set's, then those
     of its split; each followed by those for a pretrained encoder, if there is one.
     """
-    options = [{"parser": parser} if parser else {}, {"encoder": {"name": encoder}} if encoder else {}]
+    options: list[Changes] = [
+        {"parser": parser} if parser else {},
+        {"encoder": {"name": encoder}} if encoder else {},
+    ]
     if isinstance(given, Config):
         return changed(given, options)
     options.insert(0, read_changes(given) if given else {})

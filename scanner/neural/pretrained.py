@@ -97,7 +97,7 @@ class _Frozen:
         by_length: dict[int, list[Text]] = {}
         for text, (ids, _) in split.items():
             by_length.setdefault(len(ids), []).append(text)
-        new = {}
+        new: dict[Text, tuple[Tensor, Tensor]] = {}
         for alike in by_length.values():
             states = self.model(torch.tensor([split[text][0] for text in alike]))[0].half()
             new |= {t: (rows, torch.from_numpy(split[t][1])) for t, rows in zip(alike, states, strict=True)}

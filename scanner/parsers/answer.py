@@ -37,6 +37,9 @@ class Answer(QueryResult, kw_only=True):
     unplaced: list[str] = []
     """With status `not_understood`, the words that no reading accounted for."""
     segments: list[Segment] = []
+    frame: dict[str, list[str]] = {}
+    mongodb: dict[str, Any] | None = None
+    """A slot parser's request as a MongoDB filter."""
     graph: dict[str, Any] | None = None
     """Seq2Act's semantic graph, in MRP's shape."""
 
@@ -70,6 +73,7 @@ class Parse(Struct, kw_only=True):
     segments: list[Segment] = []
     frame: dict[str, list[str]] = {}
     """For each type, the terms of the segments that have it."""
+    mongodb: dict[str, Any] | None = None
     message: str | None = None
 
     def to_dict(self) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from scanner.grounding.utterance import Utterance
+from scanner.kb.backend import LocalBackend
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.answer import Answer, Parse
 from scanner.parsers.model import Model
@@ -55,4 +56,5 @@ def _empty_kb() -> KnowledgeBase:
     from scanner.kb.builder import Builder
 
     builder = Builder()
-    return KnowledgeBase(*builder.build(builder.schema()))
+    schema, store = builder.build(builder.schema())
+    return KnowledgeBase(schema, LocalBackend(schema, store))

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-import copy
+import logging
+import math
 import sys
-from collections.abc import Callable, Iterator, Sequence
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import count
-from typing import Any, NamedTuple
+from itertools import chain, count, islice
+from pathlib import Path
 
 import torch
 from torch import Tensor, nn
@@ -15,21 +17,23 @@ from tqdm import tqdm
 
 from scanner.config import Progress, TrainingConfig
 from scanner.errors import DataError
+from scanner.training import distributed
+from scanner.training.checkpoints import Checkpoint
+from scanner.training.learner import Learner
+from scanner.training.logs import logs
+from scanner.training.run import Check, current
+
+__all__ = ["Batch", "Check", "device_of", "fit", "reporter", "seeded"]
 
 Batch = dict[str, Tensor]
 """A network maps a batch to its mean loss and, for each example, whether it gets it right."""
+Pending = Batch | Callable[[], Batch]
+"""A batch, or what makes it: then one that this process skips costs nothing."""
 
-_WARM_UP = 0.05
-_MAX_GRADIENT_NORM = 5.0
 _CHECKS = (0.7, 0.8, 0.9, 1.0)
-"""When the held-out examples are scored. While the learning rate is high, a good score is mostly luck."""
-
-
-class Check(NamedTuple):
-    """How a network does on the held-out examples. The greater is the better."""
-
-    accuracy: float
-    negated_loss: float
+"""When the weights are chosen on the held-out examples. Earlier, a good score is mostly luck."""
+_EARLY_CHECKS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6)
+"""For the logs, and for pruning."""
 
 
 def device_of(config: TrainingConfig) -> torch.device:
@@ -66,65 +70,91 @@ def reporter(progress: Progress, steps: int) -> Iterator[Callable[[Check | None]
                 bar.set_postfix_str(f"held out: {check.accuracy:.1%}", refresh=False)
             bar.update()
             if callable(progress):
-                progress(next(done), steps)
+                progress(min(next(done), steps), steps)
 
         yield report
 
 
 def fit(
     network: nn.Module,
-    epoch: Callable[[], Iterator[Batch]],
+    epoch: Callable[[], Iterable[Pending]],
     steps: int,
     held_out: Sequence[Batch],
     config: TrainingConfig,
     report: Callable[[Check | None], None],
 ) -> Check | None:
-    """Train for `steps` batches, and leave in `network` the weights that did best on `held_out`.
+    """Train on `steps` batches, and leave in `network` the weights that did best on `held_out`.
 
     Those are a moving average of what the optimiser visits; with nothing held out, its last value.
+    With several processes, all draw the same batches and take them in turn.
     """
-    device = device_of(config)
-    network.to(device).train()
-    average = copy.deepcopy(network).to(device).eval()
-    weights: list[Tensor] = list(network.parameters())
-    averaged: list[Tensor] = list(average.parameters())
-    optimiser = torch.optim.AdamW(
-        _groups(network, config), betas=config.betas, weight_decay=config.weight_decay, fused=True
-    )
-    best: tuple[Check, dict[str, Tensor]] | None = None
-    checks = {max(round(share * steps), 1) for share in _CHECKS}
-    batches = (batch for _ in range(steps) for batch in epoch())
-    for step, batch in zip(range(1, steps + 1), batches, strict=False):
-        if config.decay:
-            rate = min(step / (_WARM_UP * steps), (steps - step + 1) / ((1 - _WARM_UP) * steps), 1)
-            for group in optimiser.param_groups:
-                group["lr"] = group["peak"] * rate
-        loss, _ = network(_moved(batch, device))
-        optimiser.zero_grad()
-        loss.backward()
-        nn.utils.clip_grad_norm_(weights, _MAX_GRADIENT_NORM, foreach=True)
-        optimiser.step()
-        with torch.no_grad():
-            torch._foreach_lerp_(averaged, weights, 1 - min(config.averaging, step / (step + 10)))
-        check = _check(average, held_out, device) if held_out and step in checks else None
-        if check and (best is None or check >= best[0]):
-            best = (check, copy.deepcopy(average.state_dict()))
-        report(check)
-    network.load_state_dict(best[1] if best else average.state_dict())
-    network.cpu().eval()
-    return best[0] if best else None
+    run, device = current(), device_of(config)
+    run.fits += 1
+    batches: Iterator[Pending] = (batch for _ in range(steps + run.processes) for batch in epoch())
+    first = _made(next(batches))
+    identity = _checksum(zlib.crc32(b"%d" % steps, run.identity), first.values())
+    checkpoint = Checkpoint(run, _checksum(identity, network.parameters()), config.checkpoint_seconds)
+    learner = Learner(network, config, math.ceil(steps / run.processes), device)
+    random = torch.get_rng_state()
+    saved = checkpoint.read()
+    if run.processes > 1:
+        network, saved = distributed.parallel(network, identity), distributed.from_first(saved)
+    if saved:
+        random = learner.restore(saved)
+        logging.getLogger("scanner").warning(f"resuming from step {learner.step} of {learner.steps}")
+    own = islice(chain([first], batches), run.rank, learner.steps * run.processes, run.processes)
+    for _ in islice(own, learner.step):
+        for _ in range(run.processes):
+            report(None)
+    torch.set_rng_state(random)
+
+    folder = Path(config.logs) / f"stage-{run.fits}" if config.logs and run.rank == 0 else None
+    deciding = {max(round(share * learner.steps), 1) for share in _CHECKS}
+    early = {round(share * learner.steps) for share in _EARLY_CHECKS} if folder or run.watch else set()
+    with logs(folder, learner.step + 1) as log, _own_random_numbers(run.rank, run.processes):
+        for batch in own:
+            loss, _ = network(_moved(_made(batch), device))
+            learner.learn(loss)
+            step, check = learner.step, None
+            log(step, {"loss": loss.item(), "learning rate": learner.optimiser.param_groups[0]["lr"]})
+            if held_out and (step in deciding or step in early):
+                check = _check(learner.average, held_out, device)
+                log(step, {"held out/accuracy": check.accuracy, "held out/loss": -check.negated_loss})
+                if step in deciding:
+                    learner.keep_if_best(check)
+                if run.watch:
+                    run.watch(step / learner.steps, check)
+            if checkpoint.is_due(finished=step == learner.steps):
+                checkpoint.write(learner.saved())
+            for _ in range(run.processes):
+                report(check)
+    learner.finish()
+    return learner.best
 
 
-def _groups(network: nn.Module, config: TrainingConfig) -> list[dict[str, Any]]:
-    """The weights by learning rate. A part of the network may have a `learning_rate` of its own."""
-    rates = dict.fromkeys(network.parameters(), config.learning_rate)
-    for part in network.modules():
-        if isinstance(own := getattr(part, "learning_rate", None), float):
-            rates |= dict.fromkeys(part.parameters(), own)
-    return [
-        {"params": [weight for weight in rates if rates[weight] == rate], "lr": rate, "peak": rate}
-        for rate in dict.fromkeys(rates.values())
-    ]
+@contextmanager
+def _own_random_numbers(rank: int, processes: int) -> Iterator[None]:
+    """Each process drops out other units; afterwards they all draw the same numbers again."""
+    if processes == 1:
+        yield
+        return
+    seed = int(torch.randint(1 << 62, ()))
+    torch.manual_seed(seed + 1 + rank)
+    yield
+    torch.manual_seed(seed)
+
+
+def _made(batch: Pending) -> Batch:
+    return batch() if callable(batch) else batch
+
+
+def _checksum(start: int, tensors: Iterable[Tensor]) -> int:
+    """Of whole numbers, and of the shapes of the rest: those may round otherwise on another machine."""
+    for tensor in tensors:
+        start = zlib.crc32(repr(tuple(tensor.shape)).encode(), start)
+        if not tensor.is_floating_point():
+            start = zlib.crc32(tensor.cpu().numpy().tobytes(), start)
+    return start
 
 
 @torch.no_grad()
