@@ -30,6 +30,7 @@ class DataSet(NamedTuple):
     test: list[Example]
     dev: list[Example]
     """Empty if the data set has no dev part of its own."""
+    split: str = ""
 
     def part(self, name: str, held_out: float) -> list[Example]:
         """The "test" or "dev" part. With no dev part of its own, the `held_out` share of train is one."""
@@ -39,6 +40,8 @@ class DataSet(NamedTuple):
         """The knowledge base that it is about, unless the user gives another."""
         if self.name == "webqsp-relations":
             return relation_pools.pools_kb(registry.folder_of(self.name))
+        if self.name == "geoquery" and self.split in geoquery.LANGUAGES:
+            return data_set_kb(self.name, geoquery.read_names(registry.folder_of(self.name), self.split))
         return freebase.slice_kb(self.name) if self.name in freebase.SLICES else data_set_kb(self.name)
 
     def config(self, changes: Path | None = None) -> Config:
@@ -48,6 +51,10 @@ class DataSet(NamedTuple):
 
 def read_data_set(spec: str) -> DataSet:
     name, split = registry.name_and_split(spec)
+    if name == "overnight":
+        raise DataError(
+            "overnight has no FunQL forms: its parsers are seq2act, seq2seq, seq2tree and coarse2fine"
+        )
     if name not in _READERS:
         raise DataError(f"{name} has no questions about a knowledge base: it is for `scanner search`")
-    return DataSet(name, *_READERS[name](registry.folder_of(name), split))
+    return DataSet(name, *_READERS[name](registry.folder_of(name), split), split)

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from msgspec.structs import replace
+
 from scanner.data import registry
 from scanner.errors import KBError
+from scanner.funql.tree import Call, call
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.kb.locations import Source, is_url, resolve
 from scanner.kb.sources import read_kb
@@ -35,9 +38,17 @@ def open_kb(kb: KBSource = None, domain: Domain | None = None) -> KnowledgeBase:
     return read_kb(sources, own or domain or Domain())
 
 
-def data_set_kb(name: str) -> KnowledgeBase:
-    """A data set's facts under the domain file that Scanner has for them."""
-    return read_kb(*_data_set(name))
+def data_set_kb(name: str, names: Mapping[Call, Sequence[str]] | None = None) -> KnowledgeBase:
+    """A data set's facts under the domain file that Scanner has for them, with more `names` for entities."""
+    sources, domain = _data_set(name)
+    kb = read_kb(sources, domain)
+    if not names:
+        return kb
+    synonyms = dict(domain.synonyms)
+    for constant, others in names.items():
+        if constant.name in kb.language.constructors and kb.query(call("label", constant)).answer:
+            synonyms[str(constant)] = (*synonyms.get(str(constant), ()), *others)
+    return read_kb(sources, replace(domain, synonyms=synonyms))
 
 
 def locate(kb: Location | Sequence[Location] | rdflib.Graph | None) -> tuple[list[Source], Domain | None]:

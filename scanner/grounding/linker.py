@@ -24,6 +24,8 @@ __all__ = ["MAX_CHARACTERS", "MAX_TOKENS", "Linker", "is_pronoun_one", "link_phr
 _BEFORE_TEXT = frozenset(["contain", "contains", "containing", "with"])
 _QUOTED = re.compile(r"""\s+("[^"]+"|'[^']+'|“[^”]+”|‘[^’]+’)(?!\w)""")
 _LONGEST_GUESS = 4
+_GERMAN = frozenset("der die das den dem wie ist sind welche welcher welches welchen".split())
+"""Beside these words, "an" is a preposition and no article."""
 
 
 class Linker:
@@ -212,7 +214,9 @@ def _is_capitalised(question: str, tokens: Sequence[Token | Word], at: int) -> b
 def _is_common_noun(tokens: Sequence[Token | Word], at: int) -> bool:
     """Whether the word is a whole noun phrase after "a" or "no", as names are not."""
     ends_phrase = at + 1 == len(tokens) or tokens[at + 1].text in FUNCTION_WORDS
-    return at > 0 and tokens[at - 1].text in ("a", "an", "no", "any") and ends_phrase
+    if not (at > 0 and tokens[at - 1].text in ("a", "an", "no", "any") and ends_phrase):
+        return False
+    return tokens[at - 1].text != "an" or _GERMAN.isdisjoint(token.text for token in tokens)
 
 
 def _is_pronoun_us(tokens: Sequence[Token], at: int) -> bool:
