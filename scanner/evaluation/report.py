@@ -1,6 +1,6 @@
 """Scores a model on examples."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
 from msgspec import Struct
@@ -78,12 +78,16 @@ class Report(Struct, frozen=True):
             "coverage": [p.status in ("answered", "empty") for p in everything],
             "precision": [p.correct for p in answered],
         }
-        shares = {name: round(100 * sum(hits) / len(hits), 2) for name, hits in measures.items() if hits}
-        return {"examples": len(everything), **shares}
+        return {"examples": len(everything), **percentages(measures)}
 
     @property
     def errors(self) -> list[Prediction]:
         return [prediction for prediction in self.predictions if not prediction.correct]
+
+
+def percentages(measures: Mapping[str, Sequence[float]]) -> dict[str, float]:
+    """The mean of each measure that has any values."""
+    return {name: round(100 * sum(hits) / len(hits), 2) for name, hits in measures.items() if hits}
 
 
 def score(model: Model, examples: Sequence[Example]) -> Report:
