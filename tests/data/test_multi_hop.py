@@ -41,6 +41,6 @@ def test_the_gold_paths_give_the_answers(shared_data, name, sizes, wider):
 
 def test_no_conjunction_is_in_two_parts(shared_data):
     shared_data("wc2014")
-    _, train, test, dev = read_data_set("wc2014:conjunctions")
+    _, train, test, dev, _ = read_data_set("wc2014:conjunctions")
     questions = [example.question for example in train + test + dev]
     assert len(set(questions)) == len(questions) > 9 * len(test) > 900

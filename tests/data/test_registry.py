@@ -54,9 +54,9 @@ def test_the_pinned_checksums_are_those_of_the_files(shared_data, name):
 
 def test_geoquery_splits(shared_data):
     shared_data("geoquery")
-    _, train, test, _ = read_data_set("geoquery")
+    _, train, test, *_ = read_data_set("geoquery")
     assert (len(train), len(test)) == (600, 280)
     forwards, backwards = ([e.question for e in hold_out(order, 0.1)[1]] for order in (train, train[::-1]))
     assert (len(forwards), forwards) == (60, backwards)
-    _, train, test, _ = read_data_set("geoquery:nqg-tmcd")
+    _, train, test, *_ = read_data_set("geoquery:nqg-tmcd")
     assert len({example.origin for example in train + test}) == 880
