@@ -1,5 +1,6 @@
 """Sentences with slots: BIO columns, JSON Lines with spans, MIT Restaurant and SNIPS."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise, zip_longest
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from scanner.data import registry
-from scanner.data.examples import read_rows
+from scanner.data.examples import Examples, read_rows
 from scanner.errors import DataError
 from scanner.files import read_lines
 from scanner.slots.spans import MAX_WORDS, OTHER, TAG, Span, Tagged, spans_of
@@ -38,6 +39,16 @@ def read_corpus(spec: str) -> Corpus:
             *(read_tagged(registry.folder_of(name) / split / p) for p in ("train", "valid", "test"))
         )
     raise DataError(f"{name} has no slots to learn: choose mit-restaurant or snips")
+
+
+def sentences_of(examples: Examples) -> list[Tagged]:
+    """From a file, or from mappings that are as the lines of a JSON Lines file."""
+    if isinstance(examples, str | os.PathLike):
+        return read_tagged(Path(examples))
+    sentences = [tagged_of(row, f"example {number}") for number, row in enumerate(examples, start=1)]
+    if not sentences:
+        raise DataError("there are no examples")
+    return sentences
 
 
 def read_tagged(path: Path) -> list[Tagged]:

@@ -72,3 +72,8 @@ def test_snips(shared_data):
     corpus = read_corpus("snips")
     assert list(map(len, corpus)) == [13_084, 700, 700]
     assert len({span.label for sentence in corpus.train for span in sentence.spans}) == 39
+
+
+def test_mit_restaurant(shared_data):
+    shared_data("mit-restaurant")
+    assert [sum(len(s.spans) for s in part) for part in read_corpus("mit-restaurant")] == [15_363, 0, 3_151]

@@ -1,0 +1,79 @@
+"""A request in; its segments, its frame and, with a knowledge base, its answer out."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+from scanner.errors import LimitError
+from scanner.kb.knowledge_base import KnowledgeBase
+from scanner.parsers.answer import Parse, Segment
+from scanner.parsers.model import BATCH
+from scanner.parsers.slots.gazetteer import gazetteer_of
+from scanner.parsers.slots.tagger import Tagger
+from scanner.parsers.structure import StructureModel
+from scanner.slots.features import Words
+from scanner.slots.spans import MAX_WORDS, Hypothesis
+from scanner.slots.words import Extent, cut
+
+MAX_CHARACTERS = 20_000
+
+
+class SlotModel(StructureModel):
+    def __init__(
+        self, name: str, kb: KnowledgeBase | None, files: Mapping[str, bytes], training: dict[str, Any]
+    ) -> None:
+        super().__init__(name, kb, files, training)
+        self.tagger = Tagger(files, gazetteer_of(self.kb))
+
+    def parse_many(self, texts: Iterable[str]) -> list[Parse]:
+        """A parse's score is the probability of its segmentation."""
+        if isinstance(texts, str):
+            raise TypeError("expected a list of texts, not one string")
+        remaining, parses = iter(texts), []
+        while batch := list(islice(remaining, BATCH)):
+            parses += self._parses(batch)
+        return parses
+
+    def best(self, sentences: Sequence[Words]) -> list[Hypothesis]:
+        return [hypotheses[0] for hypotheses in self.tagger.n_best(sentences, 1)]
+
+    def cut(self, text: str) -> list[Extent]:
+        """Raises `LimitError` for a text that is too long."""
+        extents = cut(text[:MAX_CHARACTERS], self.tagger.vocabulary.knows)
+        if len(extents) > MAX_WORDS or len(text) > MAX_CHARACTERS:
+            raise LimitError(f"the limit is {MAX_WORDS} words and {MAX_CHARACTERS:,} characters")
+        if self.tagger.encoder:
+            self.tagger.encoder.pieces([text[start:end] for start, end in extents])
+        return extents
+
+    def _parses(self, texts: Sequence[str]) -> list[Parse]:
+        extents: list[list[Extent]] = [[] for _ in texts]
+        refusals = {}
+        for number, text in enumerate(texts):
+            try:
+                extents[number] = self.cut(text)
+            except LimitError as problem:
+                refusals[number] = str(problem)
+        sentences = [
+            [text[start:end] for start, end in words] for text, words in zip(texts, extents, strict=True)
+        ]
+        return [
+            _parse(*found, refusals.get(number))
+            for number, found in enumerate(zip(texts, extents, self.best(sentences), strict=True))
+        ]
+
+
+def _parse(text: str, extents: Sequence[Extent], best: Hypothesis, refusal: str | None) -> Parse:
+    if not best.spans:
+        return Parse(text=text, status="not_understood", message=refusal or "found no slots")
+    segments, frame = [], dict[str, list[str]]()
+    for first, last, label in best.spans:
+        start, end = extents[first][0], extents[last - 1][1]
+        segments.append(Segment(text[start:end], start, end, (label,)))
+        frame.setdefault(label, []).append(text[start:end])
+    score = math.exp(best.log_probability)
+    return Parse(text=text, status="answered", score=score, segments=segments, frame=frame)
+
+
+load = SlotModel

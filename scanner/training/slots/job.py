@@ -1,0 +1,35 @@
+"""`scanner train --parser slots`."""
+
+import time
+
+from scanner.config import record
+from scanner.data.knowledge_bases import open_kb
+from scanner.data.slots import read_corpus, sentences_of
+from scanner.errors import DataError
+from scanner.parsers.model import Model
+from scanner.parsers.slots.gazetteer import gazetteer_of
+from scanner.parsers.slots.model import SlotModel
+from scanner.training.request import Request
+from scanner.training.slots.tagger import train_tagger
+
+
+def train(request: Request) -> Model:
+    started, config = time.perf_counter(), request.config
+    if request.supervision != "forms":
+        raise DataError("the slots parser learns from labelled spans, not from answers")
+    if request.data is None and request.examples is None:
+        raise DataError("the slots parser needs --data or --examples")
+    sentences = [
+        *(read_corpus(request.data).train if request.data else ()),
+        *(sentences_of(request.examples) if request.examples is not None else ()),
+    ]
+    kb = None if request.kb is None else open_kb(request.kb)
+    tagger = train_tagger(sentences, config, request.seed, request.progress, kb and gazetteer_of(kb))
+    training = {
+        "examples": len(sentences),
+        "refitted": True,
+        "seed": request.seed,
+        "config": record(config),
+        "seconds": round(time.perf_counter() - started, 1),
+    }
+    return SlotModel(request.parser, kb, tagger.files, training)

@@ -1,0 +1,90 @@
+"""Trains the semi-Markov CRFs, each on its own, and pools them into a tagger."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import torch
+from msgspec.structs import replace
+
+from scanner.config import Config, Progress, TrainingConfig
+from scanner.config.slots import NO_ENCODER
+from scanner.errors import DataError
+from scanner.neural.pretrained import PretrainedEncoder
+from scanner.neural.semi_crf import FeatureCRF, Pool, RecurrentCRF, SemiCRF
+from scanner.parsers.slots.tagger import SCORER_FILE, VOCABULARY_FILE, Tagger
+from scanner.slots.features import Gazetteer
+from scanner.slots.spans import Tagged
+from scanner.slots.vocabulary import Group, learn_vocabulary
+from scanner.training.loop import Batch, fit, reporter, seeded
+
+_MIN_STEPS = 300
+_EPOCHS = {FeatureCRF: 6, RecurrentCRF: 12}
+
+
+def features_only(config: Config) -> Config:
+    return replace(config, encoder=replace(config.encoder, name=NO_ENCODER))
+
+
+def train_tagger(
+    sentences: Sequence[Tagged],
+    config: Config,
+    seed: int = 0,
+    progress: Progress = False,
+    gazetteer: Gazetteer | None = None,
+) -> Tagger:
+    """With the encoder "none", it is the feature-based CRF alone, which trains in seconds."""
+    if not any(sentence.spans for sentence in sentences):
+        raise DataError("none of the examples has a slot")
+    slots, training = config.slots, config.training
+    vocabulary, groups = learn_vocabulary(sentences, gazetteer, slots.min_count)
+    with seeded(seed, training.threads):
+        linear = replace(
+            training,
+            epochs=slots.feature_epochs,
+            batch_size=2 * training.batch_size,
+            learning_rate=slots.feature_learning_rate,
+            weight_decay=0.0,
+        )
+        plan: list[tuple[SemiCRF, TrainingConfig]] = [(FeatureCRF(vocabulary, slots), linear)]
+        encoder = None
+        if config.encoder.name != NO_ENCODER:
+            encoder = PretrainedEncoder(config.encoder) if config.encoder.pretrained else None
+            plan.append((RecurrentCRF(vocabulary, slots, encoder), training))
+        steps = [_steps(groups, settings, _EPOCHS[type(network)]) for network, settings in plan]
+        with reporter(progress, sum(steps)) as report:
+            for (network, settings), count in zip(plan, steps, strict=True):
+                epoch = partial(_epoch, groups, settings.batch_size, network.encoder)
+                fit(network, epoch, count, [], settings, report)
+    pool = Pool([network for network, _ in plan], slots.feature_share)
+    files = {
+        VOCABULARY_FILE: vocabulary.to_bytes(),
+        SCORER_FILE: pool.exported(_tensors(groups[-1], slice(1))),
+    }
+    return Tagger(files | (encoder.files() if encoder else {}), gazetteer)
+
+
+def _steps(groups: Sequence[Group], config: TrainingConfig, usual: int) -> int:
+    """Unless the config gives the epochs, a few examples get more of them."""
+    batches = sum(-(-len(group.sentences) // config.batch_size) for group in groups)
+    return config.epochs * batches or max(usual * batches, _MIN_STEPS)
+
+
+def _epoch(groups: Sequence[Group], size: int, encoder: PretrainedEncoder | None) -> Iterator[Batch]:
+    batches = [
+        (group, rows.tolist())
+        for group in groups
+        for rows in torch.randperm(len(group.sentences)).tensor_split(-(-len(group.sentences) // size))
+    ]
+    for number in torch.randperm(len(batches)).tolist():
+        group, rows = batches[number]
+        batch = _tensors(group, rows) | {
+            "gold": torch.from_numpy(group.gold[rows]),
+            "size": torch.tensor(size),
+        }
+        yield batch | (encoder.inputs([group.sentences[row].words for row in rows]) if encoder else {})
+
+
+def _tensors(group: Group, rows: list[int] | slice) -> Batch:
+    arrays = {name: array[rows] for name, array in group.inputs.items()}
+    arrays |= {"starts": group.layout.starts, "ends": group.layout.ends}
+    return {name: torch.from_numpy(array) for name, array in arrays.items()}
