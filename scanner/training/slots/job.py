@@ -3,8 +3,9 @@
 import time
 
 from scanner.config import record
+from scanner.data.examples import hold_out
 from scanner.data.knowledge_bases import open_kb
-from scanner.data.slots import read_corpus, sentences_of
+from scanner.data.slots import Corpus, read_corpus, sentences_of
 from scanner.errors import DataError
 from scanner.parsers.model import Model
 from scanner.parsers.slots.gazetteer import gazetteer_of
@@ -19,15 +20,16 @@ def train(request: Request) -> Model:
         raise DataError("the slots parser learns from labelled spans, not from answers")
     if request.data is None and request.examples is None:
         raise DataError("the slots parser needs --data or --examples")
-    sentences = [
-        *(read_corpus(request.data).train if request.data else ()),
-        *(sentences_of(request.examples) if request.examples is not None else ()),
-    ]
+    sentences, dev, _ = read_corpus(request.data) if request.data else Corpus([], [], [])
+    if request.examples is not None:
+        sentences += sentences_of(request.examples)
+    if not dev and not config.training.refit:
+        sentences, dev = hold_out(sentences, config.training.held_out)
     kb = None if request.kb is None else open_kb(request.kb)
     tagger = train_tagger(sentences, config, request.seed, request.progress, kb and gazetteer_of(kb))
     training = {
         "examples": len(sentences),
-        "refitted": True,
+        "refitted": not dev,
         "seed": request.seed,
         "config": record(config),
         "seconds": round(time.perf_counter() - started, 1),
