@@ -11,10 +11,15 @@ from scanner.errors import ModelError
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.model import Model
 from scanner.parsers.sequences.decoder import FILE, Trained, answering_sections
+from scanner.parsers.sequences.forms import PHRASEBOOK_FILE, FormModel
 from scanner.parsers.sequences.parser import SequenceParser
 
 
 def load(name: str, kb: KnowledgeBase | None, files: Mapping[str, bytes], training: dict[str, Any]) -> Model:
+    if PHRASEBOOK_FILE in files:
+        if kb is not None:
+            raise ModelError(f"this {name} model writes forms that no knowledge base runs: leave out --kb")
+        return FormModel(name, files, training)
     if kb is None:
         raise ModelError(f"this {name} model needs its knowledge base")
     return Model(SequenceParser(name, files, kb.language), kb, training)

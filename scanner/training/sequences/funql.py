@@ -33,7 +33,9 @@ def train_on_kb(job: Job) -> Model:
         synthetic = synthesise(kb, count, job.seed) if count else []
     if config.search.min_confidence is None:
         config = replace(config, search=replace(config.search, min_confidence=0.005 if examples else 0.2))
-    corpus = Corpus(kb, examples, synthetic, config.training, job.seed, progress=job.progress is True)
+    refitted = config.training.refit > 0
+    settings = replace(config.training, held_out=0.0) if refitted else config.training
+    corpus = Corpus(kb, examples, synthetic, settings, job.seed, progress=job.progress is True)
     epochs = [corpus.epoch() for _ in range(epochs_for(len(corpus.epoch()), config))]
     setting = Setting("funql", config, kb.language, [derivation.form for derivation in corpus.attested])
     system = make_system(config.parser, setting)
@@ -51,7 +53,12 @@ def train_on_kb(job: Job) -> Model:
     )
     files[WORDING_FILE] = msgspec.json.encode(_wording(corpus))
     skipped = sum(map(len, corpus.skipped.values())) + len(corpus.given) - len(paired(corpus.given))
-    record |= {"examples": len(examples), "skipped": skipped, "synthesised": len(synthetic)}
+    record |= {
+        "examples": len(examples),
+        "skipped": skipped,
+        "synthesised": len(synthetic),
+        "refitted": refitted,
+    }
     return Model(SequenceParser(config.parser, files, kb.language), kb, record)
 
 

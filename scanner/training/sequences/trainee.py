@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import chain, cycle
 from typing import Any
 
@@ -56,7 +57,7 @@ def train_decoder(
         total = sum(math.ceil(len(epoch) / trainee.batch_size) for epoch in epochs)
         passes = (trainee.batches([steps[id(pair)] for pair in epoch]) for epoch in cycle(epochs))
         with reporter(progress, total) as report:
-            checks = list(trainee.batches(checked))
+            checks = [make() for make in trainee.batches(checked)]
             check = fit(trainee.network, lambda: next(passes), total, checks, config.training, report)
     longest = max(len(pair.actions) for pair in pairs)
     trained = Trained(setting.notation, inputs.vocabulary, 2 * longest, answering_sections(config))
@@ -112,13 +113,13 @@ class Trainee:
         self._dropout = (rate + _RARE * (rate > 0) / counts.clip(1)).astype(np.float32)
         self._dropout[[n for feature, n in inputs.features.items() if feature.startswith("<")]] = 0
 
-    def batches(self, examples: Sequence[Steps]) -> Iterator[Batch]:
+    def batches(self, examples: Sequence[Steps]) -> Iterator[Callable[[], Batch]]:
         """One pass over the examples, in random order."""
         shuffled, size = self._random.sample(examples, len(examples)), self.batch_size
         for start in range(0, len(shuffled), size * _BUCKET):
             bucket = sorted(shuffled[start : start + size * _BUCKET], key=lambda example: len(example.gold))
             for first in self._random.sample(range(0, len(bucket), size), math.ceil(len(bucket) / size)):
-                yield self.batch(bucket[first : first + size])
+                yield partial(self.batch, bucket[first : first + size])
 
     def batch(self, examples: Sequence[Steps]) -> Batch:
         arrays = collate(examples, self._shared)

@@ -10,11 +10,12 @@ from __future__ import annotations
 import pkgutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from scanner.config import Config
 from scanner.funql.language import Language
 from scanner.funql.tree import Form
+from scanner.notations.ontology import Ontology
 
 CONSTANT = "constant"
 NO_PARENT = -1
@@ -81,7 +82,8 @@ class System(Protocol):
 class Setting(NamedTuple):
     """What a system is made from. Training gives `forms` and `folder`, and loading gives `files`."""
 
-    notation: Literal["funql", "lambda", "dcs"]
+    notation: str
+    """One of "funql", "lambda" and "dcs"."""
     config: Config
     language: Language | None = None
     """The knowledge base's, if the notation is FunQL."""
@@ -92,6 +94,8 @@ class Setting(NamedTuple):
     data: str = ""
     """The data set's name and split, as the user gave them."""
     files: Mapping[str, bytes] = {}
+    ontology: Ontology = Ontology()
+    """The data set's labels and signatures."""
 
 
 def sketched(state: State) -> int:

@@ -1,0 +1,80 @@
+"""The decoder as a parser of lambda and lambda-DCS forms, which need no knowledge base."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from scanner.errors import LimitError
+from scanner.notations import NOTATIONS, NotationError, Tree
+from scanner.parsers.answer import Parse
+from scanner.parsers.sequences.decoder import Decoder, Reading, Trained
+from scanner.parsers.sequences.inputs import Mention, Question
+from scanner.parsers.structure import StructureModel
+from scanner.text.english import stem
+from scanner.text.phrasebook import Phrasebook
+from scanner.transition.sequences.system import CONSTANT, Action, Setting, graph_of, make_system
+
+PHRASEBOOK_FILE = "phrasebook.json"
+
+
+def question_of(text: str, phrasebook: Phrasebook) -> Question:
+    """A word is known by its stem, its spelling, and the types of the mentions that it is in."""
+    words, found = phrasebook.mentions(text)
+    features = [[stem(word), f"={word}"] if stem(word) != word else [word] for word in words]
+    for start, end, _, kind in found:
+        for at in range(start, end):
+            features[at].append(f"@{kind}" if at == start else f"@@{kind}")
+    mentions = [Mention(start, end, Action(CONSTANT, kind, constant)) for start, end, constant, kind in found]
+    return Question(words, [list(dict.fromkeys(own)) for own in features], mentions)
+
+
+class FormModel(StructureModel):
+    def __init__(self, name: str, files: Mapping[str, bytes], training: dict[str, Any]) -> None:
+        super().__init__(name, None, files, training)
+        trained = Trained.of(files)
+        self.search, self.notation = trained.settings.search, NOTATIONS[trained.notation]
+        self.phrasebook = msgspec.json.decode(files[PHRASEBOOK_FILE], type=Phrasebook)
+        self.system = make_system(name, Setting(trained.notation, trained.settings, files=files))
+        self.decoder = Decoder(files, trained, self.system)
+
+    def parse_many(self, texts: Iterable[str]) -> list[Parse]:
+        parses, waiting = [], {}
+        for number, text in enumerate(texts):
+            try:
+                question = question_of(text, self.phrasebook)
+                if any(features[0] in self.decoder.inputs.features for features in question.features):
+                    waiting[number] = question
+                message = "found no form for it" if number in waiting else "found no word that it knows"
+            except LimitError as problem:
+                message = str(problem)
+            parses.append(Parse(text=text, status="not_understood", message=message))
+        search, floor = self.search, math.log(self.search.min_confidence or 1e-12)
+        for width, margin in ((search.beam, search.margin), (search.wide_beam, -floor)):
+            found = self.decoder.readings(list(waiting.values()) if width else [], width, margin, floor)
+            for number, readings in zip(list(waiting), found, strict=False):
+                if parse := self._best(parses[number].text, readings):
+                    parses[number] = parse
+                    del waiting[number]
+        return parses
+
+    def _best(self, text: str, readings: Sequence[Reading]) -> Parse | None:
+        """Forms that differ only in the order of conjuncts, or the names of variables, count as one."""
+        spellings: dict[Tree, tuple[Tree, str]] = {}
+        totals: dict[Tree, float] = {}
+        for form, probability, _ in readings:
+            assert isinstance(form, Tree)
+            with suppress(NotationError):
+                key = self.notation.canonical(form)
+                spellings.setdefault(key, (form, self.notation.write(form)))
+                totals[key] = totals.get(key, 0) + probability
+        if not totals:
+            return None
+        best = max(totals, key=totals.__getitem__)
+        form, written = spellings[best]
+        graph = graph_of(self.system, form)
+        return Parse(text=text, status="answered", score=min(totals[best], 1), form=written, graph=graph)
