@@ -24,7 +24,8 @@ PHRASEBOOK_FILE = "phrasebook.json"
 
 def question_of(text: str, phrasebook: Phrasebook) -> Question:
     """A word is known by its stem, its spelling, and the types of the mentions that it is in."""
-    words, found = phrasebook.mentions(text)
+    tokens, found = phrasebook.mentions(text)
+    words = [token.text for token in tokens]
     features = [[stem(word), f"={word}"] if stem(word) != word else [word] for word in words]
     for start, end, _, kind in found:
         for at in range(start, end):
