@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from scanner.search.api import from_word_lists, load_search, train_search
     from scanner.search.pipeline import Search
     from scanner.teaching import Teacher
+    from scanner.tuning import tune
 
 # Imported when first used, so that `import scanner` is instant.
 _HOMES = {
@@ -31,6 +32,7 @@ _HOMES = {
     "open_kb": "scanner.data.places",
     "train": "scanner.api",
     "train_search": "scanner.search.api",
+    "tune": "scanner.tuning",
 }
 __all__ = [
     "Answer",
@@ -47,6 +49,7 @@ __all__ = [
     "open_kb",
     "train",
     "train_search",
+    "tune",
 ]
 
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from scanner.data.examples import Examples
     from scanner.data.knowledge_bases import KBSource
     from scanner.evaluation.report import Scores
+    from scanner.training.request import Request
 
 Location = str | os.PathLike[str]
 
@@ -84,6 +85,7 @@ def train(
     seed: int = 0,
     progress: Progress = True,
     taught: bool = True,
+    logs: Location | None = None,
 ) -> Model:
     """Train a parser, and save it in the folder `out`.
 
@@ -93,16 +95,34 @@ def train(
     The `parser` is "scanner" and the `encoder` "bilstm", unless they or `config` say otherwise.
     On your own KB, "scanner" ranks the network with the grammar parser; "two-stage" is the network alone.
     With `taught`, and no data set, it also learns from the questions taught to the KB and to `out`.
+    TensorBoard logs go to the folder `logs`. If it is interrupted, the same call resumes it.
     """
-    from scanner.config import Config
-    from scanner.data.defaults import settings
-    from scanner.data.registry import name_and_split
-    from scanner.training.jobs import TRAINERS
     from scanner.training.launch import launch
+
+    request = request_of(out, data, kb, examples, parser, encoder, supervision, config, seed, logs)
+    return launch(request._replace(progress=progress, taught=taught))
+
+
+def request_of(
+    out: Location | None,
+    data: str | None,
+    kb: KBSource,
+    examples: Examples | None,
+    parser: str | None,
+    encoder: str | None,
+    supervision: str,
+    config: Config | Location | None,
+    seed: int,
+    logs: Location | None = None,
+) -> Request:
+    """The arguments of `train`, checked, and with the usual settings filled in."""
+    from scanner.config import Config, changed
+    from scanner.data.defaults import settings
+    from scanner.training.jobs import TRAINERS
     from scanner.training.request import Request
 
     given = config if isinstance(config, Config) else Path(config) if config else None
-    chosen = settings(data and ":".join(name_and_split(data)), parser, encoder, given)
+    chosen = settings(data, parser, encoder, given)
     for option, value, known in (
         ("parser", chosen.parser, tuple(TRAINERS)),
         ("supervision", supervision, ("forms", "answers")),
@@ -111,8 +131,9 @@ def train(
             raise DataError(f"there is no {option} {value!r}: this version has only {', '.join(known)}")
     if not 0 <= seed < 2**63:
         raise DataError("the seed must be a whole number from 0 to 2^63 - 1")
-    target = None if out is None else Path(out)
-    return launch(Request(chosen, data, kb, examples, supervision, seed, progress, target, taught))
+    if logs is not None:
+        chosen = changed(chosen, [{"training": {"logs": os.fspath(logs)}}])
+    return Request(chosen, data, kb, examples, supervision, seed, out=None if out is None else Path(out))
 
 
 def evaluate(

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from scanner.cli import ask, data, evaluate, inspect, query, search, serve, teach, train
+from scanner.cli import ask, data, evaluate, init, inspect, query, search, serve, teach, train, tune
 from scanner.cli.console import EXIT_ERROR, say
 from scanner.errors import ScannerError
 
@@ -23,7 +23,9 @@ for command in (
     teach.teach,
     query.query,
     inspect.inspect,
+    init.init,
     train.train,
+    tune.tune,
     evaluate.evaluate,
     serve.serve,
     serve.mcp,

@@ -1,5 +1,6 @@
 """`scanner train`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -13,18 +14,24 @@ ParserOption = Annotated[str | None, typer.Option(metavar="NAME", help=_PARSERS)
 EncoderOption = Annotated[
     str | None, typer.Option(metavar="NAME", help="bilstm, or a pretrained encoder's hub name or folder.")
 ]
+OutOption = Annotated[Path, typer.Option(metavar="DIR", help="The model folder to write.")]
+SupervisionOption = Annotated[str, typer.Option(metavar="KIND", help="What it learns from.")]
+ConfigOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Settings, in TOML.")]
+SeedOption = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same model.")]
+LogsOption = Annotated[Path | None, typer.Option(metavar="DIR", help="Write TensorBoard logs here.")]
 
 
 def train(
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The model folder to write.")],
+    out: OutOption,
     data: DataOption = None,
     kb: KBOption = None,
     examples: ExamplesOption = None,
     parser: ParserOption = None,
     encoder: EncoderOption = None,
-    supervision: Annotated[str, typer.Option(metavar="KIND", help="What it learns from.")] = "forms",
-    config: Annotated[Path | None, typer.Option(metavar="FILE", help="Settings, in TOML.")] = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same model.")] = 0,
+    supervision: SupervisionOption = "forms",
+    config: ConfigOption = None,
+    seed: SeedOption = 0,
+    logs: LogsOption = None,
 ) -> None:
     """Train a parser from a data set, from your examples, or from a KB's schema alone."""
     from scanner import api
@@ -39,6 +46,9 @@ def train(
         supervision=supervision,
         config=config,
         seed=seed,
+        logs=logs,
     )
+    if os.environ.get("RANK", "0") != "0" and "processes" in model.training:
+        return
     copied = ", with a copy of the KB," if model.kb.schema.classes else ""
     console.say(f"trained in {model.training['seconds']} s; the model{copied} is in {out}")

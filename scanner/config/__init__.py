@@ -14,6 +14,7 @@ from scanner.config.kernels import KernelsConfig
 from scanner.config.seq2act import Seq2ActConfig
 from scanner.config.slots import SlotsConfig
 from scanner.config.training import RerankConfig, SearchConfig, TrainingConfig
+from scanner.config.tune import TuneConfig
 from scanner.config.two_stage import NetworkConfig
 from scanner.errors import DataError
 from scanner.files import read_toml
@@ -50,6 +51,7 @@ class Config(Section, frozen=True):
     training: TrainingConfig = TrainingConfig()
     search: SearchConfig = SearchConfig()
     rerank: RerankConfig = RerankConfig()
+    tune: TuneConfig = TuneConfig()
 
 
 def read_config(path: Path) -> Config:

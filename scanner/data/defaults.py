@@ -4,6 +4,7 @@ from pathlib import Path
 
 from scanner.config import Changes, Config, changed, read_changes
 from scanner.config.encoder import BILSTM
+from scanner.data.registry import name_and_split
 
 _SETTINGS = Path(__file__).parent / "settings"
 
@@ -28,7 +29,7 @@ def settings(
     options.insert(0, read_changes(given) if given else {})
     parser = changed(Config(), options).parser
     family = "scanner" if parser == "two-stage" else parser
-    name, _, split = (data or "").partition(":")
+    name, split = name_and_split(data) if data else ("", "")
     stems = [family]
     for subject in filter(None, [name, split and f"{name}.{split}"]):
         stems += [subject, f"{subject}.{family}"]

@@ -1,7 +1,5 @@
 """Writes what was guessed about a knowledge base as a domain file, to be corrected."""
 
-import json
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -10,6 +8,7 @@ import msgspec
 from scanner.schema.domain import FORMAT, Domain
 from scanner.schema.schema import Class, Property, Schema
 from scanner.schema.tables import Table, home_of
+from scanner.text.toml import toml_key, toml_lines, toml_value
 
 _OPENING = """\
 # What Scanner guessed about this knowledge base. Correct what is wrong; Scanner never changes this file.
@@ -39,12 +38,12 @@ _CHOICES = {"dates": ("dmy", "mdy"), "decimal": (".", ",")}
 def domain_text(schema: Schema, domain: Domain, sources: Sequence[str]) -> str:
     """The file that states all that `domain` does, and shows the rest of `schema`."""
     top = _fields(domain, ("namesakes", "unchecked_constants"))
-    blocks = [[_OPENING, *_lines({"format": FORMAT, "sources": list(sources)} | top)]]
+    blocks = [[_OPENING, *toml_lines({"format": FORMAT, "sources": list(sources)} | top)]]
     if any(entry.rdf for entry in schema.classes.values()):
         stated = {"language": schema.rdf.language} | (msgspec.to_builtins(domain.rdf) or {})
         guessed = {"labels": schema.rdf.labels, "synonyms": schema.rdf.synonyms}
-        hints = _lines({field: value for field, value in guessed.items() if field not in stated}, "# ")
-        blocks.append(["[rdf]", *_lines(stated), *hints])
+        hints = toml_lines({field: value for field, value in guessed.items() if field not in stated}, "# ")
+        blocks.append(["[rdf]", *toml_lines(stated), *hints])
     blocks += [[_TABLES]] * any(table.role for table in schema.tables.values())
     blocks += [[_PREDICATES]] * any(table.facts for table in schema.tables.values())
     blocks += [list(_table(name, schema.tables, domain.tables.get(name, Table()))) for name in schema.tables]
@@ -56,8 +55,8 @@ def domain_text(schema: Schema, domain: Domain, sources: Sequence[str]) -> str:
             _PROPERTIES,
             *_entries("properties", schema.properties, domain.properties, domain, made),
         ],
-        ["[definitions]", _DEFINITIONS, *_lines(msgspec.to_builtins(domain.definitions))],
-        ["[synonyms]", _SYNONYMS, *_lines(domain.synonyms)],
+        ["[definitions]", _DEFINITIONS, *toml_lines(msgspec.to_builtins(domain.definitions))],
+        ["[synonyms]", _SYNONYMS, *toml_lines(domain.synonyms)],
     ]
     return "\n\n".join(map("\n".join, blocks)) + "\n"
 
@@ -74,21 +73,23 @@ def _table(name: str, tables: dict[str, Table], stated: Table) -> Iterator[str]:
             *(["class"] if table.class_name == home.class_name != stated.class_name else []),
         ]
         fields = {field: value for field, value in fields.items() if field not in unsaid}
-    yield f"[tables.{_key(name)}]"
-    yield from _lines(fields)
+    yield f"[tables.{toml_key(name)}]"
+    yield from toml_lines(fields)
     for field, items in lists.items():
         if items:
-            yield from (f"{field} = [", *(f"    {_value(item)}," for item in items), "]")
+            yield from (f"{field} = [", *(f"    {toml_value(item)}," for item in items), "]")
         elif items is not None:
             # A lone file may yet be opened with the rest of its folder, and link to that.
             yield f"{'# ' * (len(tables) == 1 and stated.links is None)}{field} = []"
     for column, entry in columns.items():
         if doubt := entry.pop("stored", {}).get("doubt"):
-            yield f"# {_key(column)} can be read in two ways. Choose one, and delete the other:"
+            yield f"# {toml_key(column)} can be read in two ways. Choose one, and delete the other:"
             rest = {field: value for field, value in entry.items() if field not in ("kind", "property")}
-            yield from (f"# column.{_key(column)} = {_value(rest | {doubt: c})}" for c in _CHOICES[doubt])
+            yield from (
+                f"# column.{toml_key(column)} = {toml_value(rest | {doubt: c})}" for c in _CHOICES[doubt]
+            )
         else:
-            yield f"column.{_key(column)} = {_value(entry)}"
+            yield f"column.{toml_key(column)} = {toml_value(entry)}"
 
 
 def _entries(
@@ -102,7 +103,9 @@ def _entries(
     for name, entry in {**found, **stated}.items():
         if name in stated:
             given = domain.stated.get(f"{section}.{name}") or msgspec.to_builtins(entry)
-            yield from _lines({name: {field: msgspec.to_builtins(getattr(entry, field)) for field in given}})
+            yield from toml_lines(
+                {name: {field: msgspec.to_builtins(getattr(entry, field)) for field in given}}
+            )
             continue
         fields = {"words": entry.nouns(name)}
         fields |= (traits := _fields(entry, _TRAITS))
@@ -110,26 +113,11 @@ def _entries(
             fields |= {"kind": entry.kind, "rdf": {"iri": entry.rdf.iri}}  # type: ignore[dict-item]
         elif isinstance(entry, Class) and entry.rdf and entry.rdf.iris:
             fields |= {"rdf": {"iris": entry.rdf.iris[:1]}}  # type: ignore[dict-item]
-        yield from _lines({name: traits}) if traits and name in templated else _lines({name: fields}, "# ")
+        yield from (
+            toml_lines({name: traits}) if traits and name in templated else toml_lines({name: fields}, "# ")
+        )
 
 
 def _fields(struct: msgspec.Struct, wanted: Sequence[str]) -> dict[str, Any]:
     """Those of the `wanted` fields that do not have their default."""
     return {field: value for field, value in msgspec.to_builtins(struct).items() if field in wanted}
-
-
-def _lines(fields: Mapping[str, Any], start: str = "") -> list[str]:
-    return [f"{start}{_key(name)} = {_value(value)}" for name, value in fields.items()]
-
-
-def _key(name: str) -> str:
-    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _value(name)
-
-
-def _value(value: Any) -> str:
-    """TOML on one line, so that a # in front takes all of it away. TOML's strings are JSON's, bar DEL."""
-    if isinstance(value, Mapping):
-        return f"{{ {', '.join(_lines(value))} }}" if value else "{}"
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_value, value))}]"
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import torch
 import torch.distributed as dist
 from torch import nn
+from torch.distributed import PrefixStore, rendezvous  # type: ignore[attr-defined]
 
 from scanner.errors import DataError
 
@@ -19,9 +20,9 @@ def joined(device: torch.device) -> Iterator[None]:
         return
     if device.type == "cuda":
         torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
-    store, rank, size = next(dist.rendezvous("env://"))
+    store, rank, size = next(rendezvous("env://"))
     # The launcher's store outlives a restart, and still has the addresses of the processes that died.
-    store = dist.PrefixStore(f"scanner-{os.environ.get('TORCHELASTIC_RESTART_COUNT')}", store)
+    store = PrefixStore(f"scanner-{os.environ.get('TORCHELASTIC_RESTART_COUNT')}", store)
     backend = "cpu:gloo,cuda:nccl" if device.type == "cuda" else "gloo"
     dist.init_process_group(backend, store=store, rank=rank, world_size=size)
     try:

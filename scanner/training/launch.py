@@ -26,7 +26,7 @@ def launch(
     request: Request, alone: bool = False, watch: Callable[[float, Check], None] | None = None
 ) -> Model:
     """Under `torchrun`, unless it is to train `alone`, every process calls this, and the first one saves."""
-    run = Run(identity=_identity(request), watch=watch)
+    run = Run(identity=identity_of(request), watch=watch)
     if not alone and "TORCHELASTIC_RUN_ID" in os.environ:
         run.rank, run.processes = int(os.environ["RANK"]), int(os.environ["WORLD_SIZE"])
     out = request.out if run.rank == 0 else None
@@ -56,12 +56,15 @@ def _share_of(request: Request, run: Run) -> Request:
     return request._replace(config=config, progress=request.progress if run.rank == 0 else False)
 
 
-def _identity(request: Request) -> int:
+def identity_of(request: Request) -> int:
+    """A checksum of what decides the model, but for the facts of the KB."""
     settings = record(changed(request.config, [{"training": {"checkpoint_seconds": 0}}]))
     checksum = zlib.crc32(msgspec.json.encode([settings, request.data, request.supervision, request.seed]))
     if isinstance(request.examples, str | os.PathLike) and Path(request.examples).is_file():
         with suppress(OSError):  # Its reader says why it cannot be read.
             return zlib.crc32(Path(request.examples).read_bytes(), checksum)
+    elif isinstance(request.examples, list):
+        return zlib.crc32(ascii(request.examples).encode(), checksum)
     return checksum
 
 
