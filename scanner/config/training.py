@@ -26,6 +26,8 @@ class TrainingConfig(Section, frozen=True):
     """Examples made by nesting, in each epoch, for each real one."""
     swapped: Amount = 2.0
     """Examples made by swapping a phrase, likewise."""
+    grafted: Amount = 0.0
+    """Examples made by putting a fragment of one in the place of a fragment of another, likewise."""
     synthesised: Count = 25_000
     """Questions made from the schema; fewer, the more examples there are. Not with --data."""
     open_domain: bool = False

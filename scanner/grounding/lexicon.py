@@ -51,15 +51,16 @@ class Lexicon(Struct, frozen=True):
     ) -> Lexicon:
         """`labels` gives the words in each symbol's label. No other word calls for one of the `leaves`."""
         questions, forms = [pair.content for pair in pairs], [pair.symbols for pair in pairs]
-        translations = _translations([[*pair.content, *pair.others] for pair in pairs], forms)
-        for word, row in translations.items():
+        translated = translations([[*pair.content, *pair.others] for pair in pairs], forms)
+        for word, row in translated.items():
             for leaf in (leaf for leaf in leaves if leaf in row and word not in labels.get(leaf, ())):
                 del row[leaf]
         prior = Counter(symbol for form in forms for symbol in form)
         called = {
-            word: _called_for(uses, translations[word], prior, len(forms))
+            word: _called_for(uses, translated[word], prior, len(forms))
             for word, uses in _uses(questions, forms).items()
         }
+        company = _uses(questions, questions)
         symbols = {
             word: list(
                 dict.fromkeys([*found, *(s for w in SYNONYMS.get(word, ()) for s in called.get(w, [])[:2])])
@@ -75,6 +76,9 @@ class Lexicon(Struct, frozen=True):
             symbol: callers[symbol]
             for symbol, uses in _uses(forms, questions).items()
             if not any(question.keys().isdisjoint(callers[symbol]) for _, question in uses)
+        }
+        symbols = {
+            word: found for word, found in symbols.items() if not _is_bystander(word, company, symbols)
         }
         return cls(symbols, words, cls(symbols)._idioms(pairs))
 
@@ -124,6 +128,19 @@ class Lexicon(Struct, frozen=True):
         ]
 
 
+def _is_bystander(
+    word: str, company: Mapping[str, list[tuple[int, Bag]]], symbols: Mapping[str, Sequence[str]]
+) -> bool:
+    """Whether a rare word only seems to call for its symbols: common words beside it always did so too."""
+    if len(company[word]) > _FEW_USES or word in SYNONYMS:
+        return False
+    for _, question in company[word]:
+        common = [other for other in question if len(company[other]) > _FEW_USES]
+        if not {symbol for other in common for symbol in symbols.get(other, ())} >= set(symbols[word]):
+            return False
+    return True
+
+
 def _count(bag: Bag, items: Sequence[str]) -> int:
     return sum([bag[item] for item in items if item in bag])
 
@@ -137,7 +154,9 @@ def _uses(bags: Sequence[Bag], others: Sequence[Bag]) -> dict[str, list[tuple[in
     return uses
 
 
-def _translations(questions: Sequence[Sequence[str]], forms: Sequence[Bag]) -> dict[str, dict[str, float]]:
+def translations(
+    questions: Sequence[Sequence[str]], forms: Sequence[Collection[str]]
+) -> dict[str, dict[str, float]]:
     """p(symbol | word) under IBM Model 1."""
     pairs: dict[tuple[str, str], int] = {}
     generated = [
@@ -155,10 +174,10 @@ def _translations(questions: Sequence[Sequence[str]], forms: Sequence[Bag]) -> d
         weight = probability[pair]
         counts = np.bincount(pair, weight / np.bincount(event, weight)[event])
         probability = counts / np.bincount(source, counts)[source]
-    translations: dict[str, dict[str, float]] = defaultdict(dict)
+    table: dict[str, dict[str, float]] = defaultdict(dict)
     for (word, symbol), value in zip(pairs, probability.tolist(), strict=True):
-        translations[word][symbol] = value
-    return translations
+        table[word][symbol] = value
+    return table
 
 
 def _called_for(

@@ -24,6 +24,7 @@ from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.training.answers.agreement import Pair
 from scanner.training.answers.finding import Finder, Likely
 from scanner.training.derivations import Derivation, derive
+from scanner.training.grafting import grafted
 from scanner.training.nesting import nested
 from scanner.training.swapping import swapped
 from scanner.transition.scope import Scope
@@ -86,7 +87,10 @@ class Corpus:
 
         sources = [] if config.open_domain else self.given
         swaps = self._recombined(swapped, sources, config.swapped)
-        self._pool = swaps + self._recombined(nested, sources + swaps[: len(sources)], config.nested)
+        sources = sources + swaps[: len(sources)]
+        nests = self._recombined(nested, sources, config.nested)
+        grafts = self._recombined(grafted, sources + nests[: len(sources) // 2], config.grafted)
+        self._pool = swaps + nests + grafts
         # Real examples count for more than synthesised ones: they are repeated to make a fifth of an epoch.
         self._repeats = min(max(len(self.synthetic) // (4 * len(self.given) or 1), 1), _MAX_REPEATS)
 

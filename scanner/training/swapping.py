@@ -5,9 +5,9 @@ with `smallest`, which turns "rivers in the largest state" into a new example. I
 """
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import permutations
+from itertools import chain, permutations, product
 
 from scanner.funql.language import Language
 from scanner.funql.tree import Call, Form, Literal, subforms
@@ -15,6 +15,9 @@ from scanner.grounding.utterance import Utterance
 
 _LONGEST_PHRASE = 3
 _MAX_ALIKE = 12
+_MIN_SHARE = 0.2
+"""Of a phrase's uses, this share must have the symbol. "Population in" and "population density of" do not
+show that "in" stands for the population."""
 _MENTION = "\0"
 
 Phrase = tuple[str, ...]
@@ -51,12 +54,18 @@ def swapped(
 def _swaps(shapes: Sequence[tuple[Phrase, Phrase]]) -> dict[tuple[Phrase, str], list[tuple[Phrase, str]]]:
     """For each phrase and symbol, those that have stood in the same place."""
     alike: dict[tuple[Phrase, ...], list[tuple[Phrase, str]]] = defaultdict(list)
+    phrases = [{words[start:end] for start, end in _spans(words)} for words, _ in shapes]
+    uses = Counter(chain.from_iterable(phrases))
+    together = Counter(
+        pair for own, (_, symbols) in zip(phrases, shapes, strict=True) for pair in product(own, set(symbols))
+    )
     for words, symbols in shapes:
         for start, end in _spans(words):
             for at, symbol in enumerate(symbols):
-                if symbol != "answer":
+                phrase = words[start:end]
+                if symbol != "answer" and together[phrase, symbol] >= _MIN_SHARE * uses[phrase]:
                     context = (words[:start], words[end:], symbols[:at], symbols[at + 1 :])
-                    alike[context].append((words[start:end], symbol))
+                    alike[context].append((phrase, symbol))
     swaps: dict[tuple[Phrase, str], dict[tuple[Phrase, str], None]] = defaultdict(dict)
     for fillers in alike.values():
         for (phrase, symbol), (other_phrase, other) in permutations(fillers[:_MAX_ALIKE], 2):

@@ -41,3 +41,9 @@ def test_a_word_calls_for_nothing_in_a_phrase_where_training_left_it_out():
     lexicon = Lexicon.learn([Pair(bag(words), [], bag(symbols)) for words, symbols in pairs], {}, [])
     assert lexicon.dropped(bag("number people"), bag("population")) == []
     assert lexicon.dropped(bag("number city people"), bag("city population")) == ["number"]
+
+
+def test_a_rare_word_calls_for_a_symbol_only_if_no_common_word_accounts_for_it():
+    pairs = [*PAIRS * 3, ("boasts largest city", "largest city"), ("major city", "major city")]
+    lexicon = Lexicon.learn([Pair(bag(words), [], bag(symbols)) for words, symbols in pairs], {}, [])
+    assert lexicon.dropped(bag("boasts major river"), bag("river")) == ["major"]
