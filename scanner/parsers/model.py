@@ -19,13 +19,19 @@ from scanner.kb.denotation import QueryResult
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers import folder
 from scanner.parsers.answer import Alternative, Answer, Parse
-from scanner.parsers.parser import Interpretation, Parser
+from scanner.parsers.parser import Candidate, Interpretation, Parser
 from scanner.parsers.taught.lessons import Lessons
 from scanner.text.wording import FUNCTION_WORDS
 
 MAX_ALTERNATIVES = 3
 BATCH = 1024
 """How many questions are parsed together."""
+
+
+class Executed(Candidate, frozen=True, kw_only=True):
+    """A candidate that its parser had to execute, so that the model need not do so again."""
+
+    result: QueryResult
 
 
 class Model:
@@ -129,7 +135,7 @@ class Model:
             )
         best, *others = interpretation.candidates
         try:
-            result, form, rivals, renamed = self._execute(best.form, utterance)
+            result, form, rivals, renamed = self._execute(best, utterance)
         except ScannerError as problem:
             return Answer(
                 question=utterance.question, status="error", funql=str(best.form), message=str(problem)
@@ -161,7 +167,7 @@ class Model:
         )
 
     def _execute(
-        self, form: Form, utterance: Utterance
+        self, candidate: Candidate, utterance: Utterance
     ) -> tuple[QueryResult, Form, dict[Form, bool], dict[str, str]]:
         """The result, the form that gave it, its rivals, and the constant that was replaced, if any.
 
@@ -169,7 +175,9 @@ class Model:
 
         A shared name means its most prominent bearer, unless only another one gives an answer.
         """
-        result = self.kb.query(form)
+        form = candidate.form
+        done = candidate.result if isinstance(candidate, Executed) else None
+        result = done if done is not None and done.funql == str(form) else self.kb.query(form)
         rivals: dict[Form, bool] = {}
         for constant, namesakes, other_kinds in _shared_names(form, utterance.words):
             readings = [substitute(form, constant, namesake) for namesake in namesakes]

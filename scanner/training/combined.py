@@ -17,18 +17,16 @@ _MANY_EXAMPLES = 100
 """With this many real examples the network has met the users' own wording, and gets the greater vote."""
 
 
-def train_combined(
-    kb: KnowledgeBase,
-    examples: Sequence[Example],
-    grammar: Parser,
-    config: Config,
-    seed: int,
-    progress: Progress,
+def train_with_synthesis(
+    kb: KnowledgeBase, examples: Sequence[Example], config: Config, seed: int, progress: Progress
 ) -> Model:
-    """`grammar` has the user's lexicons, and any weights learned from the examples."""
     most = config.training.synthesised
     count = max(most - _SYNTHESISED_PER_EXAMPLE * len(examples), most // 8)
-    neural = train_model(kb, examples, synthesise(kb, count, seed) if count else [], config, seed, progress)
-    mixture = Mixture(neural=0.7, sure=0.7) if len(examples) >= _MANY_EXAMPLES else Mixture()
+    return train_model(kb, examples, synthesise(kb, count, seed) if count else [], config, seed, progress)
+
+
+def combined(neural: Model, grammar: Parser) -> Model:
+    """`grammar` has the user's lexicons, and any weights learned from the examples."""
+    mixture = Mixture(neural=0.7, sure=0.7) if neural.training["examples"] >= _MANY_EXAMPLES else Mixture()
     files = combined_files(neural.parser.files(), grammar.files(), mixture)
-    return Model(CombinedParser(kb, files), kb, neural.training)
+    return Model(CombinedParser(neural.kb, files), neural.kb, neural.training)

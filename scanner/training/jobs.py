@@ -22,19 +22,23 @@ def grammar(request: Request) -> Model:
 
 
 def scanner(request: Request) -> Model:
-    from scanner.training.combined import train_combined
-    from scanner.training.reranking import train_reranked
-
-    job = request.job()
-    if not job.own_kb or job.config.training.open_domain or job.config.rerank.beam:
-        return train_reranked(job.kb, job.examples, job.config, job.seed, job.progress)
-    examples = [*job.examples, *learnable(taught_examples(job.lessons, job.kb), job.kb)]
-    return train_combined(job.kb, examples, _grammar(job).parser, job.config, job.seed, job.progress)
+    return _network(request.job(), with_grammar=True)
 
 
 def two_stage(request: Request) -> Model:
-    model = scanner(request)
-    return Model(getattr(model.parser, "neural", model.parser), model.kb, model.training)
+    return _network(request.job(), with_grammar=False)
+
+
+def _network(job: Job, with_grammar: bool) -> Model:
+    from scanner.training.combined import combined, train_with_synthesis
+    from scanner.training.reranking import train_reranked
+
+    if not job.own_kb or job.config.training.open_domain or job.config.rerank.beam:
+        return train_reranked(job.kb, job.examples, job.config, job.seed, job.progress)
+    grammar = _grammar(job).parser if with_grammar else None
+    examples = [*job.examples, *learnable(taught_examples(job.lessons, job.kb), job.kb)]
+    neural = train_with_synthesis(job.kb, examples, job.config, job.seed, job.progress)
+    return combined(neural, grammar) if grammar else neural
 
 
 def _grammar(job: Job) -> Model:

@@ -98,3 +98,8 @@ def test_geoquery_is_learned(shared_data):
     assert report.scores["denotation_accuracy"] >= 85
     forms = [prediction.funql for prediction in report.predictions if prediction.funql]
     assert all(model.kb.language.type_of(scanner.funql.reader.parse(form)) for form in forms)
+
+
+def test_the_network_alone_trains_no_grammar(tiny, monkeypatch):
+    monkeypatch.setattr("scanner.training.jobs.train_grammar_model", None)
+    assert train(tiny).ask("area of Corv").answer == [30]
