@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from msgspec import Struct
@@ -13,10 +13,16 @@ from scanner.funql.tree import Form
 from scanner.grounding.lexicon import Bag, Lexicon, Pair
 from scanner.grounding.utterance import NUMBER, Utterance, Word
 from scanner.text.english import stem
-from scanner.text.wording import FUNCTION_WORDS, SYNONYMS
+from scanner.text.wording import AVERAGE, FUNCTION_WORDS, SYNONYMS, TOTAL
 
 _MIN_TYPO_LENGTH = 7
 """Shorter words are too often a letter away from another real word: "county" and "country"."""
+_OPERATOR_LABELS = {
+    **{name: ["number"] for name in ("count", "most", "fewest")},
+    "sum": list(map(stem, TOTAL)),
+    "avg": list(map(stem, AVERAGE)),
+}
+"""Words that these operators answer to, whatever a few examples seemed to show."""
 
 
 class Usage(Struct, frozen=True):
@@ -67,20 +73,34 @@ def content_words(utterance: Utterance) -> Bag:
 
 
 class Coverage:
-    def __init__(self, usage: Usage, labels: Mapping[str, Sequence[str]]) -> None:
-        """`labels` gives the stems of each symbol's label. They are known even if training lacked them."""
+    def __init__(
+        self,
+        usage: Usage,
+        labels: Mapping[str, Sequence[str]],
+        synonyms: Callable[[str], Iterable[str]] = lambda _: (),
+    ) -> None:
+        """`labels` gives the stems of each symbol's label. They are known even if training lacked them.
+
+        `synonyms` gives the words that may stand in for an unknown one, best first.
+        """
         function_stems = set(map(stem, FUNCTION_WORDS))
         labels = {symbol: [s for s in stems if s not in function_stems] for symbol, stems in labels.items()}
         unmet: dict[str, list[str]] = {
             s: [] for stems in labels.values() for s in stems if s not in usage.spellings
         }
-        self._lexicon = replace(usage.lexicon, symbols=usage.lexicon.symbols | unmet).with_labels(labels)
+        lexicon = replace(usage.lexicon, symbols=usage.lexicon.symbols | unmet)
+        self._lexicon = lexicon.with_labels(labels).with_labels(_OPERATOR_LABELS)
+        self._synonyms = synonyms
         self._spellings = usage.spellings | {key: key for key in unmet}
         self._idle = frozenset(usage.idle)
         self._known_as = lru_cache(maxsize=1 << 14)(self._find_known)
 
     def knows(self, word: str) -> bool:
         return self._known_as(word) is not None
+
+    def meaningful(self) -> list[str]:
+        """The known words that call for a symbol."""
+        return [self._spellings[key] for key in self._lexicon.symbols if key in self._spellings]
 
     def in_known_words(self, utterance: Utterance) -> tuple[Utterance, list[str], list[tuple[str, str]]]:
         """The utterance in words that the parser knows, the words that have none, and the typos mended."""
@@ -120,7 +140,8 @@ class Coverage:
         if word in FUNCTION_WORDS:
             return None
         near = SYNONYMS.get(key) or (
-            _one_edit_from(key, self._spellings) if len(key) >= _MIN_TYPO_LENGTH else ()
+            [other if other in self._spellings else _key(other) for other in self._synonyms(word)]
+            or (_one_edit_from(key, self._spellings) if len(key) >= _MIN_TYPO_LENGTH else ())
         )
         return next((self._spellings[other] for other in near if other in self._spellings), None)
 

@@ -14,10 +14,13 @@ from torch import Tensor, nn
 
 from scanner.config import NetworkConfig
 from scanner.neural.buffer import BiLSTM
+from scanner.neural.pretrained import PretrainedEncoder
 from scanner.neural.stack import StackLSTM
 
 _NEVER = -1e9
 _TINY = 1e-15
+_PRETRAINED_SCALE = 0.25
+"""Hundreds of inputs would otherwise move a word's vector far faster than its few features do."""
 
 
 class Encoding(NamedTuple):
@@ -36,9 +39,11 @@ class Encoding(NamedTuple):
 
 
 class TwoStageNetwork(nn.Module):
-    def __init__(self, features: int, symbols: int, config: NetworkConfig) -> None:
+    def __init__(
+        self, features: int, symbols: int, config: NetworkConfig, encoder: PretrainedEncoder | None = None
+    ) -> None:
         super().__init__()
-        self.config = config
+        self.config, self.encoder = config, encoder
         word, buffer, stack, symbol = (
             config.word_size,
             2 * config.buffer_size,
@@ -55,6 +60,8 @@ class TwoStageNetwork(nn.Module):
         self.read_word = nn.Linear(word, symbol, bias=False)
         self.from_stack = nn.Linear(stack, stack)
         self.to_symbol = nn.Linear(symbol, stack, bias=False)
+        if encoder is not None:
+            self.from_encoder = nn.Linear(encoder.size, word, bias=False)
         self.label_bonus: nn.Parameter | None = None
         with torch.no_grad():
             self.features.weight.mul_(0.3)
@@ -77,17 +84,24 @@ class TwoStageNetwork(nn.Module):
         return vectors, self.to_symbol(vectors).T
 
     def encode(
-        self, features: Tensor, mirror: Tensor, actions: Tensor, allowed: Tensor, vectors: Tensor
+        self,
+        features: Tensor,
+        mirror: Tensor,
+        actions: Tensor,
+        allowed: Tensor,
+        vectors: Tensor,
+        pretrained: Tensor | None = None,
     ) -> tuple[Tensor, Encoding, Tensor]:
         """The stack's bottom state, the encoding, and the grounding by each word out of context.
 
         `features` is [questions, words, features], `actions` gives the symbol of each action, and
         `allowed` [questions, words, actions] is 1 where a word may become an action; in an open domain,
-        2 where it is also in the action's label.
+        2 where it is also in the action's label. `pretrained` is what a pretrained encoder gives.
         """
         stack = self.config.stack_size
         words = self.features(features).sum(2)
-        buffer = self._drop(self.buffer(self._drop(words), mirror))
+        read = words if pretrained is None else words + self.from_encoder(pretrained) * _PRETRAINED_SCALE
+        buffer = self._drop(self.buffer(self._drop(read), mirror))
         keys, values, pointers, context = self.read_buffer(buffer).split(
             [stack] * 3 + [self.config.symbol_size], -1
         )
@@ -149,14 +163,15 @@ class TwoStageNetwork(nn.Module):
         their posterior gives the gradient of the marginal likelihood.
         """
         vectors, outputs = self.symbols(batch["learned"], batch["labels"], batch["shares"])
-        features = batch["features"]
+        features, pretrained = batch["features"], self.encoder(batch) if self.encoder else None
         if self.training and self.config.word_dropout:
             dropped = (torch.rand(features.shape, device=features.device) < self.config.word_dropout) & batch[
                 "droppable"
             ]
             features = features.masked_fill(dropped, 1)
+            pretrained = None if pretrained is None else pretrained * ~dropped[:, :, :1]
         bottom, encoding, alone = self.encode(
-            features, batch["mirror"], batch["actions"], batch["allowed"], vectors
+            features, batch["mirror"], batch["actions"], batch["allowed"], vectors, pretrained
         )
 
         items = vectors

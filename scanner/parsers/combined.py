@@ -11,12 +11,15 @@ from functools import cached_property
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from scanner.errors import ScannerError
+from scanner.funql.tree import Form
 from scanner.grounding.utterance import Utterance
+from scanner.kb.denotation import QueryResult
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers import loading
+from scanner.parsers.model import Executed
 from scanner.parsers.parser import Candidate, Interpretation, Parser
 from scanner.parsers.two_stage.parser import TwoStageParser
 
@@ -45,7 +48,7 @@ class CombinedParser:
     def __init__(self, kb: KnowledgeBase, files: Mapping[str, bytes]) -> None:
         self.kb, self._files = kb, files
         self.mixture = msgspec.json.decode(files[MIXTURE], type=Mixture)
-        self.neural = TwoStageParser(files, kb.language, kb)
+        self.neural = TwoStageParser(files, kb.language, kb, alone=False)
         self.knows = self.neural.knows
 
     @cached_property
@@ -75,27 +78,33 @@ class CombinedParser:
             return replace(neural, unplaced=both or grammar.unplaced or neural.unplaced)
         if not (neural.candidates and grammar.candidates):
             return neural if neural.candidates else grammar
+        forms = dict.fromkeys(candidate.form for candidate in (*neural.candidates, *grammar.candidates))
+        results = {form: self._result(form) for form in forms}
+        answers = {form: _denotation(form, result) for form, result in results.items()}
         votes: dict[str, float] = {}
         spokesman: dict[str, Candidate] = {}
-        answers = []
         for interpretation, share in ((neural, self.mixture.neural), (grammar, 1 - self.mixture.neural)):
-            answers.append([self._denotation(candidate) for candidate in interpretation.candidates])
-            for answer, candidate in zip(answers[-1], interpretation.candidates, strict=True):
+            for candidate in interpretation.candidates:
+                answer = answers[candidate.form]
                 votes[answer] = votes.get(answer, 0) + share * candidate.confidence
                 spokesman.setdefault(answer, candidate)
         # Only a parser's best candidate has its trees, so the winner is one of those two.
-        winner, won = max(
-            ((neural, answers[0][0]), (grammar, answers[1][0])), key=lambda pair: votes[pair[1]]
-        )
+        winner = max((neural, grammar), key=lambda each: votes[answers[each.candidates[0].form]])
+        won = answers[winner.candidates[0].form]
+        best = replace(winner.candidates[0], confidence=min(votes[won], 1))
+        if (result := results[best.form]) is not None:
+            best = Executed(**asdict(best), result=result)
         others = sorted((answer for answer in votes if answer != won), key=lambda answer: -votes[answer])
-        candidates = [replace(winner.candidates[0], confidence=min(votes[won], 1))]
-        candidates += [Candidate(spokesman[answer].form, min(votes[answer], votes[won])) for answer in others]
-        return replace(winner, candidates=candidates)
+        rest = [Candidate(spokesman[answer].form, min(votes[answer], votes[won])) for answer in others]
+        return replace(winner, candidates=[best, *rest])
 
-    def _denotation(self, candidate: Candidate) -> str:
-        """What a candidate's answer is known by. Empty answers agree too easily to count as the same."""
+    def _result(self, form: Form) -> QueryResult | None:
         try:
-            ids = self.kb.query(candidate.form).ids
+            return self.kb.query(form)
         except ScannerError:
-            ids = []
-        return repr(ids) if ids else str(candidate.form)
+            return None
+
+
+def _denotation(form: Form, result: QueryResult | None) -> str:
+    """What a form's answer is known by. Empty answers agree too easily to count as the same."""
+    return repr(result.ids) if result is not None and result.ids else str(form)

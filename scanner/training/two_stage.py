@@ -15,6 +15,7 @@ from scanner.config import Config
 from scanner.grounding.coverage import Usage
 from scanner.grounding.reach import Limits
 from scanner.neural.export import export
+from scanner.neural.pretrained import PretrainedEncoder
 from scanner.neural.two_stage import TwoStageNetwork
 from scanner.parsers.two_stage.decoder import ENCODING
 from scanner.parsers.two_stage.inputs import (
@@ -56,7 +57,8 @@ class Trainee:
             if vectors
             else config.network
         )
-        self.network = TwoStageNetwork(len(self.features), len(system.symbols), sizes)
+        self.encoder = PretrainedEncoder(config.encoder) if config.encoder.pretrained else None
+        self.network = TwoStageNetwork(len(self.features), len(system.symbols), sizes, self.encoder)
         if system.scoped:
             self.network.favour_labels()
         with torch.no_grad():
@@ -82,6 +84,9 @@ class Trainee:
     def batch(self, derivations: Sequence[Derivation]) -> Batch:
         pairs = [(self.inputs.question(d.utterance, d.scope), d) for d in derivations]
         batch = _tensors(collate(pairs, self.inputs))
+        if self.encoder:
+            rows = [question.words for question, d in pairs for _ in range(1 + len(d.rivals))]
+            batch |= self.encoder.inputs(rows)
         return batch | {name: rows[batch.get("used", slice(None))] for name, rows in self.symbols.items()}
 
     def files(self, derivations: Sequence[Derivation]) -> dict[str, bytes]:
@@ -97,7 +102,8 @@ class Trainee:
         )
         trained = Trained(self.features, list(self.system.numbers), usage, self.config.search, reach)
         sample = self.batch([derivations[0]._replace(rivals=())] * 2)
-        return {"parser.json": msgspec.json.encode(trained)} | self._graphs(sample)
+        files = {"parser.json": msgspec.json.encode(trained)} | self._graphs(sample)
+        return files | (self.encoder.files() if self.encoder else {})
 
     @torch.no_grad()
     def _graphs(self, batch: Batch) -> dict[str, bytes]:
@@ -110,6 +116,8 @@ class Trainee:
             "allowed": (batch["allowed"], "questions words actions"),
             "vectors": (vectors, "symbols ."),
         }
+        if self.encoder:
+            question["pretrained"] = (self.encoder(batch), "questions words .")
 
         def encode(*args: torch.Tensor) -> tuple[torch.Tensor, ...]:
             bottom, encoding, _ = network.encode(*args)

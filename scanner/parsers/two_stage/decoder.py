@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from scanner.parsers.encoder import WordEncoder
 from scanner.parsers.runtime import Graph
 from scanner.parsers.two_stage.inputs import Inputs, Question
 from scanner.transition.search import Choices, Hypothesis
@@ -23,8 +24,8 @@ Vector = NDArray[np.float32]
 class Network:
     """The graphs, and what they give that does not depend on the question."""
 
-    def __init__(self, graphs: Mapping[str, Graph], inputs: Inputs) -> None:
-        self.graphs, self.inputs = graphs, inputs
+    def __init__(self, graphs: Mapping[str, Graph], inputs: Inputs, encoder: WordEncoder | None) -> None:
+        self.graphs, self.inputs, self.encoder = graphs, inputs, encoder
         self.vectors, self._outputs = graphs["symbols"](inputs.symbols())
         self.item = lru_cache(maxsize=1 << 14)(self._item)
         self.stage_one = lru_cache(maxsize=64)(self._stage_one)
@@ -48,6 +49,8 @@ class Decoder:
     def __init__(self, network: Network, questions: Sequence[Question]) -> None:
         self.network, self.questions = network, questions
         batch = network.inputs.batch(questions)
+        if network.encoder:
+            batch["pretrained"] = network.encoder([question.words for question in questions])
         self._bottoms, *encoded = network.graphs["encode"](batch | {"vectors": network.vectors})
         self._encoding = dict(zip(ENCODING, encoded, strict=True))
         self._actions = list(batch["actions"])

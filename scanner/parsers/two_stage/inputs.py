@@ -36,6 +36,7 @@ class Slot(NamedTuple):
 
 
 class Question(NamedTuple):
+    words: list[str]
     features: list[tuple[int, ...]]
     slots: list[Slot]
     scope: Scope | None = None
@@ -98,8 +99,9 @@ class Inputs:
             features.append(self._numbers(word_features(word)) if word.referents else self._plain(word.text))
             for referent in word.referents:
                 slots.append(Slot(position, self.system.numbers[referent.symbol, 0], referent.form))
+        words = [word.text for word in utterance.words]
         if scope is None:
-            return Question(features, slots)
+            return Question(words, features, slots)
         relations, labelled = scope.actions[scope.first_relation :], []
         for position, word in enumerate(utterance.words, start=1):
             named = (
@@ -109,7 +111,7 @@ class Inputs:
                 features[position] += (self.features[IN_LABEL],)
                 places = enumerate(relations, start=scope.first_relation)
                 labelled += [(position, action) for action, symbol in places if symbol in named]
-        return Question(features, slots, scope, labelled)
+        return Question(words, features, slots, scope, labelled)
 
     @cached_property
     def _named(self) -> dict[str, set[int]]:

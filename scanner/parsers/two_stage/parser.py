@@ -15,17 +15,19 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scanner.config import SearchConfig
-from scanner.errors import ModelError
+from scanner.errors import LimitError, ModelError
 from scanner.funql.language import Language
 from scanner.funql.tree import Call, Form
 from scanner.grounding.coverage import Coverage, OpenCoverage, Usage
 from scanner.grounding.reach import Limits, Reach
 from scanner.grounding.utterance import Utterance
 from scanner.kb.knowledge_base import KnowledgeBase
+from scanner.parsers.encoder import WordEncoder
 from scanner.parsers.parser import Candidate, Interpretation, Link
 from scanner.parsers.runtime import open_graph
 from scanner.parsers.two_stage.decoder import GRAPHS, Decoder, Network
 from scanner.parsers.two_stage.inputs import Inputs, Question, concept_labels
+from scanner.parsers.two_stage.stand_ins import SimilarWords, synonyms
 from scanner.transition.scope import Scope
 from scanner.transition.search import Hypothesis, beam_search
 from scanner.transition.symbols import Name, inventory
@@ -36,6 +38,8 @@ B = TypeVar("B")
 NO_WORD = "_"
 _BATCH = 64
 _LOWEST_SCORE = -30.0
+_EXPECTED = 0.3
+"""How likely a form must be, with a blank for an unknown word, to vouch for a guess at that word."""
 
 
 class Trained(Struct, frozen=True):
@@ -55,9 +59,16 @@ class TwoStageParser:
     """How many of a question's candidates come with their ungrounded trees."""
 
     def __init__(
-        self, files: Mapping[str, bytes], language: Language, kb: KnowledgeBase | None = None
+        self,
+        files: Mapping[str, bytes],
+        language: Language,
+        kb: KnowledgeBase | None = None,
+        alone: bool = True,
     ) -> None:
-        """An open-domain parser needs the `kb`, whose facts give each question its relations."""
+        """An open-domain parser needs the `kb`, whose facts give each question its relations.
+
+        One that is not `alone` leaves the thesaurus to the grammar parser, which weighs a word's senses.
+        """
         self._files = files
         trained = msgspec.json.decode(files["parser.json"], type=Trained)
         self.search = trained.search
@@ -66,11 +77,13 @@ class TwoStageParser:
             raise ModelError("an open-domain parser needs its knowledge base")
         self.reach = Reach(kb, trained.reach) if kb and trained.reach else None
         self.inputs = Inputs(self.system, trained.features, trained.symbols)
-        self.network = Network({name: open_graph(files[f"{name}.onnx"]) for name in GRAPHS}, self.inputs)
+        graphs, encoder = {name: open_graph(files[f"{name}.onnx"]) for name in GRAPHS}, WordEncoder.of(files)
+        self.network = Network(graphs, self.inputs, encoder)
         self.coverage = (OpenCoverage if trained.reach else Coverage)(
-            trained.usage, concept_labels(self.system.symbols)
+            trained.usage, concept_labels(self.system.symbols), synonyms if alone else lambda _: ()
         )
         self.knows = self.coverage.knows
+        self.similar = SimilarWords(encoder, self.coverage.meaningful()) if encoder else None
 
     def files(self) -> Mapping[str, bytes]:
         return self._files
@@ -80,8 +93,10 @@ class TwoStageParser:
         readable: dict[int, Utterance] = {}
         for number, utterance in enumerate(utterances):
             known, unknown, corrected = self.coverage.in_known_words(utterance)
+            if len(unknown) == 1 and (guess := self._guessed(utterance, unknown[0])):
+                known, unknown, corrected = guess[0], [], [*corrected, (unknown[0], guess[1])]
             results.append(Interpretation(utterance, (), unknown, corrected))
-            if known.words and not unknown:
+            if known.words and not unknown and self._fits(known):
                 readable[number] = known
         # A wider search is tried only where the usual one found nothing that accounts for every word.
         search, floor = self.search, math.log(self.search.min_confidence or 1e-12)
@@ -100,6 +115,38 @@ class TwoStageParser:
             if search.wide_beam and not (results[number].unplaced or self.reach):
                 results[number] = replace(results[number], unplaced=self._unplaced(utterance))
         return results
+
+    def _fits(self, utterance: Utterance) -> bool:
+        """Whether the pretrained encoder, if there is one, can read so many pieces of words."""
+        try:
+            if self.network.encoder:
+                self.network.encoder.pieces([word.text for word in utterance.words])
+        except LimitError:
+            return False
+        return True
+
+    def _guessed(self, utterance: Utterance, unknown: str) -> tuple[Utterance, str] | None:
+        """The utterance with a similar word for the unknown one, and that word.
+
+        It must give the very form that the network expects with a blank in that place.
+        """
+        word = next(word for word in utterance.words if utterance.typed(word) == unknown)
+        similar = self.similar(word.text) if self.similar and not unknown.istitle() else []
+        if not (similar and self._fits(utterance)):
+            return None
+        readings = []
+        for text in similar:
+            words = tuple(replace(w, text=text) if w is word else w for w in utterance.words)
+            readings.append(self.coverage.in_known_words(replace(utterance, words=words))[0])
+        blank = tuple(replace(w, text="") if w.start == word.start else w for w in readings[0].words)
+        decoder = Decoder(
+            self.network, list(map(self.question, [replace(utterance, words=blank), *readings]))
+        )
+        found = beam_search([self.system.start()] * (1 + len(readings)), decoder, 3, 1, math.log(_EXPECTED))
+        expected, *others = ([step.action for best in beam[:1] for step in best.history()] for beam in found)
+        if not expected or expected not in others:
+            return None
+        return readings[others.index(expected)], similar[others.index(expected)]
 
     def _searched(
         self, width: int, margin: float, floor: float, limit: int, batch: Sequence[Utterance]
