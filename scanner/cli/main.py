@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from scanner.cli import ask, data, evaluate, init, inspect, query, search, serve, teach, train, tune
+from scanner.cli import ask, convert, data, evaluate, init, inspect, query, search, serve, teach, train, tune
 from scanner.cli.console import EXIT_ERROR, say
 from scanner.errors import ScannerError
 
@@ -27,6 +27,7 @@ for command in (
     train.train,
     tune.tune,
     evaluate.evaluate,
+    convert.convert,
     serve.serve,
     serve.mcp,
 ):

@@ -7,31 +7,17 @@
 The trees have one shape, and each node has a row of its own, so the lines from words to symbols never cross.
 """
 
-import re
-import unicodedata
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from scanner.export.svg import COLOURS, FAINT, GENERAL, LINE, add, canvas, finished, shortened, width_of
 from scanner.funql.operators import DEFINITIONS, OPERATORS
 from scanner.funql.reader import parse
 from scanner.funql.tree import WILDCARD, Call, Form, Literal
 
-_CHARACTER, _ROW, _BOX, _INDENT, _PADDING, _GAP, _MARGIN, _HEADING = 7.9, 34, 24, 20, 9, 56, 12, 30
-_LONGEST_LABEL, _MOST_ROWS = 44, 20
-_FONT = "ui-monospace, SFMono-Regular, Menlo, Consolas, 'DejaVu Sans Mono', monospace"
-_LINE, _FAINT = "#b4bac4", "#5d6673"
-_GENERAL = ("#2b313b", "#f1f2f5")
-_COLOURS = [
-    ("#1d4fa8", "#e4edfd"),
-    ("#0b6651", "#dcf3ea"),
-    ("#8f4308", "#fdebd6"),
-    ("#7a2f9e", "#f3e6fa"),
-    ("#a3254f", "#fde5ec"),
-    ("#0c6076", "#dcf1f7"),
-]
-"""Ink and fill. The nodes that rest on one word share a pair."""
-_NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+_ROW, _BOX, _INDENT, _PADDING, _GAP, _MARGIN, _HEADING = 34, 24, 20, 9, 56, 12, 30
+_MOST_ROWS = 20
 
 
 class Linked(Protocol):
@@ -56,32 +42,29 @@ def draw_trees(funql: str, links: Sequence[Linked] = ()) -> str:
     linked = {link.node: link for link in links if link.node < len(grounded)}
     spans = sorted({link.span for link in linked.values() if link.span})
     colours = {
-        row: _COLOURS[spans.index(link.span) % len(_COLOURS)] for row, link in linked.items() if link.span
+        row: COLOURS[spans.index(link.span) % len(COLOURS)] for row, link in linked.items() if link.span
     }
     trees = {"Grounded": grounded}
     if linked:
         ungrounded = [
-            node._replace(label=_label(linked[row].word)) if row in linked else node
+            node._replace(label=shortened(linked[row].word)) if row in linked else node
             for row, node in enumerate(grounded)
         ]
         trees = {"Ungrounded": ungrounded} | trees
 
-    svg = Element("svg", {"xmlns": "http://www.w3.org/2000/svg", "role": "img", "font-family": _FONT})
-    SubElement(svg, "title").text = _NOT_XML.sub(" ", f"The tree of {funql}")
-    _add(svg, "rect", width="100%", height="100%", fill="#fff")
-    rows = [_add(svg, "g", data_node=row, font_size=13) for row in range(len(grounded))]
+    svg = canvas(f"The tree of {funql}")
+    rows = [add(svg, "g", data_node=row, font_size=13) for row in range(len(grounded))]
     left, ends = float(_MARGIN), list[float]()
     for title, nodes in trees.items():
-        heading = _add(svg, "text", x=left, y=_MARGIN + 12, fill=_FAINT, font_size=12)
+        heading = add(svg, "text", x=left, y=_MARGIN + 12, fill=FAINT, font_size=12)
         heading.text = title
         for row, (ink, _) in colours.items() if ends else ():
             path = f"M{ends[row] + 5:.1f} {_middle(row)}H{left + nodes[row].depth * _INDENT - 14:.1f}"
-            _add(rows[row], "path", d=path, stroke=ink, stroke_dasharray="2 4", data_link=row)
-        ends = [_draw(rows[row], nodes, row, left, colours.get(row, _GENERAL)) for row in range(len(nodes))]
-        left = max(*ends, left + _width(title)) + _GAP
+            add(rows[row], "path", d=path, stroke=ink, stroke_dasharray="2 4", data_link=row)
+        ends = [_draw(rows[row], nodes, row, left, colours.get(row, GENERAL)) for row in range(len(nodes))]
+        left = max(*ends, left + width_of(title)) + _GAP
     width, height = round(left - _GAP + _MARGIN), _middle(len(grounded) - 1) + _BOX // 2 + _MARGIN
-    svg.attrib |= {"width": str(width), "height": str(height), "viewBox": f"0 0 {width} {height}"}
-    return tostring(svg, encoding="unicode")
+    return finished(svg, width, height)
 
 
 def answer_html(caption: str, columns: Sequence[str], answer: Sequence[Any], svg: str | None) -> str:
@@ -101,10 +84,10 @@ def answer_html(caption: str, columns: Sequence[str], answer: Sequence[Any], svg
 def _list_nodes(form: Form, depth: int, parent: int | None, nodes: list[_Node]) -> None:
     """Parents first, and a constant as one, as links count them."""
     if isinstance(form, Literal) or _is_constant(form):
-        nodes.append(_Node(_label(str(form)), depth, parent))
+        nodes.append(_Node(shortened(str(form)), depth, parent))
         return
     row = len(nodes)
-    nodes.append(_Node(_label(form.name), depth, parent))
+    nodes.append(_Node(shortened(form.name), depth, parent))
     for argument in form.args:
         _list_nodes(argument, depth + 1, row, nodes)
 
@@ -119,31 +102,14 @@ def _is_constant(form: Call) -> bool:
 def _draw(group: Element, nodes: Sequence[_Node], row: int, left: float, colour: tuple[str, str]) -> float:
     """Draw a node and the branch that leads to it, and say where the node ends."""
     node, (ink, fill), y = nodes[row], colour, _middle(row)
-    x, width = left + node.depth * _INDENT, _width(node.label) + 2 * _PADDING
+    x, width = left + node.depth * _INDENT, width_of(node.label) + 2 * _PADDING
     if node.parent is not None:
         branch = f"M{x - _INDENT / 2:.1f} {_middle(node.parent) + _BOX // 2}V{y - 5}q0 5 5 5H{x:.1f}"
-        _add(group, "path", d=branch, fill="none", stroke=_LINE)
-    _add(group, "rect", x=x, y=y - _BOX // 2, width=width, height=_BOX, rx=6, fill=fill)
-    _add(group, "text", x=x + width / 2, y=y + 4.5, fill=ink, text_anchor="middle").text = node.label
+        add(group, "path", d=branch, fill="none", stroke=LINE)
+    add(group, "rect", x=x, y=y - _BOX // 2, width=width, height=_BOX, rx=6, fill=fill)
+    add(group, "text", x=x + width / 2, y=y + 4.5, fill=ink, text_anchor="middle").text = node.label
     return x + width
-
-
-def _add(parent: Element, tag: str, **attributes: str | float) -> Element:
-    written = {
-        name.replace("_", "-"): f"{value:.1f}" if isinstance(value, float) else str(value)
-        for name, value in attributes.items()
-    }
-    return SubElement(parent, tag, written)
 
 
 def _middle(row: int) -> int:
     return _MARGIN + _HEADING + row * _ROW + _BOX // 2
-
-
-def _label(text: str) -> str:
-    text = _NOT_XML.sub(" ", text)
-    return text if len(text) <= _LONGEST_LABEL else f"{text[: _LONGEST_LABEL - 1]}…"
-
-
-def _width(text: str) -> float:
-    return _CHARACTER * sum(1.7 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)

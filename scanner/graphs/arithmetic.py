@@ -45,6 +45,7 @@ def records(text: str) -> Iterator[tuple[int, dict[str, Any]]]:
         with located(f"line {line}"):
             try:
                 record, place = decoder.raw_decode(text, gap.end())
+                json.dumps(record, ensure_ascii=False).encode()  # Refuses half of a surrogate pair.
             except ValueError as problem:
                 raise DataError(f"not JSON: {problem}") from None
             if not isinstance(record, dict):

@@ -19,7 +19,7 @@ from scanner.graphs.mrp import header, json_object, json_text, with_header
 
 ENHANCED = (("enhanced", True),)
 _COLUMNS = {"lemma": 2, "upos": 3, "xpos": 4, "feats": 5, "misc": 9}
-_TOKEN_COLUMNS = {"token": 1, "token_feats": 5, "token_misc": 9}
+_TOKEN_COLUMNS = {"token": 1} | {f"token_{name}": at for name, at in _COLUMNS.items()}
 _ID = re.compile(r"[0-9]{1,9}(?:[-.][0-9]{1,9})?")
 _FIELD = re.compile(r"#\s*(sent_id|text|mrp)\s*=\s?(.*)")
 _NAMES = {"sent_id": "id", "text": "input"}
@@ -28,10 +28,13 @@ Row = list[str]
 
 
 def read(lines: Iterable[str]) -> Iterator[Graph]:
+    comments: list[str] = []
     for first, block in blocks(lines):
         rows = []
         for number, line in enumerate(block, first):
-            if not line.startswith("#"):
+            if line.startswith("#"):
+                comments.append(line)
+            else:
                 rows.append(row := line.split("\t"))
                 if len(row) != 10 or not _ID.fullmatch(row[0]):
                     raise DataError(
@@ -39,27 +42,34 @@ def read(lines: Iterable[str]) -> Iterator[Graph]:
                     )
         if rows:
             with located(f"line {first}"):
-                yield _sentence([line for line in block if line.startswith("#")], rows)
+                yield _sentence(comments, rows)
+            comments = []
+        elif any(map(_FIELD.fullmatch, block)):
+            raise DataError(f"line {first}: a sentence has no words")
 
 
 def write(graph: Graph) -> str:
-    """Words are written in the order of their ids, unless their anchors give another."""
-    nodes = sorted(graph.nodes, key=lambda node: node.id)
-    starts = [node.anchors[0][0] for node in nodes if node.anchors]
-    if len(starts) == len(nodes) and starts != sorted(starts):
-        nodes.sort(key=lambda node: node.anchors[0][0])
-    ids = dict(zip((node.id for node in nodes), _numbered(map(is_empty, nodes)), strict=True))
+    if not graph.nodes:
+        raise DataError("it has no nodes, and a sentence of CoNLL-U has words")
+    ids, nodes = names(graph), {node.id: node for node in graph.nodes}
     incoming = defaultdict(list)
     for edge in graph.edges:
         incoming[edge.target].append(edge)
     lines, tops = _comments(graph), set(graph.tops)
-    for node in nodes:
-        lines += map("\t".join, _rows(node, incoming[node.id], node.id in tops, ids))
+    for id in ids:
+        lines += map("\t".join, _rows(nodes[id], incoming[id], id in tops, ids))
     return "\n".join(lines) + "\n\n"
 
 
+def names(graph: Graph) -> dict[int, str]:
+    """Each node's ID, in the order of the text if all are anchored, and else of their ids."""
+    anchored = all(node.anchors for node in graph.nodes)
+    nodes = sorted(graph.nodes, key=lambda node: (node.anchors if anchored else (), node.id))
+    return dict(zip((node.id for node in nodes), _numbered(map(is_empty, nodes)), strict=True))
+
+
 def is_empty(node: Node) -> bool:
-    return ("empty", True) in node.properties
+    return ("empty", "yes") in node.properties
 
 
 def _numbered(empties: Iterable[bool]) -> Iterator[str]:
@@ -76,9 +86,12 @@ def _sentence(comments: list[str], rows: list[Row]) -> Graph:
             raise DataError(f"word {row[0]} should be {expected}: is a blank line missing?")
     places = {row[0]: place for place, row in enumerate(words)}
     tokens = {row[0].partition("-")[0]: row for row in rows if "-" in row[0]}
-    for start, token in tokens.items():
-        if not 0 <= places.get(start, -1) < places.get(token[0].partition("-")[2], -1):
-            raise DataError(f"the multiword token {token[0]} is no range of words")
+    for token in (row for row in rows if "-" in row[0]):
+        start, _, end = token[0].partition("-")
+        if not 0 <= places.get(start, -1) < places.get(end, -1) or tokens[start] is not token:
+            raise DataError(f"the multiword token {token[0]} is no range of words of its own")
+        if token[6:9] != ["_"] * 3:
+            raise DataError(f"the multiword token {token[0]} has a head, which only words may")
     fields = _header(comments)
     surface = list(_surface(words, tokens))
     spelt = "".join(token[1] + " " * ("SpaceAfter=No" not in token[9].split("|")) for token, _ in surface)
@@ -107,8 +120,8 @@ def _properties(row: Row, token: Row | None) -> list[tuple[str, Value]]:
     found: list[tuple[str, Value]] = [(name, row[at]) for name, at in _COLUMNS.items() if row[at] != "_"]
     if token:
         found += [(name, token[at]) for name, at in _TOKEN_COLUMNS.items() if token[at] != "_"]
-        found.append(("token_length", _length(token)))
-    return found + [("empty", True)] * ("." in row[0])
+        found.append(("token_length", str(_length(token))))
+    return found + [("empty", "yes")] * ("." in row[0])
 
 
 def _length(token: Row) -> int:
@@ -146,7 +159,7 @@ def _header(comments: list[str]) -> dict[str, object]:
     """If there are other comments, all are kept, in their order."""
     fields: dict[str, object] = {"framework": "ud"}
     matches = [_FIELD.fullmatch(comment) for comment in comments]
-    if not all(matches):
+    if len({match[1] for match in matches if match}) < len(matches):
         fields["comments"] = [c for c, m in zip(comments, matches, strict=True) if not m or m[1] != "mrp"]
     for name, value in (match.groups() for match in matches if match):
         fields |= json_object(value) if name == "mrp" else {_NAMES[name]: value}
@@ -167,7 +180,7 @@ def _comments(graph: Graph) -> list[str]:
 
 def _rows(node: Node, incoming: list[Edge], top: bool, ids: dict[int, str]) -> Iterator[Row]:
     values = {name: str(value) for name, value in node.properties}
-    if values.get("token_length", "").isdecimal() and not is_empty(node):
+    if re.fullmatch("[0-9]{1,9}", values.get("token_length", "")) and not is_empty(node):
         token = [f"{ids[node.id]}-{int(ids[node.id]) + int(values['token_length']) - 1}", *"_" * 9]
         for name, at in _TOKEN_COLUMNS.items():
             token[at] = values.get(name, "_")

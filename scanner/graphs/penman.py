@@ -21,6 +21,7 @@ MAX_DEPTH = 200
 _NAMES = {"id": "id", "snt": "input"}
 _NOT_INVERTED = ("consist-of", "prep-on-behalf-of", "prep-out-of")
 _NUMBER_OR_SIGN = re.compile(r"[-+]|-?[0-9]+(\.[0-9]+)?")
+_NUMBERED = re.compile(r"n(0|-?[1-9][0-9]{0,17})")
 _SYMBOL = re.compile(r'[^\s"()/:~#][^\s"()/:~]*')
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
 _ALIGNMENT = re.compile(r"~(?:[a-z]\.?)?[0-9]+(?:,[0-9]+)*$")
@@ -31,10 +32,10 @@ def read(lines: Iterable[str]) -> Iterator[Graph]:
     penman = library("penman")
     for first, block in blocks(lines, "()"):
         body = "\n".join("" if line.lstrip().startswith("#") else line for line in block)
-        if not body.strip():
-            continue
         with located(f"line {first}"):
             fields = _header([line for line in block if line.lstrip().startswith("#")])
+            if not body.strip() and "input" not in fields:
+                continue
             try:
                 # The library stops quietly at text that begins no graph, so it must get as far as "(end)".
                 *trees, last = [*penman.iterparse(body + "\n(end)")] or [None]
@@ -42,8 +43,10 @@ def read(lines: Iterable[str]) -> Iterator[Graph]:
                 raise DataError(
                     f"not PENMAN: {problem.message.lower()}, {_place(problem, first, block)}"
                 ) from None
-            if last is None or last.node != ("end", []) or not trees:
+            if last is None or last.node != ("end", []):
                 raise DataError("not PENMAN: there is text outside the graph's brackets")
+            if not trees:
+                raise DataError("a sentence has no graph")
             for tree in trees:
                 yield _Reading(tree.node).graph(fields)
 
@@ -51,14 +54,17 @@ def read(lines: Iterable[str]) -> Iterator[Graph]:
 def write(graph: Graph) -> str:
     if len(graph.tops) != 1 and graph.nodes:
         raise DataError(f"it has {len(graph.tops)} tops, and PENMAN has one")
-    tokens = linearise(graph)
-    names = graph.extras.get("variables")
-    if not isinstance(names, list) or len(set(map(str, names))) != len(graph.nodes):
-        names = [f"n{node.id}" for node in graph.sorted().nodes]
-    variables = dict(zip(sorted(node.id for node in graph.nodes), map(str, names), strict=False))
-    requoted = graph.extras.get("requoted")
-    body = _spelt(tokens, variables, set(map(str, requoted)) if isinstance(requoted, list) else set())
+    listed = graph.extras.get("requoted")
+    body = _spelt(linearise(graph), names(graph), set(map(str, listed if isinstance(listed, list) else ())))
     return "\n".join([*_comments(graph), body or "()"]) + "\n\n"
+
+
+def names(graph: Graph) -> dict[int, str]:
+    """Each node's variable."""
+    ids, given = sorted(node.id for node in graph.nodes), graph.extras.get("variables")
+    if isinstance(given, list) and len(set(map(str, given))) == len(given) == len(ids):
+        return dict(zip(ids, map(str, given), strict=True))
+    return {id: f"n{id}" for id in ids}
 
 
 def normal_of(role: str) -> str | None:
@@ -92,20 +98,21 @@ class _Reading:
     """One tree, read into a graph."""
 
     def __init__(self, root: tuple[str | None, list[Any]]) -> None:
-        self.ids: dict[str, int] = {}
-        self.branches: list[list[Any]] = []
+        self.branches: dict[str, list[Any]] = {}
         self.requoted: list[str] = []
         self.alignments: list[str] = []
         self.edges: list[Edge] = []
         if root[0] is not None:
             self._collect(root, 1)
+        self.numbered = all(map(_NUMBERED.fullmatch, self.branches))
+        """Whether the variables are node ids, as `write` makes them."""
+        self.ids = {name: int(name[1:]) if self.numbered else at for at, name in enumerate(self.branches)}
 
     def graph(self, fields: dict[str, Any]) -> Graph:
         nodes = tuple(self._node(variable, id) for variable, id in self.ids.items())
-        plain = all(variable == f"n{id}" for variable, id in self.ids.items())
-        own = {"variables": [] if plain else list(self.ids), "requoted": self.requoted}
+        own = {"variables": [] if self.numbered else list(self.ids), "requoted": self.requoted}
         own["alignments"] = self.alignments
-        graph = Graph(nodes, tuple(self.edges), (0,) if nodes else ())
+        graph = Graph(nodes, tuple(self.edges), tuple(node.id for node in nodes[:1]))
         return with_header(graph, {key: value for key, value in own.items() if value} | fields)
 
     def _collect(self, tree: tuple[str | None, list[Any]], depth: int) -> None:
@@ -114,10 +121,9 @@ class _Reading:
             raise LimitError(f"PENMAN may be nested at most {MAX_DEPTH} deep")
         if variable is None:
             raise DataError("a node has no variable")
-        if variable in self.ids:
+        if variable in self.branches:
             raise DataError(f"the variable {variable} names two nodes")
-        self.ids[variable] = len(self.ids)
-        self.branches.append(branches)
+        self.branches[variable] = branches
         for _, target in branches:
             if isinstance(target, tuple):
                 self._collect(target, depth + 1)
@@ -126,7 +132,7 @@ class _Reading:
         label = None
         properties: list[tuple[str, Value]] = []
         anchors: list[Span] = []
-        for written, target in self.branches[id]:
+        for written, target in self.branches[variable]:
             if target is None:
                 raise DataError(f"{written} of {variable} has no value")
             target = target[0] if isinstance(target, tuple) else target
@@ -178,22 +184,26 @@ def _spelt(tokens: list[Token], variables: dict[int, str], requoted: set[str]) -
 
 
 def _header(comments: list[str]) -> dict[str, Any]:
-    """What the `# ::key value` comments say. A sentence runs to the end of its line."""
-    fields: dict[str, Any] = {"framework": "amr"}
-    for comment in comments:
-        rest = comment.strip().removeprefix("#").strip()
-        if rest.startswith("::mrp "):
-            fields |= json_object(rest.removeprefix("::mrp "))
-        elif rest.startswith("::"):
-            for item in [rest[2:]] if rest.startswith("::snt ") else rest[2:].split(" ::"):
+    """What the `# ::key value` comments say. Other comments, and keys that come again, are `notes`."""
+    metadata: dict[str, str] = {}
+    notes, rest = [], {}
+    for comment in (comment.strip().removeprefix("#").strip() for comment in comments):
+        if comment.startswith("::mrp "):
+            rest = json_object(comment.removeprefix("::mrp "))
+        elif comment.startswith("::"):
+            for item in [comment[2:]] if comment.startswith("::snt ") else comment[2:].split(" ::"):
                 key, _, value = item.partition(" ")
-                if key in _NAMES:
-                    fields[_NAMES[key]] = value.strip()
-                elif isinstance(metadata := fields.setdefault("metadata", {}), dict):
+                if key not in metadata:
                     metadata[key] = value.strip()
-        elif rest and isinstance(notes := fields.setdefault("notes", []), list):
-            notes.append(rest)
-    return fields
+                elif key == "snt":
+                    raise DataError("a sentence has no graph")
+                else:
+                    notes.append(f"::{item}")
+        elif comment:
+            notes.append(comment)
+    named = {name: metadata.pop(key) for key, name in _NAMES.items() if key in metadata}
+    others = {name: value for name, value in (("metadata", metadata), ("notes", notes)) if value}
+    return {"framework": "amr"} | named | others | rest
 
 
 def _comments(graph: Graph) -> list[str]:
@@ -202,8 +212,8 @@ def _comments(graph: Graph) -> list[str]:
     notes, metadata = fields.get("notes"), fields.get("metadata")
     pairs = [(name, fields[key]) for name, key in _NAMES.items() if key in fields]
     pairs += metadata.items() if isinstance(metadata, dict) else []
-    lines = [f"# {note}" for note in notes] if isinstance(notes, list) else []
-    lines += [f"# ::{key} {value}".rstrip() for key, value in pairs]
+    lines = [f"# ::{key} {value}".rstrip() for key, value in pairs]
+    lines += [f"# {note}" for note in notes] if isinstance(notes, list) else []
     lines = [re.sub(r"[\r\n]", " ", line) for line in lines]
     said = _header(lines) | {key: fields.get(key) for key in ("variables", "requoted")}
     rest = {key: value for key, value in fields.items() if said.get(key) != value}

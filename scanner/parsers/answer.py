@@ -44,10 +44,8 @@ class Answer(QueryResult, kw_only=True):
     """Seq2Act's semantic graph, in MRP's shape."""
 
     def to_svg(self) -> str | None:
-        """The ungrounded and grounded trees, if the question was understood. Jupyter shows them."""
-        from scanner.export.drawing import draw_trees
-
-        return draw_trees(self.funql, self.links) if self.funql else None
+        """Its graph, or else its ungrounded and grounded trees, if it has any. Jupyter shows them."""
+        return _drawing(self.graph, self.funql, self.links)
 
     _repr_svg_ = to_svg
 
@@ -78,3 +76,17 @@ class Parse(Struct, kw_only=True):
 
     def to_dict(self) -> dict[str, Any]:
         return msgspec.to_builtins(self)
+
+    def to_svg(self) -> str | None:
+        """Its graph, or else its tree, if it has one. Jupyter shows it."""
+        return _drawing(self.graph, self.funql, [])
+
+    _repr_svg_ = to_svg
+
+
+def _drawing(graph: dict[str, Any] | None, funql: str | None, links: list[Link]) -> str | None:
+    from scanner.export.drawing import draw_trees
+    from scanner.export.graph_drawing import draw_graph
+    from scanner.graphs.mrp import from_mrp
+
+    return draw_graph(from_mrp(graph)) if graph else draw_trees(funql, links) if funql else None

@@ -1,0 +1,126 @@
+"""`scanner convert`."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from scanner.cli.console import say
+from scanner.errors import DataError
+
+if TYPE_CHECKING:
+    from scanner.graphs.graph import Graph
+
+
+def convert(
+    source: Annotated[str, typer.Argument(metavar="INPUT", help="A file of graphs; - is standard input.")],
+    output: Annotated[Path | None, typer.Argument(help="Leave it out for standard output.")] = None,
+    source_format: Annotated[
+        str | None,
+        typer.Option("--from", metavar="FORMAT", help="mrp, conllu, penman, pgn, eds, sbn or math."),
+    ] = None,
+    to: Annotated[
+        str | None,
+        typer.Option(metavar="FORMAT", help="mrp, conllu, penman, pgn or svg; else OUTPUT's suffix."),
+    ] = None,
+    number: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the Nth graph.")] = None,
+    drop: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PART", help="Leave out properties, attributes, anchors or extras. Repeatable."),
+    ] = None,
+    direction: Annotated[
+        str, typer.Option(metavar="either|forward|backward", help="PGN: which way edges are followed.")
+    ] = "either",
+    order: Annotated[
+        str, typer.Option(metavar="given|text|label", help="PGN: the order of edges.")
+    ] = "given",
+    labels_in_ids: Annotated[bool, typer.Option(help="PGN: write a node as ID/LABEL.")] = True,
+    disjoint: Annotated[bool, typer.Option(help="Keep the parts that are not connected to a top.")] = True,
+    force: Annotated[bool, typer.Option("--force", help="Replace OUTPUT if it exists.")] = False,
+) -> None:
+    """Convert graphs among MRP JSON, CoNLL-U, PENMAN and PGN, or draw one as SVG."""
+    import msgspec
+
+    from scanner.export.graph_drawing import draw_graph
+    from scanner.graphs.formats import format_of
+    from scanner.graphs.graph import located
+    from scanner.graphs.pgn import Layout, connected_to_tops
+    from scanner.graphs.writing import WRITABLE, without, write
+
+    to = to or (output and (format_of(output) or output.suffix.lower()[1:]))
+    if to not in (*WRITABLE, "svg"):
+        raise DataError(f"give --to as one of {', '.join(WRITABLE)} or svg")
+    try:
+        layout = msgspec.convert({"direction": direction, "order": order}, Layout)
+    except msgspec.ValidationError:
+        raise DataError(
+            "--direction is either, forward or backward, and --order is given, text or label"
+        ) from None
+    if output is not None:
+        _check_output(output, source, force)
+
+    def texts(format: str) -> Iterator[str]:
+        graphs: Iterable[tuple[int, Graph]] = enumerate(_read(source, source_format), 1)
+        if number is not None:
+            graphs = islice((pair for pair in graphs if pair[0] == number), 1)
+        if format == "svg" and len(graphs := list(islice(graphs, 2))) > 1:
+            raise DataError("an SVG file shows one graph: choose it with --number")
+        place = 0
+        for place, graph in graphs:
+            kept = without(graph if disjoint else connected_to_tops(graph), drop or ())
+            if lost := len(graph.nodes) - len(kept.nodes):
+                say(f"note: graph {place}: left out {lost} of its nodes, which are not connected to a top")
+            with located(f"graph {place}" + ("" if graph.id is None else f" ({graph.id})")):
+                yield draw_graph(kept) if format == "svg" else write(kept, format, layout, labels_in_ids)
+        if not place:
+            raise DataError(f"{source} has no graph" + (f" number {number}" if number else "s"))
+
+    _put((text.encode() for text in texts(str(to))), output)
+
+
+def _read(source: str, format: str | None) -> Iterator[Graph]:
+    from scanner.graphs.formats import read, read_file
+
+    if source != "-":
+        yield from read_file(Path(source), format)
+        return
+    try:
+        yield from read(io.TextIOWrapper(sys.stdin.buffer, encoding="utf-8-sig"), format)
+    except UnicodeDecodeError:
+        raise DataError("standard input is not UTF-8 text") from None
+
+
+def _check_output(output: Path, source: str, force: bool) -> None:
+    if not output.parent.is_dir():
+        raise DataError(f"there is no folder {output.parent}")
+    if output.suffix.lower() == ".gz":
+        raise DataError("output is not compressed: pipe it through gzip")
+    if not output.exists():
+        return
+    given = os.fstat(0) if source == "-" else os.stat(source)
+    if any(os.path.samestat(given, place.stat()) for place in (output, output.resolve().parent)):
+        raise DataError(f"{output} is the input: choose another file")
+    if not output.is_file():
+        raise DataError(f"{output} is not a file")
+    if not force:
+        raise DataError(f"{output} exists: give --force to replace it")
+
+
+def _put(pieces: Iterable[bytes], output: Path | None) -> None:
+    """A file appears only when all of it is written."""
+    import tempfile
+
+    if output is None:
+        sys.stdout.buffer.writelines(pieces)
+        return
+    with tempfile.TemporaryDirectory(prefix=".scanner-", dir=output.resolve().parent) as folder:
+        with (draft := Path(folder) / "draft").open("wb") as file:
+            file.writelines(pieces)
+        draft.replace(output.resolve())
