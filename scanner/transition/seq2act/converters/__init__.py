@@ -1,0 +1,1 @@
+"""From each notation's forms to semantic graphs, and back."""
