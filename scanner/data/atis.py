@@ -18,7 +18,6 @@ from scanner.text.numbers import UNITS
 from scanner.text.phrasebook import Clock, Numeral, Phrasebook
 from scanner.text.tokens import name_key
 
-PARTS = ("train", "test", "dev")
 _FEW_USES = 3
 _IDLE = 0.02
 """A phrase is not taken for a constant that the form has less often than this."""
@@ -32,7 +31,7 @@ class _Names(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def read_lambda(folder: Path, split: str = "") -> tuple[Parts, Phrasebook, Ontology]:
-    parts = Parts(*(lambda_examples(folder, part) for part in PARTS))
+    parts = Parts(*(lambda_examples(folder, part) for part in Parts._fields))
     return parts, read_phrasebook(folder, parts.train), _ontology(folder)
 
 
@@ -67,6 +66,10 @@ def read_phrasebook(folder: Path, train: Sequence[Example]) -> Phrasebook:
         for constant in sorted(constants, key=lambda constant: -used[f"{key}:{constant}"]):
             if seen[key] <= _FEW_USES or used[f"{key}:{constant}"] >= _IDLE * seen[key]:
                 chosen[key].setdefault(_type(constant), constant)
+    for key, own in chosen.items():
+        # "The airport in Boston" is Boston's airport.
+        if "ci" in own and (airport := chosen.get(f"{key} airport", {}).get("ap")):
+            own.setdefault("ap", airport)
     for constant, phrases in names.phrases.items():
         for phrase in phrases:
             chosen[name_key(phrase)][_type(constant)] = constant

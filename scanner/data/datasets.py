@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scanner.config import Config
-from scanner.data import freebase, geoquery, multi_hop, registry, relation_pools
+from scanner.data import atis_funql, freebase, geoquery, multi_hop, registry, relation_pools
 from scanner.data.defaults import settings
 from scanner.data.examples import Example, hold_out
 from scanner.data.knowledge_bases import data_set_kb
@@ -14,6 +14,7 @@ from scanner.kb.knowledge_base import KnowledgeBase
 __all__ = ["DataSet", "hold_out", "read_data_set"]
 
 _READERS = {
+    "atis": atis_funql.read_split,
     "geoquery": geoquery.read_split,
     "pathquestion": multi_hop.read_split,
     "wc2014": multi_hop.read_split,
@@ -40,6 +41,8 @@ class DataSet(NamedTuple):
         """The knowledge base that it is about, unless the user gives another."""
         if self.name == "webqsp-relations":
             return relation_pools.pools_kb(registry.folder_of(self.name))
+        if self.name == "atis":
+            return atis_funql.schema_kb(registry.folder_of(self.name))
         if self.name == "geoquery" and self.split in geoquery.LANGUAGES:
             return data_set_kb(self.name, geoquery.read_names(registry.folder_of(self.name), self.split))
         return freebase.slice_kb(self.name) if self.name in freebase.SLICES else data_set_kb(self.name)

@@ -8,8 +8,10 @@ from msgspec import Struct
 from scanner.data.examples import Example
 from scanner.errors import DataError, ScannerError
 from scanner.evaluation.metrics import answer_f1, first_is_right, same_answer
+from scanner.funql.operands import unordered
+from scanner.funql.reader import parse
 from scanner.kb.denotation import Status
-from scanner.parsers.answer import Answer
+from scanner.parsers.answer import Answer, Parse
 from scanner.parsers.loading import SEQUENCE_PARSERS
 from scanner.parsers.model import Model
 
@@ -63,6 +65,8 @@ class Prediction(Struct, frozen=True):
 
 class Report(Struct, frozen=True):
     predictions: list[Prediction]
+    executed: bool = True
+    """False where the knowledge base has no facts. Then an exact match is all that counts as correct."""
 
     @property
     def scores(self) -> dict[str, float]:
@@ -78,6 +82,8 @@ class Report(Struct, frozen=True):
             "coverage": [p.status in ("answered", "empty") for p in everything],
             "precision": [p.correct for p in answered],
         }
+        if not self.executed:
+            measures = {name: measures[name] for name in ("exact_match", "coverage", "precision")}
         return {"examples": len(everything), **percentages(measures)}
 
     @property
@@ -91,8 +97,32 @@ def percentages(measures: Mapping[str, Sequence[float]]) -> dict[str, float]:
 
 
 def score(model: Model, examples: Sequence[Example]) -> Report:
+    if model.kb.schema.phrasebook:
+        parses = model.parse_many([example.question for example in examples])
+        return Report([_compared(*pair) for pair in zip(examples, parses, strict=True)], executed=False)
     answers = model.ask_many([example.question for example in examples])
     return Report([_judged(model, *pair) for pair in zip(examples, answers, strict=True)])
+
+
+def _compared(example: Example, found: Parse) -> Prediction:
+    if example.form is None:
+        raise DataError(f"{example.origin}: this model has no facts, so an example needs a funql")
+    exact = found.funql is not None and unordered(parse(found.funql)) == unordered(example.form)
+    return Prediction(
+        question=example.question,
+        status=found.status,
+        funql=found.funql,
+        answer=[],
+        gold_funql=str(example.form),
+        gold_answer=[],
+        exact=exact,
+        correct=exact,
+        f1=exact,
+        hit=exact,
+        confidence=found.score,
+        ungrounded=found.ungrounded,
+        message=found.message,
+    )
 
 
 def _judged(model: Model, example: Example, answer: Answer) -> Prediction:

@@ -43,6 +43,8 @@ class Linker:
 
     def link(self, question: str, knows: Callable[[str], bool] | None = None) -> Utterance:
         """With `knows`, a word for which it is false may be a misspelled name or part of one."""
+        if phrasebook := self.names.kb.schema.phrasebook:
+            return link_phrases(question, phrasebook, self._member)
         tokens = question_tokens(question)
         numbers = {number.start: number for number in find_numbers(question, tokens)}
         words: list[Word] = []
@@ -75,6 +77,12 @@ class Linker:
         if knows is not None:
             words = self._with_guesses(question, words, knows)
         return Utterance(question, tuple(_without_titles(words)))
+
+    def _member(self, mention: Mention, words: Sequence[str]) -> Referent:
+        """Its words are kept as subjects, since "first" and "early" may be ordinary words after all."""
+        constructor = self.names.kb.schema.constructor(mention.type)
+        shapes = (f"={re.sub(r'[0-9]', '0', word)}" for word in words)
+        return Referent(constructor, call(constructor, Literal(mention.constant)), (mention.type, *shapes))
 
     def _name(self, question: str, tokens: Sequence[Token], start: int) -> tuple[int, tuple[Referent, ...]]:
         """The end and the referents of the name that starts at `start`."""
@@ -170,10 +178,12 @@ class Linker:
         return None
 
 
+def _leaf(mention: Mention, words: Sequence[str]) -> Referent:
+    return Referent(mention.type, Call(mention.constant))
+
+
 def link_phrases(
-    question: str,
-    phrasebook: Phrasebook,
-    referent: Callable[[Mention], Referent] = lambda mention: Referent(mention.type, Call(mention.constant)),
+    question: str, phrasebook: Phrasebook, referent: Callable[[Mention, Sequence[str]], Referent] = _leaf
 ) -> Utterance:
     """The longest mention wins here too. Those of other types within it are further readings of it."""
     tokens, mentions = phrasebook.mentions(question)
@@ -184,7 +194,7 @@ def link_phrases(
         for mention in mentions:
             if at <= mention.start and mention.end <= end:
                 within.setdefault(mention.type, mention)
-        referents = tuple(map(referent, within.values()))
+        referents = tuple(referent(mention, [t.text for t in tokens[at:end]]) for mention in within.values())
         words.append(Word(_key(tokens[at:end]), tokens[at].start, tokens[end - 1].end, referents))
         at = end
     return Utterance(question, tuple(words))

@@ -7,6 +7,7 @@ from msgspec import Struct
 from scanner.schema.rdf import RdfClass, RdfProperty, RdfSchema
 from scanner.schema.tables import Table
 from scanner.text.english import words_of
+from scanner.text.phrasebook import Phrasebook
 
 Kind = Literal["entity", "number", "date", "text", "boolean"]
 
@@ -87,6 +88,8 @@ class Schema(Struct, frozen=True, omit_defaults=True):
     rdf: RdfSchema = RdfSchema()
     tables: dict[str, Table] = {}
     """How the tables and Prolog predicates, if there are any, were read."""
+    phrasebook: Phrasebook | None = None
+    """Where there are no facts, the names and numerals of each class's members."""
 
     def constructor(self, name: str) -> str:
         return self.classes[name].constructor or f"{name}id"
