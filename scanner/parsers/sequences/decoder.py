@@ -20,7 +20,7 @@ from scanner.transition.search import Choices, Hypothesis, beam_search
 from scanner.transition.sequences.system import NO_PARENT, Action, State, System, sketched
 
 FILE = "decoder.json"
-ENCODING = ("keys", "values", "padding", "pointers", "pending", "absent", "labelled")
+ENCODING = ("keys", "values", "padding", "pointers", "pending", "absent", "calls", "called")
 _BATCH = 64
 
 Vector = NDArray[np.float32]
@@ -107,12 +107,12 @@ def _pool(scores: Vector, alike: list[int], shared: int) -> None:
 class _Memory(NamedTuple):
     """What is kept of a hypothesis once it is scored."""
 
-    lstms: Vector
+    lstm: Vector
     used: Vector
     vectors: tuple[Vector, ...]
     """Of its actions. Those of a finished sketch are in context."""
     states: tuple[Vector, ...]
-    """The lower state that chose each action, and last the one that chooses the next."""
+    """The state that chose each action, and last the one that chooses the next."""
 
 
 class _Scorer:
@@ -124,15 +124,16 @@ class _Scorer:
         self.choices = [[*shared, *(mention.action for mention in q.mentions)] for q in questions]
         """For each question, the action of each choice."""
         self._alike = [_alike(question, decoder.inputs.actions) for question in questions]
-        batch = batch_of([decoder.inputs.numbered(question) for question in questions])
+        numbered = list(map(decoder.inputs.numbered, questions))
+        batch = batch_of(numbered)
         if decoder.encoder:
             batch["pretrained"] = decoder.encoder([question.words for question in questions])
         first, self._vectors, *encoded = decoder.encode(batch)
         self._encoding = dict(zip(ENCODING, encoded, strict=True))
         self._feed: dict[str, Any] = dict(self._encoding)
-        self._overlaps = (batch["spans"] @ batch["spans"].transpose(0, 2, 1) > 0).astype(np.float32)
-        self._shared, self._mentions = len(shared), self._overlaps.shape[1]
-        self._first = np.concatenate([first, np.zeros_like(first)], 1)
+        self._overlaps = [question.overlaps for question in numbered]
+        self._shared, self._mentions = len(shared), batch["spans"].shape[1]
+        self._first = first
         self._no_state = np.zeros(first.shape[1] // 2, np.float32)
         self._successors: dict[tuple[int, int, int], State] = {}
 
@@ -148,7 +149,7 @@ class _Scorer:
             rows += rows[-1:] * (width - len(beam))
         for name, column in zip(("memory", "fed", "above", "used"), zip(*rows, strict=True), strict=True):
             feed[name] = np.array(column).reshape(len(inputs), width, -1)
-        lstms, scores = self._decoder.step(feed)
+        lstm, scores = self._decoder.step(feed)
 
         self._successors.clear()
         totals: list[list[list[float]]] = [[] for _ in inputs]
@@ -156,7 +157,7 @@ class _Scorer:
         for at, (source, beam) in enumerate(zip(inputs, beams, strict=True)):
             for alike in self._alike[source]:
                 _pool(scores[at], alike, self._shared)
-            for hypothesis, memory, row in zip(beam, lstms[at], scores[at], strict=False):
+            for hypothesis, memory, row in zip(beam, lstm[at], scores[at], strict=False):
                 _, used, vectors, states = hypothesis.memory
                 hypothesis.memory = _Memory(memory, used, vectors, (*states, memory[: len(self._no_state)]))
                 legal = self._legal(source, hypothesis, row, count)
@@ -172,23 +173,23 @@ class _Scorer:
         state, before = hypothesis.state, hypothesis.parent
         last = parent = self._vectors[0]
         if before is None:
-            memory = _Memory(self._first[source], np.zeros(self._mentions, np.float32), (), ())
+            memory = _Memory(self._first[source], np.zeros(self._shared + self._mentions, np.float32), (), ())
         else:
-            lstms, used, vectors, states = before.memory
+            lstm, used, vectors, states = before.memory
             mention = hypothesis.action - self._shared
             last = self._vectors[hypothesis.action + source * self._mentions * (mention >= 0)]
             vectors = (*vectors, last)
-            if mention >= 0:
-                used = np.maximum(used, self._overlaps[source, mention])
+            used = used.copy()
+            used[hypothesis.action if mention < 0 else self._shared + self._overlaps[source][mention]] = 1
             if self._decoder.sketch and sketched(state) == len(vectors):
                 sketch = {"actions": np.array([vectors]), "mirror": mirror([len(vectors)])}
                 vectors = tuple(self._decoder.sketch(sketch)[0][0])
-            memory = _Memory(lstms, used, vectors, states)
+            memory = _Memory(lstm, used, vectors, states)
         above = self._no_state
         if state.parent != NO_PARENT:
             parent, above = memory.vectors[state.parent], memory.states[state.parent]
         hypothesis.memory = memory
-        return memory.lstms, np.concatenate([last, parent]), above, memory.used
+        return memory.lstm, np.concatenate([last, parent]), above, memory.used
 
     def _legal(self, source: int, hypothesis: Hypothesis[State], scores: Vector, count: int) -> list[int]:
         """The `count` best choices that the system accepts, if they are within the margin of the best."""

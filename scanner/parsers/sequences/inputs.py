@@ -51,9 +51,9 @@ class Numbered(NamedTuple):
     """[mentions, parts]"""
 
     @property
-    def overlaps(self) -> NDArray[np.bool_]:
-        """[mentions, mentions]: using one spends those that share a word with it."""
-        return self.spans @ self.spans.T > 0
+    def overlaps(self) -> list[NDArray[np.intp]]:
+        """For each mention, those that share a word with it. Using it spends them all."""
+        return [row.nonzero()[0] for row in self.spans @ self.spans.T]
 
 
 def parts_of(action: Action, system: System) -> list[str]:

@@ -12,7 +12,9 @@ from scanner.data.examples import Example
 from scanner.data.form_files import read_form_file
 from scanner.data.form_sets import read_form_set
 from scanner.errors import DataError, LimitError
+from scanner.funql.tree import Call, Form
 from scanner.notations import NOTATIONS
+from scanner.notations.lambda_calculus import CONNECTIVES
 from scanner.parsers.sequences.forms import PHRASEBOOK_FILE, FormModel, question_of
 from scanner.text.phrasebook import Phrasebook
 from scanner.training.request import Request
@@ -49,6 +51,16 @@ def train_on_forms(request: Request, data: str) -> FormModel:
     return FormModel(request.parser, files, record)
 
 
+def ordered(form: Form) -> Form:
+    """The form with its conjuncts in the order of their predicates, so that there is one order to learn."""
+    if not (isinstance(form, Call) and form.args):
+        return form
+    args = list(map(ordered, form.args))
+    if form.name in CONNECTIVES:
+        args.sort(key=lambda argument: getattr(argument, "name", ""))
+    return Call(form.name, tuple(args))
+
+
 def _pairs(examples: Sequence[Example], phrasebook: Phrasebook, system: System) -> list[Pair]:
     questions = []
     for example in examples:
@@ -56,4 +68,4 @@ def _pairs(examples: Sequence[Example], phrasebook: Phrasebook, system: System) 
             questions.append(question_of(example.question, phrasebook))
         except LimitError as problem:
             raise DataError(f"{example.origin}: {problem}") from None
-    return list(filter(None, pairs_of(questions, (e.form for e in examples if e.form), system)))
+    return list(filter(None, pairs_of(questions, (ordered(e.form) for e in examples if e.form), system)))

@@ -25,7 +25,7 @@ from scanner.training.loop import Batch, fit, reporter, seeded
 from scanner.training.sequences.batches import Pair, Steps, collate, steps_of
 from scanner.transition.sequences.system import Action, Setting, System
 
-_BUCKET = 16
+_BUCKET = 32
 """This many batches at a time are sorted by length, so that little of a batch is padding."""
 _USUAL_PASSES = 80_000
 _RARE = 0.25
@@ -93,6 +93,10 @@ def _vocabulary(pairs: Sequence[Pair], system: System, setting: Setting) -> Voca
     )
 
 
+def _size(example: Steps) -> int:
+    return len(example.gold) + len(example.words)
+
+
 class Trainee:
     """A network, and the batches that it reads."""
 
@@ -117,7 +121,7 @@ class Trainee:
         """One pass over the examples, in random order."""
         shuffled, size = self._random.sample(examples, len(examples)), self.batch_size
         for start in range(0, len(shuffled), size * _BUCKET):
-            bucket = sorted(shuffled[start : start + size * _BUCKET], key=lambda example: len(example.gold))
+            bucket = sorted(shuffled[start : start + size * _BUCKET], key=_size)
             for first in self._random.sample(range(0, len(bucket), size), math.ceil(len(bucket) / size)):
                 yield partial(self.batch, bucket[first : first + size])
 
@@ -149,12 +153,12 @@ class Trainee:
 
         first, vectors, *encoded = encode(*(tensor for tensor, _ in question.values()))
         step = {
-            "memory": (first.repeat(1, 2)[:, None], "questions rows ."),
+            "memory": (first[:, None], "questions rows ."),
             "fed": (vectors[:2].repeat(1, 2)[:, None], "questions rows ."),
             "above": (first.chunk(2, -1)[0][:, None], "questions rows ."),
-            "used": (batch["used"][:, :1], "questions rows mentions"),
+            "used": (batch["used"][:, :1], "questions rows choices"),
         }
-        axes = (". words", "words .", ". words", ". mentions", "mentions .", ". mentions", "words .")
+        axes = (". words", "words .", ". words", ". mentions", "mentions .", ". mentions", "words .", ". .")
         step |= {n: (t, f"questions {a}") for n, t, a in zip(ENCODING, encoded, axes, strict=True)}
         files["encode.onnx"] = export(network, encode, question, ["first", "vectors", *ENCODING])
         files["step.onnx"] = export(network, network.step, step, ["next", "scores"])
