@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+import numpy as np
 import torch
 from msgspec.structs import replace
 
@@ -15,7 +16,7 @@ from scanner.parsers.slots.tagger import SCORER_FILE, VOCABULARY_FILE, Tagger
 from scanner.slots.features import Gazetteer
 from scanner.slots.spans import Tagged
 from scanner.slots.vocabulary import Group, learn_vocabulary
-from scanner.training.loop import Batch, fit, reporter, seeded
+from scanner.training.loop import Batch, Pending, fit, reporter, seeded
 
 _MIN_STEPS = 300
 _EPOCHS = {FeatureCRF: 6, RecurrentCRF: 12}
@@ -50,10 +51,11 @@ def train_tagger(
         if config.encoder.name != NO_ENCODER:
             encoder = PretrainedEncoder(config.encoder) if config.encoder.pretrained else None
             plan.append((RecurrentCRF(vocabulary, slots, encoder), training))
+        random = np.random.default_rng(seed)
         steps = [_steps(groups, settings, _EPOCHS[type(network)]) for network, settings in plan]
         with reporter(progress, sum(steps)) as report:
             for (network, settings), count in zip(plan, steps, strict=True):
-                epoch = partial(_epoch, groups, settings.batch_size, network.encoder)
+                epoch = partial(_epoch, groups, settings.batch_size, network.encoder, random)
                 fit(network, epoch, count, [], settings, report)
     pool = Pool([network for network, _ in plan], slots.feature_share)
     files = {
@@ -69,19 +71,20 @@ def _steps(groups: Sequence[Group], config: TrainingConfig, usual: int) -> int:
     return config.epochs * batches or max(usual * batches, _MIN_STEPS)
 
 
-def _epoch(groups: Sequence[Group], size: int, encoder: PretrainedEncoder | None) -> Iterator[Batch]:
+def _epoch(
+    groups: Sequence[Group], size: int, encoder: PretrainedEncoder | None, random: np.random.Generator
+) -> Iterator[Pending]:
+    def batch(group: Group, rows: list[int]) -> Batch:
+        gold = {"gold": torch.from_numpy(group.gold[rows]), "size": torch.tensor(size)}
+        encoded = encoder.inputs([group.sentences[row].words for row in rows]) if encoder else {}
+        return _tensors(group, rows) | gold | encoded
+
     batches = [
-        (group, rows.tolist())
+        partial(batch, group, rows.tolist())
         for group in groups
-        for rows in torch.randperm(len(group.sentences)).tensor_split(-(-len(group.sentences) // size))
+        for rows in np.array_split(random.permutation(len(group.gold)), -(-len(group.gold) // size))
     ]
-    for number in torch.randperm(len(batches)).tolist():
-        group, rows = batches[number]
-        batch = _tensors(group, rows) | {
-            "gold": torch.from_numpy(group.gold[rows]),
-            "size": torch.tensor(size),
-        }
-        yield batch | (encoder.inputs([group.sentences[row].words for row in rows]) if encoder else {})
+    return (batches[number] for number in random.permutation(len(batches)))
 
 
 def _tensors(group: Group, rows: list[int] | slice) -> Batch:
