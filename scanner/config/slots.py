@@ -11,7 +11,7 @@ NO_ENCODER = "none"
 
 
 class SlotsConfig(Section, frozen=True):
-    margin: Amount = 3.0
+    margin: Amount = 2.5
     """In training, each right segment must win by this much (softmax-margin)."""
     min_count: Size = 2
     """A feature of several words needs to be seen this often."""
@@ -21,8 +21,12 @@ class SlotsConfig(Section, frozen=True):
     feature_epochs: Count = 0
     """0 chooses them by the number of examples. The network's epochs and rate are in [training]."""
     feature_learning_rate: Annotated[float, Meta(gt=0, le=1)] = 0.005
-    feature_share: Share = 0.35
-    """How much the feature-based CRF counts beside the network."""
+    networks: Annotated[int, Meta(ge=0, le=20)] = 2
+    """How many bi-LSTMs are pooled with the feature-based CRF, in equal shares."""
+    encoder_share: Share = 0.55
+    """The share of one more, which reads the pretrained encoder, if there is one."""
+    temperature: Annotated[float, Meta(ge=0.1, le=10)] = 1.75
+    """Divides the scores, which training leaves too confident. It changes no ranking."""
     word_size: Size = 96
     hidden_size: Size = 96
     """Of the bi-LSTM, in each direction."""

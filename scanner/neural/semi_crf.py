@@ -23,6 +23,7 @@ Batch = Mapping[str, Tensor]
 """`Vocabulary.inputs` of equally long sentences, and the `starts` and `ends` of their layout."""
 _PLACES = 4
 """A word is a segment's first, last, only, or inner one."""
+_SPREAD = 0.3
 
 
 class SemiCRF(nn.Module):
@@ -92,6 +93,20 @@ class _Table(nn.Module):
         return sums.unflatten(0, numbers.shape[:-1]) * (self.scale / (1 - self.dropout))
 
 
+class _Projection(nn.Linear):
+    """Of an encoder's vectors. They are standardised first, since a few dimensions dwarf the others."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__(inputs, outputs)
+        self.mean, self.scale = nn.Buffer(torch.zeros(inputs)), nn.Buffer(torch.ones(inputs))
+
+    def standardise(self, sample: Tensor) -> None:
+        self.mean, self.scale = sample.mean(0), _SPREAD / sample.std(0, correction=0).clamp(min=0.01)
+
+    def forward(self, input: Tensor) -> Tensor:
+        return super().forward((input - self.mean) * self.scale)
+
+
 class FeatureCRF(SemiCRF):
     """Linear in the features. Their weights have a low rank, so that many labels cost little."""
 
@@ -121,7 +136,7 @@ class RecurrentCRF(SemiCRF):
     ) -> None:
         super().__init__(vocabulary, config, encoder)
         self.own = _Table(len(vocabulary.own), config.word_size, config.affix_dropout, spread=0.1)
-        self.encoded = nn.Linear(encoder.size, config.word_size) if encoder else None
+        self.encoded = _Projection(encoder.size, config.word_size) if encoder else None
         self.reader = BiLSTM(config.word_size, config.hidden_size)
         self.places = nn.Linear(2 * config.hidden_size, _PLACES * self.labels)
         self.edges = nn.Linear(2 * config.hidden_size, 2 * config.segment_size)
@@ -152,10 +167,12 @@ class RecurrentCRF(SemiCRF):
 class Pool(nn.Module):
     """A weighted mean of the scores of several CRFs, which is again a semi-Markov CRF."""
 
-    def __init__(self, members: Sequence[SemiCRF], first_share: float) -> None:
+    def __init__(self, members: Sequence[SemiCRF], config: SlotsConfig) -> None:
+        """Only the last member may have an encoder."""
         super().__init__()
-        others = len(members) - 1
-        shares = [first_share, *[(1 - first_share) / others] * others] if others else [1.0]
+        last = config.encoder_share if members[-1].encoder else 1 / len(members)
+        shares = [*((1 - last) / (len(members) - 1) for _ in members[1:]), last]
+        shares = [share / config.temperature for share in shares]
         self.members, self._weighted = nn.ModuleList(members), list(zip(shares, members, strict=True))
 
     def exported(self, batch: Batch) -> bytes:

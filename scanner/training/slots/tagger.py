@@ -15,10 +15,11 @@ from scanner.neural.semi_crf import FeatureCRF, Pool, RecurrentCRF, SemiCRF
 from scanner.parsers.slots.tagger import SCORER_FILE, VOCABULARY_FILE, Tagger
 from scanner.slots.features import Gazetteer
 from scanner.slots.spans import Tagged
-from scanner.slots.vocabulary import Group, learn_vocabulary
+from scanner.slots.vocabulary import Group, Vocabulary, learn_vocabulary
 from scanner.training.loop import Batch, Pending, fit, reporter, seeded
 
 _MIN_STEPS = 300
+_SAMPLE = 16
 _EPOCHS = {FeatureCRF: 6, RecurrentCRF: 12}
 
 
@@ -47,22 +48,36 @@ def train_tagger(
             weight_decay=0.0,
         )
         plan: list[tuple[SemiCRF, TrainingConfig]] = [(FeatureCRF(vocabulary, slots), linear)]
-        encoder = None
         if config.encoder.name != NO_ENCODER:
-            encoder = PretrainedEncoder(config.encoder) if config.encoder.pretrained else None
-            plan.append((RecurrentCRF(vocabulary, slots, encoder), training))
+            plan += [(RecurrentCRF(vocabulary, slots, None), training) for _ in range(slots.networks)]
+            if config.encoder.pretrained:
+                plan.append((_with_encoder(vocabulary, groups, config), training))
         random = np.random.default_rng(seed)
         steps = [_steps(groups, settings, _EPOCHS[type(network)]) for network, settings in plan]
         with reporter(progress, sum(steps)) as report:
             for (network, settings), count in zip(plan, steps, strict=True):
                 epoch = partial(_epoch, groups, settings.batch_size, network.encoder, random)
                 fit(network, epoch, count, [], settings, report)
-    pool = Pool([network for network, _ in plan], slots.feature_share)
+    pool = Pool([network for network, _ in plan], slots)
     files = {
         VOCABULARY_FILE: vocabulary.to_bytes(),
         SCORER_FILE: pool.exported(_tensors(groups[-1], slice(1))),
     }
+    encoder = plan[-1][0].encoder
     return Tagger(files | (encoder.files() if encoder else {}), gazetteer)
+
+
+@torch.no_grad()
+def _with_encoder(vocabulary: Vocabulary, groups: Sequence[Group], config: Config) -> RecurrentCRF:
+    encoder = PretrainedEncoder(config.encoder).eval()
+    network, sample = RecurrentCRF(vocabulary, config.slots, encoder), []
+    for group in groups:
+        # The frozen layers' output is kept, and large batches make it fastest.
+        inputs = encoder.inputs([sentence.words for sentence in group.sentences])
+        sample.append(encoder({name: rows[:_SAMPLE] for name, rows in inputs.items()})[:, 1:].flatten(0, 1))
+    assert network.encoded
+    network.encoded.standardise(torch.cat(sample))
+    return network
 
 
 def _steps(groups: Sequence[Group], config: TrainingConfig, usual: int) -> int:
