@@ -19,3 +19,5 @@ class DecoderConfig(Section, frozen=True):
     """The weight of a second loss: the words must predict which actions the form has."""
     generate_mentioned: bool = False
     """In lambda and lambda-DCS forms, a constant may come from the vocabulary even where it is mentioned."""
+    all_domains: bool = False
+    """On Overnight, one network learns all eight domains. It parses in the one that `--data` names."""

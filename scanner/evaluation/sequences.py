@@ -19,6 +19,7 @@ from scanner.evaluation.simple_world import SimpleWorld, Value, same_denotation
 from scanner.notations import NOTATIONS, Notation, Tree
 from scanner.parsers.answer import Parse
 from scanner.parsers.model import Model
+from scanner.parsers.sequences.forms import FormModel
 
 
 class Prediction(Struct, frozen=True):
@@ -66,6 +67,7 @@ def evaluate(model: Model, data: str | None, examples: Examples | None, part: st
     else:
         raise DataError("give a file with a question, a tab and a form on each line")
     answers = _answers(split) if name == "overnight" else None
+    model = model.in_domain(split) if isinstance(model, FormModel) else model
     parses = model.parse_many([example.question for example in given])
     return Report([_judged(notation, answers, *pair) for pair in zip(given, parses, strict=True)])
 

@@ -20,13 +20,16 @@ from scanner.text.phrasebook import Phrasebook
 from scanner.transition.sequences.system import CONSTANT, Action, Setting, graph_of, make_system
 
 PHRASEBOOK_FILE = "phrasebook.json"
+DOMAINS_FILE = "domains.json"
+"""If the network has learned several domains: the phrasebook of each."""
 
 
-def question_of(text: str, phrasebook: Phrasebook) -> Question:
-    """A word is known by its stem, its spelling, and the types of the mentions that it is in."""
+def question_of(text: str, phrasebook: Phrasebook, domain: str = "") -> Question:
+    """A word is known by its stem, its spelling, any domain, and the types of the mentions that it is in."""
     tokens, found = phrasebook.mentions(text)
     words = [token.text for token in tokens]
     features = [[stem(word), f"={word}"] if stem(word) != word else [word] for word in words]
+    features = [[*own, f"<{domain}>"] for own in features] if domain else features
     for start, end, _, kind in found:
         for at in range(start, end):
             features[at].append(f"@{kind}" if at == start else f"@@{kind}")
@@ -43,11 +46,20 @@ class FormModel(StructureModel):
         self.system = make_system(name, Setting(trained.notation, trained.settings, files=files))
         self.decoder = Decoder(files, trained, self.system)
 
+    def in_domain(self, domain: str) -> FormModel:
+        """The same network in another domain, if it has learned that one too."""
+        files = self.parser.files()
+        phrasebooks = msgspec.json.decode(files.get(DOMAINS_FILE, b"{}"), type=dict[str, msgspec.Raw])
+        if domain not in phrasebooks or domain == self.training["domain"]:
+            return self
+        files = {**files, PHRASEBOOK_FILE: bytes(phrasebooks[domain])}
+        return FormModel(self.parser.name, files, self.training | {"domain": domain})
+
     def parse_many(self, texts: Iterable[str]) -> list[Parse]:
         parses, waiting = [], {}
         for number, text in enumerate(texts):
             try:
-                question = question_of(text, self.phrasebook)
+                question = question_of(text, self.phrasebook, self.training.get("domain", ""))
                 if any(features[0] in self.decoder.inputs.features for features in question.features):
                     waiting[number] = question
                 message = "found no form for it" if number in waiting else "found no word that it knows"
