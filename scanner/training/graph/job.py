@@ -1,0 +1,129 @@
+"""From graphs and settings to a model."""
+
+from __future__ import annotations
+
+import os
+import random
+import time
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from scanner.config import Config, Progress, record
+from scanner.data.examples import Example as Question
+from scanner.data.examples import hold_out
+from scanner.data.graphs import read_graph_examples, read_graphs
+from scanner.errors import DataError
+from scanner.graphs.graph import Graph, located
+from scanner.graphs.mrp import from_mrp
+from scanner.neural.graph_parser import GraphNetwork, Sizes
+from scanner.neural.pretrained import PretrainedEncoder
+from scanner.parsers.graph.inventory import Inventory
+from scanner.parsers.graph.model import GraphModel
+from scanner.training.graph.alignment import align
+from scanner.training.graph.batches import Encoder, Example, batch_of, grouped
+from scanner.training.graph.counting import count_inventory
+from scanner.training.graph.exporting import files_of
+from scanner.training.graph.outline import Outline, flattened, outline_of
+from scanner.training.loop import Pending, fit, reporter, seeded
+from scanner.training.request import Request
+
+_USUAL_EPOCHS = 30
+_MIN_STEPS = 300
+_MAX_CHECKED = 300
+_MIN_BATCHES = 4
+"""However few the examples, an epoch has this many batches."""
+
+
+def train(request: Request) -> GraphModel:
+    if request.kb is not None or request.supervision != "forms":
+        raise DataError("the graph parser learns from graphs alone: leave out --kb and --supervision")
+    if request.data is None and request.examples is None:
+        raise DataError("the graph parser needs graphs to learn from: give --data or --examples")
+    config, given = request.config, request.examples
+    if isinstance(given, str | os.PathLike):
+        graphs = read_graph_examples(Path(given))
+    else:
+        graphs = [from_mrp(example) for example in given or ()]
+    held_out = []
+    if request.data:
+        graphs += read_graphs(request.data, "train")
+        held_out = read_graphs(request.data, "dev")
+    elif not config.training.refit:
+        graphs, held_out = _split(graphs, config.training.held_out)
+    if not graphs:
+        raise DataError("there are no graphs to learn from")
+    checked = held_out[:: 1 + len(held_out) // _MAX_CHECKED]
+    model = train_model(graphs, checked, config, request.seed, request.progress)
+    model.training["refitted"] = not held_out
+    return model
+
+
+def train_model(
+    graphs: Sequence[Graph], held_out: Sequence[Graph], config: Config, seed: int, progress: Progress
+) -> GraphModel:
+    started, settings, chance = time.process_time(), config.training, random.Random(seed)
+    inventory, examples, checks = prepare(graphs, held_out, config)
+    share = min(settings.batch_size / len(examples), 1 / _MIN_BATCHES)
+    words = round(share * sum(len(example.words) for example in examples))
+    an_epoch = len(grouped(examples, words, chance))
+    steps = settings.epochs * an_epoch or max(_USUAL_EPOCHS * an_epoch, _MIN_STEPS)
+    with seeded(seed, settings.threads):
+        pretrained = PretrainedEncoder(config.encoder) if config.encoder.pretrained else None
+        given_size = pretrained.size if pretrained else 0
+        network = GraphNetwork(sizes_of(inventory), config.graph, pretrained, given_size)
+        held = [batch_of(group, pretrained) for group in grouped(checks, words, chance)]
+
+        def epoch() -> list[Pending]:
+            return [partial(batch_of, group, pretrained) for group in grouped(examples, words, chance)]
+
+        with reporter(progress, steps) as report:
+            check = fit(network, epoch, steps, held, settings, report)
+        files = files_of(network, inventory, given_size) | (pretrained.files() if pretrained else {})
+    training = {
+        "seed": seed,
+        "examples": len(examples),
+        "held_out": len(checks),
+        "held_out_decisions_right": check and round(100 * check.accuracy, 1),
+        "seconds": round(time.process_time() - started, 1),
+        "config": record(config),
+    }
+    return GraphModel(files, training)
+
+
+def prepare(
+    graphs: Sequence[Graph], held_out: Sequence[Graph], config: Config
+) -> tuple[Inventory, list[Example], list[Example]]:
+    """The inventory of the graphs, their examples, and those of the held-out graphs that it covers."""
+    anchored = config.graph.anchors and any(node.anchors for graph in graphs for node in graph.nodes)
+    outlines, others = (_outlines(part, config, anchored) for part in (graphs, held_out))
+    align(outlines, others, config.graph)
+    if config.graph.layout == "flat":
+        outlines, others = ([flattened(outline) for outline in part] for part in (outlines, others))
+    framework = Counter(graph.framework for graph in graphs).most_common(1)[0][0]
+    encoder = Encoder(inventory := count_inventory(outlines, framework, config))
+    examples = [example for outline in outlines if (example := encoder.example(outline, counted=True))]
+    checks = [example for outline in others if (example := encoder.example(outline, counted=False))]
+    return inventory, examples, checks
+
+
+def sizes_of(inventory: Inventory) -> Sizes:
+    properties = [1 + len(rules) for _, rules in inventory.properties]
+    counts = 1 + len(inventory.features), 1 + len(inventory.rules), len(inventory.links)
+    return Sizes(*counts, properties, inventory.shape.anchored, inventory.shape.tree)
+
+
+def _split(graphs: list[Graph], share: float) -> tuple[list[Graph], list[Graph]]:
+    held = {example.question for example in hold_out([Question(graph.input) for graph in graphs], share)[1]}
+    return [g for g in graphs if g.input not in held], [g for g in graphs if g.input in held]
+
+
+def _outlines(graphs: Sequence[Graph], config: Config, anchored: bool) -> list[Outline]:
+    outlines = []
+    for number, graph in enumerate(graphs, 1):
+        with located(f"graph {number if graph.id is None else graph.id}"):
+            if not graph.input.strip() or not graph.nodes:
+                raise DataError(f"it has no {'text' if graph.nodes else 'nodes'} to learn from")
+            outlines.append(outline_of(graph, config.graph, anchored))
+    return outlines
