@@ -20,9 +20,14 @@ _MANY_EXAMPLES = 100
 def train_with_synthesis(
     kb: KnowledgeBase, examples: Sequence[Example], config: Config, seed: int, progress: Progress
 ) -> Model:
+    return train_model(kb, examples, synthesised(kb, examples, config, seed), config, seed, progress)
+
+
+def synthesised(kb: KnowledgeBase, examples: Sequence[Example], config: Config, seed: int) -> list[Example]:
+    """The questions to learn beside these examples."""
     most = config.training.synthesised
     count = max(most - _SYNTHESISED_PER_EXAMPLE * len(examples), most // 8)
-    return train_model(kb, examples, synthesise(kb, count, seed) if count else [], config, seed, progress)
+    return synthesise(kb, count, seed) if count else []
 
 
 def combined(neural: Model, grammar: Parser) -> Model:

@@ -25,6 +25,17 @@ _MIN_CONFIDENCE = (0.2, 0.005)
 """Without real examples and with them. Synthesis covers its own wording well, so doubt there means more."""
 
 
+def with_min_confidence(config: Config, examples: Sequence[Example]) -> Config:
+    if config.search.min_confidence is not None:
+        return config
+    return replace(config, search=replace(config.search, min_confidence=_MIN_CONFIDENCE[bool(examples)]))
+
+
+def epochs_for(size: int, config: Config) -> int:
+    """How many epochs of `size` examples to train for."""
+    return config.training.epochs or min(max(round(_USUAL_PASSES / max(size, 1)), _MIN_EPOCHS), _MAX_EPOCHS)
+
+
 def train_model(
     kb: KnowledgeBase,
     examples: Sequence[Example],
@@ -36,9 +47,7 @@ def train_model(
 ) -> Model:
     """The two-stage parser alone. A data set that gives its own entity links brings its `linker`."""
     started = time.perf_counter()
-    if config.search.min_confidence is None:
-        search = replace(config.search, min_confidence=_MIN_CONFIDENCE[bool(examples)])
-        config = replace(config, search=search)
+    config = with_min_confidence(config, examples)
     corpus = Corpus(kb, examples, synthetic, config.training, seed, linker, progress is True)
     trainee, check = train_network(corpus, config, seed, progress)
     parser = TwoStageParser(trainee.files(corpus.attested), kb.language, kb)
@@ -64,7 +73,7 @@ def train_network(
 ) -> tuple[Trainee, Check | None]:
     """Choose the weights on the held-out examples; then, since real examples are scarce, learn those too."""
     settings, size = config.training, len(corpus.epoch())
-    epochs = settings.epochs or min(max(round(_USUAL_PASSES / size), _MIN_EPOCHS), _MAX_EPOCHS)
+    epochs = epochs_for(size, config)
     with seeded(seed, settings.threads):
         trainee = Trainee(corpus.system, corpus.attested, config, seed)
         network, batches = trainee.network, trainee.batches

@@ -12,6 +12,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from scanner.config import Config
+from scanner.errors import LimitError
 from scanner.funql.tree import Form
 from scanner.parsers.encoder import WordEncoder
 from scanner.parsers.runtime import open_graph
@@ -67,7 +68,8 @@ class Decoder:
     ) -> list[list[Reading]]:
         """For each question, up to `width` different forms, best first."""
         found: list[list[Reading]] = [[] for _ in questions]
-        order = sorted(range(len(questions)), key=lambda number: len(questions[number].words))
+        readable = [number for number, question in enumerate(questions) if self._fits(question)]
+        order = sorted(readable, key=lambda number: len(questions[number].words))
         for start in range(0, len(order), _BATCH):
             numbers = order[start : start + _BATCH]
             scorer = _Scorer(self, [questions[number] for number in numbers], margin, floor)
@@ -75,6 +77,12 @@ class Decoder:
             for number, choices, beam in zip(numbers, scorer.choices, beams, strict=True):
                 found[number] = self._built(beam, choices)
         return found
+
+    def _fits(self, question: Question) -> bool:
+        try:
+            return not self.encoder or bool(self.encoder.pieces(question.words))
+        except LimitError:
+            return False
 
     def _built(self, beam: Sequence[Hypothesis[State]], choices: Sequence[Action]) -> list[Reading]:
         readings: dict[Form, Reading] = {}

@@ -21,7 +21,8 @@ from scanner.parsers.sequences.forms import DOMAINS_FILE, PHRASEBOOK_FILE, FormM
 from scanner.text.phrasebook import Phrasebook
 from scanner.training.request import Request
 from scanner.training.sequences.batches import Pair, pairs_of
-from scanner.training.sequences.trainee import epochs_for, train_decoder
+from scanner.training.sequences.trainee import train_decoder
+from scanner.training.train import epochs_for
 from scanner.transition.sequences.system import Setting, System, make_system
 
 

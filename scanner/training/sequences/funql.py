@@ -14,13 +14,14 @@ from scanner.grounding.coverage import Usage
 from scanner.parsers.model import Model
 from scanner.parsers.sequences.parser import WORDING_FILE, SequenceParser, Wording, question_of
 from scanner.parsers.two_stage.inputs import concept_labels
+from scanner.training.combined import synthesised
 from scanner.training.corpus import Corpus
 from scanner.training.derivations import Derivation
 from scanner.training.request import Job
 from scanner.training.sequences.batches import Pair, pairs_of
-from scanner.training.sequences.trainee import epochs_for, train_decoder
-from scanner.training.synthesis.questions import synthesise
+from scanner.training.sequences.trainee import train_decoder
 from scanner.training.taught import learnable, taught_examples
+from scanner.training.train import epochs_for, with_min_confidence
 from scanner.transition.sequences.system import Setting, make_system
 from scanner.transition.symbols import is_general, name_of
 
@@ -29,10 +30,8 @@ def train_on_kb(job: Job) -> Model:
     config, kb, examples, synthetic = job.config, job.kb, job.examples, []
     if job.own_kb:
         examples = [*examples, *learnable(taught_examples(job.lessons, kb), kb)]
-        count = max(config.training.synthesised - 40 * len(examples), config.training.synthesised // 8)
-        synthetic = synthesise(kb, count, job.seed) if count else []
-    if config.search.min_confidence is None:
-        config = replace(config, search=replace(config.search, min_confidence=0.005 if examples else 0.2))
+        synthetic = synthesised(kb, examples, config, job.seed)
+    config = with_min_confidence(config, examples)
     refitted = config.training.refit > 0
     settings = replace(config.training, held_out=0.0) if refitted else config.training
     corpus = Corpus(kb, examples, synthetic, settings, job.seed, progress=job.progress is True)

@@ -27,13 +27,8 @@ from scanner.transition.sequences.system import Action, Setting, System
 
 _BUCKET = 32
 """This many batches at a time are sorted by length, so that little of a batch is padding."""
-_USUAL_PASSES = 80_000
 _RARE = 0.25
 """A word that training has n times is also dropped with a chance of this over n."""
-
-
-def epochs_for(examples: int, config: Config) -> int:
-    return config.training.epochs or min(max(round(_USUAL_PASSES / max(examples, 1)), 3), 200)
 
 
 def train_decoder(
