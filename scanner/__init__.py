@@ -1,5 +1,6 @@
 """Scanner: ask a knowledge base questions in plain language."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
     from scanner.search.pipeline import Search
     from scanner.teaching import Teacher
     from scanner.tuning import tune
+
+# Unless this is set before it is imported, ONNX Runtime reports its use to its makers over the network.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 # Imported when first used, so that `import scanner` is instant.
 _HOMES = {
