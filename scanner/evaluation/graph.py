@@ -24,22 +24,14 @@ TOLERANCE = 1e-4
 
 class GraphPrediction(Struct, frozen=True):
     question: str
-    graph: dict[str, Any]
-    gold_graph: dict[str, Any]
+    expected: str
+    """In PGN, as is `got`."""
+    got: str
+    correct: bool
     counts: dict[str, Counts]
     """For each measure, the main one first: the gold, predicted and correct items."""
-
-    @property
-    def correct(self) -> bool:
-        return next(iter(self.counts.values())).f1 == 1
-
-    @property
-    def expected(self) -> str:
-        return spell(linearise(from_mrp(self.gold_graph)))
-
-    @property
-    def got(self) -> str:
-        return spell(linearise(from_mrp(self.graph)))
+    graph: dict[str, Any]
+    """The prediction, in MRP JSON."""
 
 
 class GraphReport(Struct, frozen=True):
@@ -85,9 +77,10 @@ def score(gold: Sequence[Graph], predicted: Sequence[Graph]) -> GraphReport:
     predictions = []
     for number, (wanted, found) in enumerate(zip(gold, predicted, strict=True), 1):
         with located(f"graph {number}"):
-            predictions.append(
-                GraphPrediction(wanted.input, to_mrp(found), to_mrp(wanted), measure(wanted, found))
-            )
+            counts = measure(wanted, found)
+        correct = next(iter(counts.values())).f1 == 1
+        expected, got = spell(linearise(wanted)), spell(linearise(found))
+        predictions.append(GraphPrediction(wanted.input, expected, got, correct, counts, to_mrp(found)))
     return GraphReport(predictions)
 
 

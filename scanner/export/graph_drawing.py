@@ -99,6 +99,12 @@ def _draw_node(group: Element, node: Node, lines: list[str], corner: Point, top:
         ).text = line
 
 
+def _slope(before: Point, point: Point, after: Point) -> float:
+    """How an edge leans at a bend: as the steeper of its two stretches, so that it never overshoots."""
+    one, other = ((b[0] - a[0]) / (b[1] - a[1] or 1) for a, b in ((before, point), (point, after)))
+    return min(one, other, key=abs) if one * other > 0 else 0.0
+
+
 def _draw_edge(page: Element, points: list[Point], arc: bool, broken: bool) -> None:
     """Every edge meets its target upright, so its arrow points up or down."""
     (x, y), down = points[-1], 1 if points[-1][1] > points[-2][1] else -1
@@ -109,7 +115,10 @@ def _draw_edge(page: Element, points: list[Point], arc: bool, broken: bool) -> N
         turn = 8 if x > start else -8
         path += f"V{height + 8:.1f}q0 -8 {turn} -8H{x - turn:.1f}q{turn} 0 {turn} 8V{points[-1][1]:.1f}"
     else:
-        for (x0, y0), (x1, y1) in pairwise(points):
-            path += f"C{x0:.1f} {(y0 + y1) / 2:.1f} {x1:.1f} {(y0 + y1) / 2:.1f} {x1:.1f} {y1:.1f}"
+        slopes = [0.0, *map(_slope, points, points[1:], points[2:]), 0.0]
+        for ((x0, y0), (x1, y1)), (out, into) in zip(pairwise(points), pairwise(slopes), strict=True):
+            reach = (y1 - y0) * 0.4
+            path += f"C{x0 + out * reach:.1f} {y0 + reach:.1f} {x1 - into * reach:.1f} {y1 - reach:.1f}"
+            path += f" {x1:.1f} {y1:.1f}"
     add(page, "path", d=path, fill="none", stroke=_EDGE, stroke_dasharray="4 3" if broken else "none")
     add(page, "path", d=f"M{x:.1f} {y:.1f}l-3.5 {-7 * down}h7z", fill=_EDGE)

@@ -9,6 +9,7 @@ from scanner.errors import LimitError
 from scanner.extras import require
 
 MAX_CHARACTERS = 5_000_000
+_NAMED_EDS = re.compile(r"\s*#\S+\s+\{\w*:")
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
 
 
@@ -27,7 +28,7 @@ def blocks(lines: Iterable[str], brackets: str = "") -> Iterator[tuple[int, list
             if size > MAX_CHARACTERS:
                 raise LimitError(f"line {first}: a graph may have at most {MAX_CHARACTERS:,} characters")
             block.append(line)
-        if brackets and not line.lstrip().startswith("#"):
+        if brackets and not is_comment(line):
             bare = _STRING.sub("", line)
             depth += bare.count(brackets[0]) - bare.count(brackets[1])
             ended = depth <= 0 and brackets[1] in bare
@@ -36,6 +37,11 @@ def blocks(lines: Iterable[str], brackets: str = "") -> Iterator[tuple[int, list
             block, depth = [], 0
     if block:
         yield first, block
+
+
+def is_comment(line: str) -> bool:
+    """`#10 {e2: ...` is none: it begins an EDS, with its id."""
+    return line.lstrip().startswith("#") and not _NAMED_EDS.match(line)
 
 
 def library(name: str) -> Any:

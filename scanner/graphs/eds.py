@@ -5,11 +5,12 @@ A node's constant is its property `carg`, as in MRP. Its variable's `type` and f
 
 import warnings
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
 from scanner.errors import DataError
-from scanner.graphs.blocks import blocks, library
+from scanner.graphs.blocks import blocks, is_comment, library
 from scanner.graphs.graph import Edge, Graph, Node, located
 
 
@@ -17,18 +18,19 @@ def read(lines: Iterable[str]) -> Iterator[Graph]:
     """Native EDS has no text. A `#` line before a graph is its id, or if it has spaces, its input."""
     codec, errors = library("delphin.codecs.eds"), library("delphin.exceptions")
     for first, block in blocks(lines, "{}"):
-        comments = [line.strip()[1:].strip() for line in block if line.lstrip().startswith("#")]
+        comments = [line.strip()[1:].strip() for line in block if is_comment(line)]
         text = next((comment for comment in comments if " " in comment), "")
         id = next((comment for comment in comments if " " not in comment), None)
         with located(f"line {first}"):
             try:
-                structures = codec.loads(
-                    "\n".join(line for line in block if not line.lstrip().startswith("#"))
-                )
-            except (errors.PyDelphinException, StopIteration, ValueError) as problem:
-                raise DataError(f"not EDS: {getattr(problem, 'message', None) or 'it stops short'}") from None
+                # The library stops quietly where the text does, so it must get as far as this last one.
+                structures = codec.loads("\n".join([*filterfalse(is_comment, block), "{end: end:end[]}"]))
+            except (errors.PyDelphinException, ValueError) as problem:
+                raise DataError(f"not EDS: {getattr(problem, 'message', problem)}") from None
+            if not structures or structures.pop().top != "end":
+                raise DataError("not EDS: it stops short")
             for structure in structures:
-                yield _graph(structure, text, id)
+                yield _graph(structure, text, structure.identifier or id)
 
 
 def read_profile(folder: Path) -> Iterator[Graph]:
@@ -59,5 +61,7 @@ def _graph(structure: Any, text: str, id: str | None) -> Graph:
             if target not in ids:
                 raise DataError(f"{role} of {node.id} is {target}, which is no node")
             edges.append(Edge(ids[node.id], ids[target], role))
-    tops = (ids[structure.top],) if structure.top in ids else ()
+    if structure.top is not None and structure.top not in ids:
+        raise DataError(f"the top is {structure.top}, which is no node")
+    tops = () if structure.top is None else (ids[structure.top],)
     return Graph(tuple(nodes), tuple(edges), tops, text, id, "eds")

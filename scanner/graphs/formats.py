@@ -8,6 +8,7 @@ from pathlib import Path
 
 from scanner.errors import DataError, LimitError
 from scanner.files import read_lines
+from scanner.graphs.blocks import is_comment
 from scanner.graphs.eds import read_profile
 from scanner.graphs.graph import Graph
 
@@ -52,7 +53,7 @@ def read(lines: Iterable[str], format: str | None = None) -> Iterator[Graph]:
         if (line := next(lines, None)) is None:
             return
         head.append(line)
-        if line.strip() and not line.lstrip().startswith("#"):
+        if line.strip() and not is_comment(line):
             format = _format_of_line(line.strip())
     if format not in MODULES:
         raise DataError(f"unknown format {format!r}: choose from {', '.join(MODULES)}")
@@ -62,9 +63,13 @@ def read(lines: Iterable[str], format: str | None = None) -> Iterator[Graph]:
 def _format_of_line(line: str) -> str:
     if line.count("\t") > 1 and line[0].isdigit():
         return "conllu"
+    if re.search(r"\t[^\t]*\.[nvarx]\.[0-9]{2}\b", line[:1000]) and not line.startswith("{"):
+        return "sbn"
+    if re.match(r"#|\{\w*:", line):
+        return "eds"
     if line.startswith("("):
         return "pgn" if re.match(r"\(-?[0-9]+\b", line) else "penman"
-    if line in ("{", "[") or '"equation"' in line:
+    if line in ("{", "[") or ('"equation"' in line and '"nodes"' not in line and "}\t(" not in line):
         return "math"
     if line.startswith(('{"', '{ "')):
         return "pgn" if "}\t(" in line else "mrp"

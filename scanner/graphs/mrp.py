@@ -103,9 +103,8 @@ def read(lines: Iterable[str]) -> Iterator[Graph]:
         if line.strip():
             with located(f"line {number}"):
                 record = json_object(line)
-                record = (
-                    record["graph"] if isinstance(record.get("graph"), dict) else record
-                )  # `parse --json`
+                if "status" in record and isinstance(record.get("graph"), dict):  # From `parse --json`.
+                    record = record["graph"]
                 if not record.keys() & {"nodes", "input"}:
                     raise DataError('not an MRP graph: it has neither "nodes" nor "input"')
                 yield from_mrp(record)

@@ -12,7 +12,7 @@ from itertools import pairwise
 from typing import Any
 
 from scanner.errors import DataError, LimitError
-from scanner.graphs.blocks import blocks, library
+from scanner.graphs.blocks import blocks, is_comment, library
 from scanner.graphs.graph import Edge, Graph, Node, Span, Value, located
 from scanner.graphs.mrp import header, json_object, json_text, with_header
 from scanner.graphs.pgn import Kind, Token, linearise
@@ -31,9 +31,9 @@ _LINK = re.compile(r'"<([0-9]{1,9}):([0-9]{1,9})>"')
 def read(lines: Iterable[str]) -> Iterator[Graph]:
     penman = library("penman")
     for first, block in blocks(lines, "()"):
-        body = "\n".join("" if line.lstrip().startswith("#") else line for line in block)
+        body = "\n".join("" if is_comment(line) else line for line in block)
         with located(f"line {first}"):
-            fields = _header([line for line in block if line.lstrip().startswith("#")])
+            fields = _header([line for line in block if is_comment(line)])
             if not body.strip() and "input" not in fields:
                 continue
             try:

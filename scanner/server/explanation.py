@@ -1,8 +1,9 @@
-"""What the workbench shows of an answer: its trees, its actions, its translations and its CSV."""
+"""What the workbench shows of an answer: its trees or graph, its actions, its translations and its CSV."""
 
 import csv
 import io
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -10,8 +11,14 @@ import msgspec
 from scanner.errors import LimitError, ScannerError
 from scanner.export.drawing import draw_trees
 from scanner.export.formats import FORMATS
+from scanner.export.graph_drawing import draw_graph
 from scanner.funql.reader import parse
 from scanner.funql.tree import IT, Call, Form, call
+from scanner.graphs import arithmetic
+from scanner.graphs.mrp import from_mrp
+from scanner.graphs.pgn import linearise
+from scanner.graphs.pgn_text import spell
+from scanner.graphs.writing import WRITABLE, write
 from scanner.kb.denotation import QueryResult
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.parser import Link
@@ -35,6 +42,18 @@ def explain(answer: dict[str, Any], kb: KnowledgeBase) -> dict[str, Any]:
         "exports": exports,
         "named": _by_name(parse(funql), kb) if answer["total"] > 1 else None,
     }
+
+
+def explain_graph(record: dict[str, Any]) -> dict[str, Any]:
+    """A graph's drawing, its text in each format that holds it, and its value if it is arithmetic."""
+    graph, exports = from_mrp(record), {}
+    for name in reversed(WRITABLE):
+        with suppress(ScannerError):
+            exports[name] = {"text": write(graph, name).rstrip()}
+    exports["pgn"] = {"text": spell(linearise(graph))}
+    value = arithmetic.value_of(graph) if graph.framework == arithmetic.FRAMEWORK else None
+    answer = {} if value is None else {"answer": [value], "total": 1}
+    return {"graph_svg": draw_graph(graph), "exports": exports} | answer
 
 
 def _by_name(form: Form, kb: KnowledgeBase) -> dict[str, Any] | None:

@@ -12,7 +12,9 @@ from scanner import api
 from scanner.errors import DataError
 from scanner.kb.locations import DOMAIN_FILE, is_url
 from scanner.parsers.folder import read_manifest
+from scanner.parsers.loading import MODELS
 from scanner.parsers.model import Model
+from scanner.parsers.structure import StructureModel
 from scanner.parsers.zipped import folder_of
 
 if TYPE_CHECKING:
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
 def open_models(
     models: Sequence[str], kb: Sequence[str], lessons: str | None
 ) -> tuple[dict[str, Model], Search | None]:
-    is_pipeline = len(models) == 1 and read_manifest(folder_of(Path(models[0]))).parser == "search"
+    is_pipeline = len(models) == 1 and _parser_of(models[0]) == "search"
     if len(models) <= 1 and not is_pipeline:
         facts = kb[0] if len(kb) == 1 else kb or None
         model = api.load(models[0] if models else None, facts, lessons=lessons)
@@ -36,9 +38,19 @@ def open_models(
         router = load_search(models[0])
     elif len(named := {_name(model): model for model in models}) < len(models):
         raise DataError("two models have the same name: rename one of them")
-    else:
+    elif all(_parser_of(model) not in MODELS or has_kb(api.load(model)) for model in models):
         router = train_search(models=named)
+    else:  # A classifier learns from each model's schema, so requests must name their model.
+        return {name: api.load(model) for name, model in named.items()}, None
     return router.models, router
+
+
+def has_kb(model: Model) -> bool:
+    return not isinstance(model, StructureModel) or model.has_facts
+
+
+def _parser_of(model: str) -> str:
+    return read_manifest(folder_of(Path(model))).parser
 
 
 def _name(location: str) -> str:

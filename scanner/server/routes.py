@@ -35,7 +35,7 @@ async def batch(body: bodies.Questions, request: Request) -> Response:
 
 @asking.post("/parse", responses=gives(Parse))
 async def parse(body: bodies.Wording, request: Request) -> Response:
-    """A question's form, not executed."""
+    """A text's structure: its form, not executed, or its segments and frame, or its graph."""
     return await _run(request, "parse", dict(body))
 
 
@@ -56,7 +56,7 @@ async def models(request: Request) -> dict[str, Any]:
     """The served models, and whether they can be taught and others built."""
     state = request.app.state
     return {
-        "models": [{"name": model["name"], "parser": model["parser"]} for model in state.pool.models],
+        "models": [{key: model[key] for key in ("name", "parser", "has_kb")} for model in state.pool.models],
         "read_only": state.settings.read_only,
         "time_limit": state.settings.seconds,
     }
@@ -70,7 +70,7 @@ async def health() -> dict[str, str]:
 
 @workbench.post("/explain", responses=gives(Answer))
 async def explain(body: bodies.Question, request: Request) -> Response:
-    """An answer's first rows and their `total`, with its trees as `svg`, its `actions` and its `exports`."""
+    """An answer's first rows and their `total`, with `svg`, `graph_svg`, `actions` and `exports`."""
     return await _run(request, "explain", dict(body))
 
 

@@ -10,14 +10,16 @@ from typing import Any
 from scanner import api
 from scanner.archives import pack
 from scanner.errors import DataError, LimitError
+from scanner.evaluation.report import Prediction
 from scanner.kb.denotation import QueryResult
 from scanner.kb.overview import overview
 from scanner.parsers.answer import Answer, Parse
 from scanner.parsers.model import Model
+from scanner.parsers.structure import StructureModel
 from scanner.parsers.word_lists import WordListModel
 from scanner.server import explanation
 from scanner.server.limits import MAX_SHOWN_ROWS
-from scanner.server.opening import open_models
+from scanner.server.opening import has_kb, open_models
 from scanner.server.suggestions import suggest
 from scanner.teaching import Teacher
 
@@ -34,7 +36,7 @@ class Service:
 
     def models(self) -> list[Json]:
         return [
-            {"name": name, "parser": model.parser.name, "notes": model.kb.notes}
+            {"name": name, "parser": model.parser.name, "has_kb": has_kb(model), "notes": model.kb.notes}
             for name, model in self._models.items()
         ]
 
@@ -77,25 +79,36 @@ class Service:
         return suggest(self._model(model))
 
     def brief(self, question: str, model: str | None) -> Json:
-        """Ask's object, with the first rows of the answer and the `total` of them."""
+        """Ask's object, with the first rows of the answer and the `total` of them.
+
+        A model that gives a structure adds parse's fields. If it has no facts, there is only the parse.
+        """
+        parsed: Json = {}
         if model is not None or self._router is None:
             chosen = self._model(model)
-            if isinstance(chosen, WordListModel):
-                blank = Answer(question=question, status="error").to_dict()
-                return blank | chosen.parse(question).to_dict() | {"total": 0}
+            if isinstance(chosen, StructureModel):
+                parsed = chosen.parse(question).to_dict()
+                if isinstance(chosen, WordListModel) or not chosen.has_facts:
+                    return Answer(question=question, status="error").to_dict() | parsed | {"total": 0}
         answer = self.ask(question, model)
         fields = answer.to_dict() if isinstance(answer, Answer) else answer
+        fields = parsed | fields | {part: parsed[part] for part in ("segments", "graph") if parsed.get(part)}
         first = {name: fields[name][:MAX_SHOWN_ROWS] for name in ("answer", "ids")}
         return fields | first | {"total": len(fields["answer"])}
 
     def explain(self, question: str, model: str | None) -> Json:
         fields = self.brief(question, model)
+        if fields["graph"]:
+            fields |= explanation.explain_graph(fields["graph"])
         if fields["funql"] is None or fields["status"] == "error":
             return fields
         return fields | explanation.explain(fields, self._model(fields.get("domain") or model).kb)
 
     def teach(self, kind: str, text: str, meaning: str, model: str | None) -> Json:
-        teacher = Teacher(self._model(model))
+        chosen = self._model(model)
+        if isinstance(chosen, StructureModel) and not isinstance(chosen, WordListModel):
+            raise DataError(f"a {chosen.parser.name} model takes no lessons: train it on more examples")
+        teacher = Teacher(chosen)
         taught = teacher.word(text, meaning) if kind == "word" else teacher.form(text, meaning)
         return {"status": "taught", **taught.lesson.to_dict(), "reading": taught.reading}
 
@@ -112,7 +125,11 @@ class Service:
                 report = api.evaluate(self._model(model), examples=file)
             except (DataError, LimitError) as problem:
                 raise DataError(str(problem).replace(str(file), "the examples file")) from None
-        return {"scores": report.scores, "errors": report.errors}
+        errors = [
+            e if isinstance(e, Prediction) else {"question": e.question, "expected": e.expected, "got": e.got}
+            for e in report.errors
+        ]
+        return {"scores": report.scores, "errors": errors}
 
     def package(self, archive: str) -> None:
         """Zip the model, with what has been taught to it."""

@@ -9,26 +9,27 @@ const SURE = 0.5;
 const LONG = 60;
 
 export function showAnswer(result, model) {
-  const { answer, total, reading, confidence } = result;
-  byId("answer-title").textContent = TITLES[result.status];
+  const { answer, total, reading } = result;
+  const onlyParsed = result.status === "answered" && !total;
+  const confidence = reading ? result.confidence : result.status === "answered" ? result.score : undefined;
+  byId("answer-title").textContent = onlyParsed ? "Parsed" : TITLES[result.status];
   byId("reading").textContent = reading ?? result.message ?? "";
   const cut = total > answer.length && `The first ${answer.length} are shown; the CSV has them all.`;
   byId("message").textContent = [reading && result.message, cut].filter(Boolean).join(". ");
   const badges = [
     result.domain && badge(result.domain),
     total > 1 && badge(counted(total, "row")),
-    reading && badge(`${percent(confidence)} confident`, confidence >= SURE ? "good" : ""),
+    confidence !== undefined && badge(`${percent(confidence)} confident`, confidence >= SURE ? "good" : ""),
   ];
   byId("badges").replaceChildren(...badges.filter(Boolean));
   byId("answer").replaceChildren(view(result));
-  byId("csv").hidden = !total;
+  byId("csv").hidden = !total || !result.funql;
   byId("csv").onclick = reporting("ask-notice", async () => {
     save(await download("POST", "csv", { funql: result.funql, model }), "answer.csv");
   });
 }
 
-function view({ answer, columns, segments }) {
-  if (segments?.length) return table(["Term", "Type"], segments.map(({ text, types }) => [text, types.join(", ")]));
+function view({ answer, columns }) {
   if (!answer.length) return "";
   if (answer.length === 1 && !columns.length) {
     const text = cellText(answer[0]);

@@ -4,7 +4,8 @@ import { showAnswer } from "./answer.js";
 import { get, post } from "./api.js";
 import { byId, element, notify, reporting } from "./dom.js";
 import { showExports } from "./exports.js";
-import { chosenModel, onModelChange } from "./models.js";
+import { chosenModel, onlyParses, onModelChange } from "./models.js";
+import { showStructure } from "./structure.js";
 import { showTeaching } from "./teach.js";
 import { showTrees } from "./trees.js";
 
@@ -25,18 +26,20 @@ export async function ask(question) {
   const model = chosen ?? result.domain ?? null;
   showAnswer({ ...result, ...result.named }, model);
   showTeaching(result, model, () => ask(question));
-  byId("explanation").hidden = !result.svg;
-  if (result.svg) {
-    showTrees(result);
-    showExports(result.exports);
-  }
+  showStructure(result);
+  byId("explanation").hidden = !result.exports;
+  byId("derivation").hidden = !result.svg;
+  if (result.svg) showTrees(result);
+  if (result.exports) showExports(result.exports);
 }
 
 async function reset() {
   const model = chosenModel();
   latest++;
   byId("result").hidden = true;
-  byId("welcome").hidden = false;
+  byId("welcome").hidden = onlyParses();
+  byId("question").placeholder = onlyParses() ? "Type a sentence" : "Ask a question";
+  byId("submit").textContent = onlyParses() ? "Parse" : "Ask";
   byId("suggestions").replaceChildren();
   const questions = await get("suggestions", model);
   const chips = questions.map((question) => element("button", { onclick: () => ask(question) }, question));

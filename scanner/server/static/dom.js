@@ -45,6 +45,30 @@ export function save(blob, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+const SMALLEST = 0.75; // A drawing shrinks this far to fit, and then scrolls.
+
+/** Puts the server's SVG in the element `id`, and has the button `saver` download it. */
+export function showDrawing(id, saver, svg) {
+  const drawing = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
+  byId(id).replaceChildren(drawing);
+  const width = Number(drawing.getAttribute("width"));
+  Object.assign(drawing.style, { maxWidth: `${width}px`, minWidth: `${SMALLEST * width}px` });
+  byId(saver).onclick = () => save(new Blob([svg], { type: "image/svg+xml" }), `${id}.svg`);
+  return drawing;
+}
+
+/** A text, with `mark(words, item)` in place of each item's span. Spans count code points. */
+export function* marked(text, items, mark) {
+  const letters = [...text];
+  let end = 0;
+  for (const item of items.toSorted((a, b) => a.span[0] - b.span[0])) {
+    if (item.span[0] < end) continue;
+    yield* [letters.slice(end, item.span[0]).join(""), mark(letters.slice(...item.span).join(""), item)];
+    end = item.span[1];
+  }
+  yield letters.slice(end).join("");
+}
+
 /** The files chosen in an input, which is cleared so that the same ones can be chosen again. */
 export function takeFiles(input) {
   const files = [...input.files];

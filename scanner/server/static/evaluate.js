@@ -8,16 +8,17 @@ import { onModelChange, requireModel } from "./models.js";
 
 const PAGE = 50;
 const FAULTS = { answered: "wrong answer", empty: "nothing matched", not_understood: "not understood" };
+const faultOf = ({ status }) => (status ? (FAULTS[status] ?? "error") : "wrong parse");
 let errors = [];
 
 /** The report in a file that `scanner evaluate --predictions` wrote; null for any other file. */
 function savedReport(text) {
   try {
     const rows = text.trim().split("\n").map((line) => JSON.parse(line));
-    if (!rows.every((row) => "correct" in row && "gold_answer" in row)) return null;
-    const wrong = rows.filter((row) => !row.correct);
-    const accuracy = 100 * (1 - wrong.length / rows.length);
-    return { scores: { examples: rows.length, denotation_accuracy: accuracy }, errors: wrong };
+    if (!rows.every((row) => "correct" in row && ("gold_answer" in row || "got" in row))) return null;
+    const wrong = rows.filter((row) => !(row.correct ?? row.exact));
+    const measure = "gold_answer" in rows[0] ? "denotation_accuracy" : "correct";
+    return { scores: { examples: rows.length, [measure]: 100 * (1 - wrong.length / rows.length) }, errors: wrong };
   } catch {
     return null;
   }
@@ -40,18 +41,19 @@ function errorItem(error) {
     location.hash = "#ask";
     ask(error.question);
   };
-  const sides = [
-    ...outcome("Expected", error.gold_answer, error.gold_funql),
-    ...outcome("Got", error.answer, error.funql, error.message),
-  ];
-  const title = [element("strong", {}, error.question), " ", badge(FAULTS[error.status] ?? "error", "bad")];
+  const structure = (title, text) => [element("dt", {}, title), element("dd", {}, text ? code(text) : "nothing")];
+  const sides = error.gold_answer
+    ? [...outcome("Expected", error.gold_answer, error.gold_funql), ...outcome("Got", error.answer, error.funql, error.message)]
+    : [...structure("Expected", error.expected), ...structure("Got", error.got)];
+  const title = [element("strong", {}, error.question), " ", badge(faultOf(error), "bad")];
   const text = element("div", {}, title, element("dl", {}, sides));
   return element("li", {}, text, quietButton("Open", open, `Open: ${error.question}`));
 }
 
 function showErrors(count = PAGE) {
   const filter = byId("error-filter").value.trim().toLowerCase();
-  const searched = (e) => [e.question, e.funql, e.gold_funql, e.message, FAULTS[e.status]].join(" ").toLowerCase();
+  const searched = (e) =>
+    [e.question, e.funql, e.gold_funql, e.expected, e.got, e.message, faultOf(e)].join(" ").toLowerCase();
   const found = errors.filter((error) => searched(error).includes(filter));
   byId("error-count").textContent = counted(found.length, "error");
   byId("errors").replaceChildren(...found.slice(0, count).map(errorItem));

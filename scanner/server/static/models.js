@@ -5,9 +5,11 @@ import { byId, element } from "./dom.js";
 import { shortened } from "./format.js";
 
 const picker = byId("model");
+let withoutKB = [];
 
 /** The chosen model's name, or null where the classifier is to choose. */
 export const chosenModel = () => picker.value || null;
+export const onlyParses = () => withoutKB.includes(picker.value);
 export const onModelChange = (listener) => picker.addEventListener("change", listener);
 
 export function requireModel() {
@@ -23,8 +25,9 @@ export function chooseModel(name) {
 export async function listModels() {
   const { models, read_only: readOnly } = await get("models");
   const builds = readOnly ? [] : await get("builds");
+  withoutKB = models.filter((model) => !model.has_kb).map((model) => model.name);
   const options = [
-    ...(models.length === 1 ? [] : [["", "Automatic"]]),
+    ...(models.length === 1 || withoutKB.length ? [] : [["", "Automatic"]]),
     ...models.map(({ name }) => [name, name]),
     ...builds.filter((b) => b.has_model).map((b) => [b.id, `Built: ${shortened(b.files.join(", "), 28)}`]),
   ];

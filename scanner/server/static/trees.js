@@ -1,17 +1,12 @@
 // The question's words, the two trees, and the actions that built them, a step at a time.
 
-import { byId, element, save } from "./dom.js";
+import { byId, element, marked, showDrawing } from "./dom.js";
 
-const SMALLEST = 0.75; // A drawing shrinks this far to fit, and then scrolls.
 const slider = byId("step");
 let steps = [];
 
 export function showTrees({ question, links, svg, actions }) {
-  const drawing = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
-  byId("trees").replaceChildren(drawing);
-  const width = Number(drawing.getAttribute("width"));
-  Object.assign(drawing.style, { maxWidth: `${width}px`, minWidth: `${SMALLEST * width}px` });
-  byId("svg").onclick = () => save(new Blob([svg], { type: "image/svg+xml" }), "trees.svg");
+  const drawing = showDrawing("trees", "svg", svg);
   byId("words").replaceChildren(...markedWords(question, links, drawing));
   steps = actions;
   const items = actions.map(({ action }, at) => element("li", { onclick: () => showStep(at + 1) }, action));
@@ -20,20 +15,15 @@ export function showTrees({ question, links, svg, actions }) {
   showStep(actions.length);
 }
 
-/** The question, with each linked word in the colours of its node. Spans count code points. */
-function* markedWords(question, links, drawing) {
-  const letters = [...question];
-  let end = 0;
-  for (const { span, node, symbol } of links.filter((link) => link.span).sort((a, b) => a.span[0] - b.span[0])) {
-    const row = drawing.querySelector(`[data-node="${node}"]`);
-    if (span[0] < end || !row) continue;
-    const mark = element("mark", { title: symbol }, letters.slice(...span).join(""));
-    mark.style.color = row.querySelector("text").getAttribute("fill");
-    mark.style.background = row.querySelector("rect").getAttribute("fill");
-    yield* [letters.slice(end, span[0]).join(""), mark];
-    end = span[1];
-  }
-  yield letters.slice(end).join("");
+/** The question, with each linked word in the colours of its node. */
+function markedWords(question, links, drawing) {
+  const rowOf = ({ node }) => drawing.querySelector(`[data-node="${node}"]`);
+  return marked(question, links.filter((link) => link.span && rowOf(link)), (words, link) => {
+    const mark = element("mark", { title: link.symbol }, words);
+    mark.style.color = rowOf(link).querySelector("text").getAttribute("fill");
+    mark.style.background = rowOf(link).querySelector("rect").getAttribute("fill");
+    return mark;
+  });
 }
 
 function showStep(wanted) {
