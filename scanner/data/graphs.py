@@ -11,6 +11,7 @@ from scanner.data import registry
 from scanner.errors import DataError
 from scanner.files import read_text
 from scanner.graphs import arithmetic
+from scanner.graphs.blocks import records
 from scanner.graphs.formats import read_file
 from scanner.graphs.graph import Graph
 
@@ -64,14 +65,14 @@ def _bare(graph: Graph) -> Graph:
 def _math23k(folder: Path, split: str, part: str) -> list[Graph]:
     """A problem whose equation is not arithmetic cannot be learned from, but is still asked."""
 
-    def records(path: Path) -> dict[str, dict[str, str]]:
-        return {str(record["id"]): record for _, record in arithmetic.records(read_text(path, DataError))}
+    def by_id(path: Path) -> dict[str, dict[str, str]]:
+        return {str(record["id"]): record for _, record in records(read_text(path, DataError))}
 
-    problems = test = records(folder / "math23k_test.json")
+    problems = test = by_id(folder / "math23k_test.json")
     if part != "test":
-        dev = records(folder / "valid23k_processed.json")
+        dev = by_id(folder / "valid23k_processed.json")
         with tempfile.TemporaryDirectory() as scratch:
-            (everything,) = map(records, unpack(folder / "Math_23K.zip", Path(scratch), _MATH23K_BYTES))
+            (everything,) = map(by_id, unpack(folder / "Math_23K.zip", Path(scratch), _MATH23K_BYTES))
         problems = {
             id: p for id, p in everything.items() if id not in test and (id in dev) == (part == "dev")
         }

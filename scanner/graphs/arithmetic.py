@@ -3,7 +3,6 @@
 A number is labelled as it is written, and anchored if the problem's text has it.
 """
 
-import json
 import math
 import operator
 import re
@@ -12,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from scanner.errors import DataError, LimitError
+from scanner.graphs.blocks import records
 from scanner.graphs.graph import Edge, Graph, Node, Span, located
 
 FRAMEWORK = "arithmetic"
@@ -26,7 +26,6 @@ OPERATORS: dict[str, Callable[[float, float], float]] = {
 }
 _SPELLINGS = str.maketrans("[]（）×÷−", "()()*/-")
 _MIXED = re.compile(r"([0-9]+)(\(\([0-9]+\)/\([0-9]+\)\))")
-_BETWEEN_RECORDS = re.compile(r"[\s,\[\]]*")
 
 Tree = str | tuple[str, "Tree", "Tree"]
 
@@ -35,22 +34,6 @@ def read(lines: Iterable[str]) -> Iterator[Graph]:
     for line, record in records("".join(lines)):
         with located(f"line {line}"):
             yield problem_graph(record)
-
-
-def records(text: str) -> Iterator[tuple[int, dict[str, Any]]]:
-    """JSON objects, in an array or one after another, each with its line number."""
-    decoder, place, counted, line = json.JSONDecoder(), 0, 0, 1
-    while (gap := _BETWEEN_RECORDS.match(text, place)) and gap.end() < len(text):
-        line, counted = line + text.count("\n", counted, gap.end()), gap.end()
-        with located(f"line {line}"):
-            try:
-                record, place = decoder.raw_decode(text, gap.end())
-                json.dumps(record, ensure_ascii=False).encode()  # Refuses half of a surrogate pair.
-            except ValueError as problem:
-                raise DataError(f"not JSON: {problem}") from None
-            if not isinstance(record, dict):
-                raise DataError("a math problem is a JSON object")
-        yield line, record
 
 
 def problem_graph(record: dict[str, Any]) -> Graph:

@@ -1,15 +1,18 @@
 """Files whose graphs span several lines."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from importlib import import_module
 from typing import Any
 
-from scanner.errors import LimitError
+from scanner.errors import DataError, LimitError
 from scanner.extras import require
+from scanner.graphs.graph import located
 
 MAX_CHARACTERS = 5_000_000
 _NAMED_EDS = re.compile(r"\s*#\S+\s+\{\w*:")
+_BETWEEN_RECORDS = re.compile(r"[\s,\[\]]*")
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
 
 
@@ -21,7 +24,7 @@ def blocks(lines: Iterable[str], brackets: str = "") -> Iterator[tuple[int, list
     block: list[str] = []
     first = size = depth = 0
     for number, line in enumerate(lines, 1):
-        line = line.rstrip("\r\n")
+        line = line.rstrip(" \r\n")
         ended = not line.strip() and not brackets
         if line.strip() or (block and brackets):
             first, size = (first, size + len(line) + 1) if block else (number, len(line))
@@ -37,6 +40,27 @@ def blocks(lines: Iterable[str], brackets: str = "") -> Iterator[tuple[int, list
             block, depth = [], 0
     if block:
         yield first, block
+
+
+def records(text: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    """JSON objects, in an array or one after another, each with its line number."""
+    decoder, place, counted, line = json.JSONDecoder(), 0, 0, 1
+    while (gap := _BETWEEN_RECORDS.match(text, place)) and gap.end() < len(text):
+        line, counted = line + text.count("\n", counted, gap.end()), gap.end()
+        with located(f"line {line}"):
+            try:
+                record, place = decoder.raw_decode(text, gap.end())
+                json.dumps(record, ensure_ascii=False, allow_nan=False).encode()  # Nor half a surrogate pair.
+            except ValueError as problem:
+                raise DataError(f"not JSON: {problem}") from None
+            if not isinstance(record, dict):
+                raise DataError("expected a JSON object")
+        yield line, record
+
+
+def begins_document(line: str) -> bool:
+    """Whether a file's first line begins a JSON array or an indented object, and not JSON Lines."""
+    return line.lstrip().startswith("[") or line.strip() == "{"
 
 
 def is_comment(line: str) -> bool:

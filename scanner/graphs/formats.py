@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from importlib import import_module
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from scanner.errors import DataError, LimitError
 from scanner.files import read_lines
-from scanner.graphs.blocks import is_comment
+from scanner.graphs.blocks import begins_document, is_comment
 from scanner.graphs.eds import read_profile
 from scanner.graphs.graph import Graph
 
@@ -21,6 +21,8 @@ MODULES = {
     "sbn": "sbn",
     "math": "arithmetic",
 }
+_LOOKAHEAD = 100
+"""How many lines of a JSON document are read to tell what it holds."""
 _SUFFIXES = {"amr": "penman", "conll": "conllu"} | {name: name for name in MODULES}
 
 
@@ -54,23 +56,23 @@ def read(lines: Iterable[str], format: str | None = None) -> Iterator[Graph]:
             return
         head.append(line)
         if line.strip() and not is_comment(line):
-            format = _format_of_line(line.strip())
+            head += (more := list(islice(lines, _LOOKAHEAD * begins_document(line))))
+            format = _format_of_start("".join([line, *more]).strip())
     if format not in MODULES:
         raise DataError(f"unknown format {format!r}: choose from {', '.join(MODULES)}")
     yield from import_module(f"scanner.graphs.{MODULES[format]}").read(chain(head, lines))
 
 
-def _format_of_line(line: str) -> str:
-    if line.count("\t") > 1 and line[0].isdigit():
+def _format_of_start(text: str) -> str:
+    if text.count("\t") > 1 and text[0].isdigit():
         return "conllu"
-    if re.search(r"\t[^\t]*\.[nvarx]\.[0-9]{2}\b", line[:1000]) and not line.startswith("{"):
+    if re.match(r'\[\s*[{\]]|\{\s*["}]', text):
+        math = '"equation"' in text and '"nodes"' not in text
+        return "pgn" if "}\t(" in text else "math" if math else "mrp"
+    if re.match(r"[^\t]*\t[^\t]*\.[nvarx]\.[0-9]{2}\b", text):
         return "sbn"
-    if re.match(r"#|\{\w*:", line):
+    if re.match(r"#|\{\w*:", text):
         return "eds"
-    if line.startswith("("):
-        return "pgn" if re.match(r"\(-?[0-9]+\b", line) else "penman"
-    if line in ("{", "[") or ('"equation"' in line and '"nodes"' not in line and "}\t(" not in line):
-        return "math"
-    if line.startswith(('{"', '{ "')):
-        return "pgn" if "}\t(" in line else "mrp"
-    raise DataError(f"cannot tell its format: end its name in one of .{', .'.join(MODULES)}")
+    if text.startswith("("):
+        return "pgn" if re.match(r"\(-?[0-9]+\b", text) else "penman"
+    raise DataError(f"{text[:20]!r} begins none of the known formats: {', '.join(MODULES)}")

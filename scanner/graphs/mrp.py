@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct, field
 
 from scanner.errors import DataError
+from scanner.graphs.blocks import begins_document, records
 from scanner.graphs.graph import Edge, Graph, Node, Pairs, Value, located
 
 _STRUCTURE = ("tops", "nodes", "edges")
@@ -99,19 +100,28 @@ def json_text(value: Any) -> str:
 
 
 def read(lines: Iterable[str]) -> Iterator[Graph]:
+    """JSON Lines are read a line at a time, and an array or indented objects all at once."""
+    lines = iter(lines)
     for number, line in enumerate(lines, 1):
-        if line.strip():
+        if begins_document(line):
+            for first, record in records("".join(["\n" * (number - 1), line, *lines])):
+                with located(f"line {first}"):
+                    yield _graph_of(record)
+        elif line.strip():
             with located(f"line {number}"):
-                record = json_object(line)
-                if "status" in record and isinstance(record.get("graph"), dict):  # From `parse --json`.
-                    record = record["graph"]
-                if not record.keys() & {"nodes", "input"}:
-                    raise DataError('not an MRP graph: it has neither "nodes" nor "input"')
-                yield from_mrp(record)
+                yield _graph_of(json_object(line))
 
 
 def write(graph: Graph) -> str:
     return json_text(to_mrp(graph)) + "\n"
+
+
+def _graph_of(record: dict[str, Any]) -> Graph:
+    if "status" in record and isinstance(record.get("graph"), dict):  # From `scanner parse --json`.
+        record = record["graph"]
+    if not record.keys() & {"nodes", "input"}:
+        raise DataError('not an MRP graph: it has neither "nodes" nor "input"')
+    return from_mrp(record)
 
 
 def _pairs(names: list[str] | None, values: list[Value] | None) -> Pairs:

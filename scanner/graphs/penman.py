@@ -191,8 +191,8 @@ def _header(comments: list[str]) -> dict[str, Any]:
         if comment.startswith("::mrp "):
             rest = json_object(comment.removeprefix("::mrp "))
         elif comment.startswith("::"):
-            for item in [comment[2:]] if comment.startswith("::snt ") else comment[2:].split(" ::"):
-                key, _, value = item.partition(" ")
+            for item in [comment[2:]] if re.match(r"::snt\s", comment) else re.split(r"\s::", comment[2:]):
+                key, value, *_ = [*item.split(maxsplit=1), "", ""]
                 if key not in metadata:
                     metadata[key] = value.strip()
                 elif key == "snt":

@@ -115,7 +115,7 @@ def connected_to_tops(graph: Graph) -> Graph:
         neighbours[edge.source].append(edge.target)
         neighbours[edge.target].append(edge.source)
     kept: set[int] = set()
-    _reach(graph.tops or [node.id for node in graph.nodes[:1]], neighbours, kept)
+    reach(graph.tops or [node.id for node in graph.nodes[:1]], neighbours, kept)
     return replace(
         graph,
         nodes=tuple(node for node in graph.nodes if node.id in kept),
@@ -127,7 +127,8 @@ def _text(token: Token) -> str | None:
     return None if token.value is None else str(token.value)
 
 
-def _reach(starts: Iterable[int], successors: dict[int, list[int]], reached: set[int]) -> None:
+def reach(starts: Iterable[int], successors: dict[int, list[int]], reached: set[int]) -> None:
+    """Add to `reached` all that can be reached from `starts` without passing through it."""
     waiting = list(starts)
     while waiting:
         if (node := waiting.pop()) not in reached:
@@ -181,7 +182,7 @@ class _Walk:
         """A node's tokens, with an id in place of each node nested in it, so that no depth is too great."""
         node = self.nodes[id]
         self.opened[id] = len(self.opened)
-        _reach([id], self.successors, self.promised)
+        reach([id], self.successors, self.promised)
         yield Token(Kind.NODE, node.label, node.anchors, id)
         if id in self.tops:
             yield Token(Kind.TOP)

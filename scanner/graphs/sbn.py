@@ -14,6 +14,7 @@ from scanner.graphs.graph import Edge, Graph, Node, Value, located
 
 _ITEM = re.compile(r'"[^\t]*?"(?=\s|$)|\S+')
 _SYNSET = re.compile(r'[^"].*\.[nvarx]\.[0-9]+')
+_ROLE = re.compile(r"[A-Z][A-Za-z0-9-]*")
 _POINTER = re.compile(r"[-+<>][0-9]{1,6}")
 _CONNECTIVE = re.compile(r"[A-Z]{4,}")
 """Comparisons, such as EQU and TPR, have three letters."""
@@ -39,6 +40,8 @@ def _graph(text: str, items: Iterator[str]) -> Graph:
             edges.append(Edge(boxes[-1], len(labels), "member"))
             concepts.append(len(labels))
             labels.append(item)
+        elif not _ROLE.fullmatch(item):
+            raise DataError(f"{item[:40]!r} is neither a synset nor a role")
         elif (argument := next(items, None)) is None:
             raise DataError(f"{item} has no argument")
         elif _CONNECTIVE.fullmatch(item) and _POINTER.fullmatch(argument):

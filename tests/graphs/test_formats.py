@@ -1,6 +1,7 @@
 """Each reader, and the files that people really have."""
 
 import gzip
+import json
 
 import pytest
 
@@ -84,6 +85,17 @@ def test_eds_a_line_each_with_their_ids():
     assert [graph.id for graph in graphs("#7 {e2: e2:_rain_v_1[]}\n#8 {e2: e2:_snow_v_1[]}")] == ["7", "8"]
 
 
+@pytest.mark.parametrize("format", ["mrp", "math"])
+def test_json_may_be_an_array_or_indented(format):
+    record, expected = json.loads(SAMPLES[format]), graphs(SAMPLES[format]) * 2
+    for text in (
+        json.dumps([record] * 2),
+        json.dumps([record] * 2, indent=1),
+        (json.dumps(record, indent=1) + "\n") * 2,
+    ):
+        assert graphs(text) == expected
+
+
 def test_penman_constants_are_properties_and_edges_are_as_written():
     (graph,) = graphs(PENMAN)
     assert (graph.id, graph.input) == ("a.1", 'Ann does n\'t want " ( 7 "')
@@ -125,7 +137,7 @@ def test_repeated_comments_and_alignments_are_kept():
 @pytest.mark.parametrize("format", SAMPLES)
 def test_a_file_as_people_save_it_reads_the_same(format, tmp_path):
     text = SAMPLES[format]
-    saved = "\ufeff\n" + (text + "\n\n" + text.rstrip("\n")).replace("\n", "\r\n")
+    saved = "\ufeff\n" + (text + "\n\n" + text.rstrip("\n")).replace("\n", " \r\n")
     (tmp_path / "graphs.txt.gz").write_bytes(gzip.compress(saved.encode()))
     assert list(read_file(tmp_path / "graphs.txt.gz")) == graphs(text, format) * 2
 
@@ -153,7 +165,7 @@ def test_a_file_as_people_save_it_reads_the_same(format, tmp_path):
         ("eds", "{e2: e2:_rain_v_1<0:3>[", "not EDS"),
         ("sbn", "Hi\tcat.n.01 Agent", "Agent has no argument"),
         ("math", '{"question": "q", "equation": "x=80km"}', "'k' out of place"),
-        (None, "plain words", "cannot tell its format"),
+        (None, "plain words", "none of the known formats"),
     ],
 )
 def test_a_bad_file_is_refused(format, text, message):
