@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from scanner.config import Config
-from scanner.graphs.pgn import Kind, Token, _reach
+from scanner.graphs.pgn import Kind, Token, reach
 from scanner.parsers.graph.inventory import Inventory, Link, Shape
 from scanner.parsers.graph.rules import COPY, Rule, learn_rules, numbered, rule_for
 from scanner.parsers.graph.words import features
@@ -125,5 +125,5 @@ def _spans(outline: Outline, start: int, pairs: list[tuple[int, int]]) -> bool:
     for source, target in pairs:
         successors[source].append(target)
     reached: set[int] = set()
-    _reach([start], successors, reached)
+    reach([start], successors, reached)
     return len(reached - {ROOT}) == len(outline.items)
