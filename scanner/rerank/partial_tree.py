@@ -1,0 +1,101 @@
+"""The inner loops of the partial tree kernel, compiled by Numba. `kernel.py` lays out their arguments.
+
+D(a, b) is 0 unless the nodes have one label, so a *query* node's row of D covers just the *support* nodes
+that have its label. Those are stored side by side, in groups of one arity, and the dynamic programme runs
+over a whole group at once, which lets it use the processor's vector instructions.
+"""
+
+import numpy as np
+from numba import njit
+
+Array = np.ndarray
+
+_LANES = 256
+
+
+@njit(cache=True, nogil=True, fastmath={"contract"})
+def fill_rows(
+    rows: Array,
+    row_starts: Array,
+    lows: Array,
+    starts: Array,
+    children: Array,
+    group_ranges: Array,
+    groups: Array,
+    table: Array,
+    decay: float,
+    depth_decay: float,
+) -> None:
+    """Write D for every inner query node. The rows of the words are there already.
+
+    The row of node a starts at `row_starts[a]` with the support node at place `lows[a]`, and ends in a 0
+    that stands for all other labels. A group is (first place, nodes wanted, nodes, arity, offset in `table`),
+    and `table` has the places of a group's first children, then those of its second ones, and so on.
+
+    Let S(i, j) sum over the pairs of subsequences that end at children i and j, and A(i, j) sum S over
+    all i' <= i and j' <= j, decayed by the distance. Then S(i, j) = lambda^2 D(i, j) (1 + A(i - 1, j - 1)).
+    """
+    lam, mu, one = np.float32(decay), np.float32(depth_decay), np.float32(1)
+    widest = groups[:, 3].max() if len(groups) else 0
+    sums = np.zeros((widest, _LANES), np.float32)
+    scratch = np.zeros((4, _LANES), np.float32)
+    total, along, diagonal, delta = scratch[0], scratch[1], scratch[2], scratch[3]
+    for a in range(len(lows)):
+        for g in range(group_ranges[a, 0], group_ranges[a, 1]):
+            first, wanted, size, arity, offset = groups[g]
+            for lane in range(0, wanted, _LANES):
+                lanes = min(_LANES, wanted - lane)
+                total[:lanes] = 0
+                sums[:arity, :lanes] = 0
+                for child in children[starts[a] : starts[a + 1]]:
+                    row = rows[row_starts[child] : row_starts[child + 1]]
+                    low, last = np.uint32(lows[child]), np.uint32(len(row) - 1)
+                    along[:lanes] = 0
+                    diagonal[:lanes] = 0
+                    for j in range(arity):
+                        places, above = table[offset + j * size + lane :], sums[j]
+                        for k in range(lanes):  # A place below `low` wraps round, and so also finds the 0.
+                            delta[k] = row[min(np.uint32(places[k] - low), last)]
+                        for k in range(lanes):
+                            ending = lam * lam * delta[k] * (one + diagonal[k])
+                            total[k] += ending
+                            along[k] = lam * along[k] + ending
+                            diagonal[k] = above[k]
+                            above[k] = lam * above[k] + along[k]
+                out = rows[row_starts[a] + first - lows[a] + lane :]
+                for k in range(lanes):
+                    out[k] = mu * (lam * lam + total[k])
+
+
+@njit(cache=True, nogil=True)
+def sum_query_trees(
+    rows: Array, row_starts: Array, lows: Array, starts: Array, children: Array, roots: Array, places: int
+) -> Array:
+    """For each query tree and support node, D summed over the tree's nodes."""
+    sums = np.zeros((len(roots), places), np.float32)
+    for tree, root in enumerate(roots):
+        pending = [root]
+        while pending:
+            node = pending.pop()
+            row, out = rows[row_starts[node] : row_starts[node + 1] - 1], sums[tree, lows[node] :]
+            for k in range(len(row)):
+                out[k] += row[k]
+            for child in children[starts[node] : starts[node + 1]]:
+                pending.append(child)
+    return sums
+
+
+@njit(cache=True, nogil=True)
+def sum_support_trees(sums: Array, places: Array, starts: Array, children: Array) -> Array:
+    """For each support node and query tree, `sums` added up over the node's subtree."""
+    trees = len(sums)
+    totals = np.empty((len(places), trees), np.float32)
+    for node, place in enumerate(places):
+        total = totals[node]
+        for k in range(trees):
+            total[k] = sums[k, place]
+        for at in range(starts[node], starts[node + 1]):
+            below = totals[children[at]]
+            for k in range(trees):
+                total[k] += below[k]
+    return totals

@@ -1,0 +1,91 @@
+"""A trained tree-kernel reranker: its support trees, their weights, and the flat features' weights."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from scanner.extras import require
+from scanner.rerank.kernel import Matrix, Support, TreeKernel
+from scanner.rerank.linear import Features, dot
+from scanner.rerank.trees import Forest, Tree
+from scanner.text.lsa import WordSpace
+
+KERNEL_FILE = "kernel.npz"
+
+
+class Reading(NamedTuple):
+    """A hypothesis, as the reranker sees it."""
+
+    tree: Tree
+    score: float
+    """The parser's own, as a log-probability."""
+    features: Features = {}
+
+
+class Leaves(NamedTuple):
+    """How a word hangs in a tree: bare, or under its Brown cluster."""
+
+    clusters: Mapping[str, str] = {}
+
+    def of(self, word: str) -> tuple[Tree | str, ...]:
+        return (Tree(self.clusters[word], (word,)),) if word in self.clusters else (word,)
+
+
+class _Header(Struct):
+    decays: tuple[float, float]
+    words: list[str]
+    names: list[str]
+    flat: dict[str, float]
+    clusters: dict[str, str]
+
+
+class KernelRanker:
+    def __init__(
+        self, kernel: TreeKernel, forest: Forest, weights: Matrix, flat: Features, leaves: Leaves
+    ) -> None:
+        """`weights` are for the trees of `forest`, already divided by their norms."""
+        self.kernel, self.forest, self.weights, self.flat, self.leaves = kernel, forest, weights, flat, leaves
+
+    def scores(self, readings: Sequence[Reading]) -> NDArray[np.float64]:
+        """The parser's scores, corrected. Trees so large that the kernel overflows correct nothing."""
+        own = np.array([reading.score for reading in readings], float)
+        if len(readings) < 2 or not len(self.weights):
+            return own
+        trees = [reading.tree for reading in readings]
+        with np.errstate(all="ignore"):
+            norms = self.kernel.norms(trees)
+            changes = self.weights @ self._support.against(Forest.of(trees)) / norms
+        if not np.isfinite([norms, changes]).all():
+            return own
+        return own + changes + [dot(self.flat, reading.features) for reading in readings]
+
+    @cached_property
+    def _support(self) -> Support:
+        return Support(self.kernel, self.forest)
+
+    def to_bytes(self) -> bytes:
+        (decay, depth_decay, space), (names, *arrays) = self.kernel, self.forest
+        header = _Header(
+            (decay, depth_decay), space.words, names, dict(self.flat), dict(self.leaves.clusters)
+        )
+        file = io.BytesIO()
+        np.savez(
+            file, np.frombuffer(msgspec.json.encode(header), np.uint8), space.vectors, self.weights, *arrays
+        )
+        return file.getvalue()
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> KernelRanker:
+        require("slots", "numba")
+        text, vectors, weights, *arrays = np.load(io.BytesIO(content)).values()
+        header = msgspec.json.decode(text.tobytes(), type=_Header)
+        kernel = TreeKernel(*header.decays, WordSpace(header.words, vectors))
+        return cls(kernel, Forest(header.names, *arrays), weights, header.flat, Leaves(header.clusters))
