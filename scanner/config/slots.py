@@ -4,13 +4,15 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from scanner.config.base import Amount, Count, Section, Share, Size
+from scanner.config.base import Amount, Count, File, Section, Share, Size
 
 NO_ENCODER = "none"
 """As the encoder's name, it leaves the feature-based CRF alone."""
 
 
 class SlotsConfig(Section, frozen=True):
+    rules: File = ""
+    """The rules from slots to conditions, if they are not in rules.toml beside the knowledge base."""
     margin: Amount = 2.5
     """In training, each right segment must win by this much (softmax-margin)."""
     min_count: Size = 2

@@ -74,4 +74,8 @@ def _data_set(name: str) -> tuple[list[Source], Domain]:
             return [*freebase.slice_files(name)], Domain()
         raise KBError(f"the data set {name} has no knowledge base")
     domain = read_domain(file)
+    if name == "restaurants":
+        from scanner.data.restaurants import table_files
+
+        return [*table_files()], domain
     return [registry.folder_of(name) / source for source in domain.sources], domain

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
-from scipy import sparse  # type: ignore[import-untyped]
+from scipy import sparse
 
 from scanner.rerank.kernel import Matrix, Support, TreeKernel
 from scanner.rerank.ranker import KernelRanker, Leaves, Reading

@@ -18,7 +18,7 @@ MAX_WORDS = 10_000
 
 def brown_clusters(sentences: Sequence[Sequence[str]], clusters: int) -> dict[str, str]:
     """For each word that occurs more than once, the path of 0s and 1s to its cluster."""
-    from scipy import sparse  # type: ignore[import-untyped]
+    from scipy import sparse
 
     words = common_words(sentences, MAX_WORDS)
     text, kinds = numbered(sentences, words, 1), len(words) + 2

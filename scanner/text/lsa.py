@@ -50,13 +50,13 @@ def numbered(sentences: Sequence[Sequence[str]], words: Sequence[str], gap: int)
 
 
 def learn_lsa(sentences: Sequence[Sequence[str]], size: int) -> WordSpace:
-    from scipy import sparse  # type: ignore[import-untyped]
+    from scipy import sparse
 
     words = common_words(sentences, MAX_WORDS)
     if not words:
         return WordSpace()
     text, kinds = numbered(sentences, words, _WINDOW), len(words) + 2
-    after = sum(
+    after: sparse.csr_array = sum(
         sparse.csr_array((np.full(len(text) - step, 1 / step), (text[:-step], text[step:])), (kinds, kinds))
         for step in range(1, _WINDOW + 1)
     )

@@ -7,8 +7,9 @@ from typing import Any
 
 from scanner.errors import LimitError
 from scanner.kb.knowledge_base import KnowledgeBase
-from scanner.parsers.answer import Parse, Segment
+from scanner.parsers.answer import Answer, Parse, Segment
 from scanner.parsers.model import BATCH
+from scanner.parsers.slots.answering import Answerers
 from scanner.parsers.slots.gazetteer import gazetteer_of
 from scanner.parsers.slots.tagger import Tagger
 from scanner.parsers.structure import StructureModel
@@ -25,9 +26,18 @@ class SlotModel(StructureModel):
     ) -> None:
         super().__init__(name, kb, files, training)
         self.tagger = Tagger(files, gazetteer_of(self.kb))
+        self._answerers = Answerers(self.kb if self.has_facts else None, files)
+
+    def ask_many(self, questions: Iterable[str]) -> list[Answer]:
+        if not self.has_facts:
+            return super().ask_many(questions)
+        return list(map(self._answerers.current(self.lessons.places).answer, self._tagged(questions)))
 
     def parse_many(self, texts: Iterable[str]) -> list[Parse]:
         """A parse's score is the probability of its segmentation."""
+        return list(map(self._answerers.current(self.lessons.places).parse, self._tagged(texts)))
+
+    def _tagged(self, texts: Iterable[str]) -> list[Parse]:
         if isinstance(texts, str):
             raise TypeError("expected a list of texts, not one string")
         remaining, parses = iter(texts), []
@@ -67,13 +77,12 @@ class SlotModel(StructureModel):
 def _parse(text: str, extents: Sequence[Extent], best: Hypothesis, refusal: str | None) -> Parse:
     if not best.spans:
         return Parse(text=text, status="not_understood", message=refusal or "found no slots")
-    segments, frame = [], dict[str, list[str]]()
+    segments = []
     for first, last, label in best.spans:
         start, end = extents[first][0], extents[last - 1][1]
         segments.append(Segment(text[start:end], start, end, (label,)))
-        frame.setdefault(label, []).append(text[start:end])
     score = math.exp(best.log_probability)
-    return Parse(text=text, status="answered", score=score, segments=segments, frame=frame)
+    return Parse(text=text, status="answered", score=score, segments=segments)
 
 
 load = SlotModel

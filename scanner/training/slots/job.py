@@ -11,6 +11,7 @@ from scanner.parsers.model import Model
 from scanner.parsers.slots.gazetteer import gazetteer_of
 from scanner.parsers.slots.model import SlotModel
 from scanner.training.request import Request
+from scanner.training.slots.frames import frame_files
 from scanner.training.slots.tagger import train_tagger
 
 
@@ -26,6 +27,7 @@ def train(request: Request) -> Model:
     if not dev and not config.training.refit:
         sentences, dev = hold_out(sentences, config.training.held_out)
     kb = None if request.kb is None else open_kb(request.kb)
+    files = frame_files(request, sentences)
     tagger = train_tagger(sentences, config, request.seed, request.progress, kb and gazetteer_of(kb))
     training = {
         "examples": len(sentences),
@@ -34,4 +36,4 @@ def train(request: Request) -> Model:
         "config": record(config),
         "seconds": round(time.perf_counter() - started, 1),
     }
-    return SlotModel(request.parser, kb, tagger.files, training)
+    return SlotModel(request.parser, kb, {**tagger.files, **files}, training)
