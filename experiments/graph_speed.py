@@ -13,9 +13,9 @@ from collections.abc import Callable
 from functools import partial
 
 import torch
-from experiments.t5 import Generator
 
 import scanner
+from experiments.t5 import Generator
 from scanner.data.graphs import read_graphs
 from scanner.graphs.mrp import from_mrp
 from scanner.graphs.pgn import linearise

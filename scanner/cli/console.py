@@ -8,7 +8,6 @@ import json
 import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -46,6 +45,8 @@ ExamplesOption = Annotated[
 ]
 
 _CHUNK = 1 << 16
+_LONGEST_LINE = 1 << 18
+"""Only so much of a line is kept. That is past every parser's limit, so it is refused for its length."""
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -108,15 +109,16 @@ def input_batches(source: str) -> Iterator[list[str]]:
     decoder = io.IncrementalNewlineDecoder(
         codecs.getincrementaldecoder("utf-8-sig")("replace"), translate=True
     )
-    unfinished: list[str] = []
-    with nullcontext(sys.stdin.buffer) if source == "-" else open(source, "rb") as file:
-        while chunk := file.read1(_CHUNK):  # type: ignore[union-attr]
-            *lines, rest = decoder.decode(chunk).split("\n")
+    unfinished = ""
+    with open(
+        sys.stdin.fileno() if source == "-" else source, "rb", buffering=0, closefd=source != "-"
+    ) as file:
+        while chunk := file.read(_CHUNK):
+            *lines, unfinished = (unfinished + decoder.decode(chunk)).split("\n")
+            unfinished = unfinished[:_LONGEST_LINE]
             if lines:
-                yield ["".join([*unfinished, lines[0]]), *lines[1:]]
-                unfinished.clear()
-            unfinished.append(rest)
-    if last := "".join([*unfinished, decoder.decode(b"", final=True)]):
+                yield [line[:_LONGEST_LINE] for line in lines]
+    if last := unfinished + decoder.decode(b"", final=True):
         yield [last.removesuffix("\n")]
 
 

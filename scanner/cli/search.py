@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 from scanner.cli import console
-from scanner.cli.ask import batches_of, exit_for, not_text, show_full
+from scanner.cli.ask import batches_of, exit_for
 from scanner.cli.console import DataOption, InputOption, JsonOption, say, show
+from scanner.cli.printing import not_text, show_full
 from scanner.errors import DataError
 
 app = typer.Typer(

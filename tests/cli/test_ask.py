@@ -94,3 +94,11 @@ def test_bad_input_gets_one_line(cli, tiny, tmp_path, command):
         *(part.format(**paths, examples=tiny / "examples.jsonl") for part in command.split())
     )
     assert (status, out, err.count("\n"), err.startswith("error: ")) == (2, "", 1, True)
+
+
+def test_onnx_runtime_keeps_no_telemetry(tiny, tmp_path):
+    """With its telemetry on, it would store a device identifier in the user's cache folder."""
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_"))}
+    command = [sys.executable, "-m", "scanner", "ask", "--model", tiny / "model", "area of Corv"]
+    subprocess.run(command, env=environment | {"HOME": str(tmp_path)}, check=True, capture_output=True)
+    assert not list(tmp_path.rglob("*onnxruntime*"))
