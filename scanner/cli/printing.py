@@ -96,9 +96,9 @@ def show_full(answer: Answer, echo: bool) -> None:
 def _show_parse(parsed: Parse) -> None:
     """One line, which is empty if there is no parse."""
     if parsed.graph and not (parsed.funql or parsed.form):
-        from scanner.graphs import mrp, pgn_text
+        from scanner.graphs import mrp, pgn, pgn_text
 
-        show(pgn_text.write(mrp.from_mrp(parsed.graph)).rstrip("\n"))
+        show(pgn_text.spell(pgn.linearise(mrp.from_mrp(parsed.graph))))
     else:
         show(parsed.funql or parsed.form or console.frame_text(parsed.frame))
     if parsed.message:
