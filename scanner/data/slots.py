@@ -1,7 +1,9 @@
 """Sentences with slots: BIO columns, JSON Lines with spans, MIT Restaurant and SNIPS."""
 
+import csv
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise, zip_longest
 from pathlib import Path
@@ -9,6 +11,7 @@ from typing import Any, NamedTuple
 
 from scanner.data import registry
 from scanner.data.examples import Examples, read_rows
+from scanner.data.queries import label_key
 from scanner.errors import DataError
 from scanner.files import read_lines
 from scanner.slots.spans import MAX_WORDS, OTHER, TAG, Span, Tagged, spans_of
@@ -18,6 +21,7 @@ _TEXTS = ("text", "question")
 _WORDS = ("tokens", "words")
 _TAGS = ("tags", "ner_tags", "labels")
 _SPANS = ("spans", "entities", "slots", "segments", "label", "labels")
+_HEADER = {"word", "token", "text", "tag", "label", "slot", "bio", "ner"}
 _LABELS = ("label", "entity", "type", "slot", "types")
 
 
@@ -48,7 +52,7 @@ def sentences_of(examples: Examples) -> list[Tagged]:
     sentences = [tagged_of(row, f"example {number}") for number, row in enumerate(examples, start=1)]
     if not sentences:
         raise DataError("there are no examples")
-    return sentences
+    return _spelled_alike(sentences)
 
 
 def read_tagged(path: Path) -> list[Tagged]:
@@ -63,7 +67,7 @@ def read_tagged(path: Path) -> list[Tagged]:
             sentences = list(_columns(lines, path))
     if not sentences:
         raise DataError(f"{path} has no examples")
-    return sentences
+    return _spelled_alike(sentences)
 
 
 def _parallel(folder: Path) -> Iterator[Tagged]:
@@ -74,36 +78,67 @@ def _parallel(folder: Path) -> Iterator[Tagged]:
 
 
 def _columns(lines: Sequence[str], path: Path) -> Iterator[Tagged]:
-    """The tags are the first column or the last. The words are the first other one that is no count."""
-    rows = [(number, cells) for number, line in enumerate(lines, start=1) if (cells := _cells(line)) != ["#"]]
-    first, last = (sum(bool(cells and TAG.fullmatch(cells[i])) for _, cells in rows) for i in (0, -1))
-    tag = 0 if first > last else -1
+    """The words are the first column that is neither the tags nor a numbering."""
+    rows, tag = _table(lines)
+    header = next((cells for _, cells in rows if cells), None)
+    if header and _HEADER.issuperset(cell.lower().rstrip("s") for cell in header):
+        rows = [row for row in rows if row[1] != header]
     for number, cells in rows:
-        if cells and (len(cells) < 2 or not TAG.fullmatch(cells[tag])):
+        if cells and not _has_tag(cells, tag):
             raise DataError(
                 f"{path}, line {number}: expected a word and a tag such as O, B-City or I-City,"
-                f" with a tab or a space between them, but found {lines[number - 1].strip()[:60]!r}"
+                f" but found {lines[number - 1].strip()[:60]!r}"
             )
-    sentences = [list(group) for filled, group in groupby(rows, lambda row: bool(row[1])) if filled]
     word = 1 if tag == 0 else 0
-    word += all(
-        len(cells) > 2 and cells[word] in (str(position), str(position + 1))
-        for sentence in sentences
-        for position, (_, cells) in enumerate(sentence)
-    )
-    for sentence in sentences:
-        words, tags = ([cells[column] for _, cells in sentence] for column in (word, tag))
-        yield _from_tags(words, tags, f"{path}, line {sentence[0][0]}")
+    word += all(len(cells) > 2 and cells[word].isdigit() for _, cells in rows if cells)
+    for filled, group in groupby(rows, lambda row: bool(row[1])):
+        if filled:
+            numbers, sentence = zip(*group, strict=True)
+            words, tags = ([cells[column] for cells in sentence] for column in (word, tag))
+            yield _from_tags(words, tags, f"{path}, line {numbers[0]}")
 
 
-def _cells(line: str) -> list[str]:
-    """A comment gives just "#", and the mark of a new document is as a blank line."""
-    cells = [cell for part in line.split("\t") if (cell := part.strip())]
-    if len(cells) == 1:
-        cells = cells[0].split()
-    if line.startswith("#") and ("=" in line[1:] or not TAG.fullmatch(cells[-1])):
-        return ["#"]
+def _table(lines: Sequence[str]) -> tuple[list[tuple[int, list[str]]], int]:
+    """Each line's number and cells, and the column of the tags: by the first reading that most lines fit."""
+
+    def rows(delimiter: str) -> list[tuple[int, list[str]]]:
+        split = ((number, line, _cells(line, delimiter)) for number, line in enumerate(lines, start=1))
+        return [(number, cells) for number, line, cells in split if not _is_comment(line, cells)]
+
+    for table in map(rows, ("", "\t", ",", ";")):
+        filled = [cells for _, cells in table if cells]
+        for column in (-1, 0, 1, 2):
+            if 2 * sum(_has_tag(cells, column) for cells in filled) > len(filled):
+                return table, column
+    return rows(""), -1
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    """As a spreadsheet saves them; with no delimiter, as CoNLL files have them, where a quote is a word."""
+    if delimiter:
+        parts = next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter), [])
+    else:
+        parts = line.split("\t") if "\t" in line.strip() else line.split()
+    cells = [cell for part in parts if (cell := part.strip())]
     return [] if "-DOCSTART-" in cells else cells
+
+
+def _is_comment(line: str, cells: Sequence[str]) -> bool:
+    return line.startswith("#") and (" = " in line or not any(map(TAG.fullmatch, cells)))
+
+
+def _has_tag(cells: Sequence[str], column: int) -> bool:
+    return len(cells) > max(column, 1) and bool(TAG.fullmatch(cells[column]))
+
+
+def _spelled_alike(sentences: Sequence[Tagged]) -> list[Tagged]:
+    """Labels that differ only in case, accents or a final stop become the commonest of them."""
+    counts = Counter(span.label for sentence in sentences for span in sentence.spans)
+    names = {label_key(label): label for label, _ in reversed(counts.most_common())}
+    return [
+        Tagged(words, tuple(Span(a, b, names[label_key(label)]) for a, b, label in spans), text)
+        for words, spans, text in sentences
+    ]
 
 
 def _from_tags(words: Sequence[Any], tags: Sequence[Any], origin: str) -> Tagged:

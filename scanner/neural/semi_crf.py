@@ -56,13 +56,14 @@ class SemiCRF(nn.Module):
         of_scores, of_transitions = lattice.marginals()
         of_scores[rows, segments, labels] -= 1
         np.subtract.at(of_transitions, (previous, labels), 1)
-        np.subtract.at(of_transitions, (last, -1), 1)
+        np.subtract.at(of_transitions[:, -1], last, 1)
         tangent = (scores * scores.new_tensor(of_scores)).sum()
         tangent = tangent + (self.transitions * scores.new_tensor(of_transitions)).sum()
         loss = (tangent - tangent.detach() + losses.sum()) / batch["size"]
         return loss, torch.from_numpy(losses < np.log(2))
 
-    def _of_words(self, places: Tensor, batch: Batch) -> Tensor:
+    @staticmethod
+    def summed(places: Tensor, batch: Batch) -> Tensor:
         """From each word's scores in each place, their sum over each segment."""
         first, last, only, inner = places.chunk(_PLACES, -1)
         sums, starts, lasts = inner.cumsum(1), batch["starts"], batch["ends"] - 1
@@ -101,7 +102,8 @@ class _Projection(nn.Linear):
         self.mean, self.scale = nn.Buffer(torch.zeros(inputs)), nn.Buffer(torch.ones(inputs))
 
     def standardise(self, sample: Tensor) -> None:
-        self.mean, self.scale = sample.mean(0), _SPREAD / sample.std(0, correction=0).clamp(min=0.01)
+        self.mean.copy_(sample.mean(0))
+        self.scale.copy_(_SPREAD / sample.std(0, correction=0).clamp(min=0.01))
 
     def forward(self, input: Tensor) -> Tensor:
         return super().forward((input - self.mean) * self.scale)
@@ -125,7 +127,7 @@ class FeatureCRF(SemiCRF):
         words = self.own(batch["own"]) + self.context(batch["context"])
         words = words + self.sentence(batch["own"][:, None, :, 0])
         segments = self.segments(batch["segments"]) + self.lexicon(batch["lexicon"][..., None])
-        return self._of_words(self.places(words) + self.whole(words).repeat(1, 1, _PLACES), batch) + segments
+        return self.summed(self.places(words) + self.whole(words).repeat(1, 1, _PLACES), batch) + segments
 
 
 class RecurrentCRF(SemiCRF):
@@ -157,7 +159,7 @@ class RecurrentCRF(SemiCRF):
         first, last = self.edges(states).chunk(2, -1)
         segments = first.index_select(1, batch["starts"]) + last.index_select(1, batch["ends"] - 1)
         segments = segments + self.lexicon(batch["lexicon"][..., None])
-        return self._of_words(self.places(states), batch) + self.segments(segments.relu())
+        return self.summed(self.places(states), batch) + self.segments(segments.relu())
 
     def _dropped(self, vectors: Tensor) -> Tensor:
         share = self.config.dropout

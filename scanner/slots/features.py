@@ -122,7 +122,7 @@ def _mark(names: Iterable[Span], layout: Layout, words: Hashes, segments: Hashes
         words[start:end] = code + 1
         words[start] = code
         if start >= layout.ending_at(end)[1].start:
-            kinds = segments[:, layout.index(start, end)]
+            kinds = segments[:, layout.number(start, end)]
             kinds[kinds.argmin()] = code
 
 

@@ -28,7 +28,7 @@ class Layout(NamedTuple):
     through: list[int]
     """For each position, how many segments end there or before."""
 
-    def index(self, start: int, end: int) -> int:
+    def number(self, start: int, end: int) -> int:
         return self.through[end] - (end - start)
 
     def ending_at(self, end: int) -> tuple[slice, slice]:

@@ -49,8 +49,8 @@ def spans_of(tags: Iterable[str]) -> Spans:
     is_open = False
     for position, tag in enumerate(tags):
         role, label = tag[0], tag[2:]
-        if role in "IEL" and is_open and spans[-1].label == label:
-            spans[-1] = Span(spans[-1].start, position + 1, label)
+        if role in "IEL" and is_open and spans[-1].label.lower() == label.lower():
+            spans[-1] = spans[-1]._replace(end=position + 1)
         elif tag != OTHER:
             spans.append(Span(position, position + 1, label))
         is_open = role in "BI"

@@ -144,7 +144,7 @@ def _seen(sentences: list[Tagged], layout: Layout, labels: list[str], gazetteer:
     for row, sentence in zip(gold, sentences, strict=True):
         for start, end, label in sentence.spans:
             row[singles[start:end]] = -1
-            row[layout.index(start, end)] = labels.index(label)
+            row[layout.number(start, end)] = labels.index(label)
     return _Seen(sentences, layout, features_of([s.words for s in sentences], layout, gazetteer), gold)
 
 

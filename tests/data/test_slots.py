@@ -27,6 +27,10 @@ def read(tmp_path, content):
         "\ufeff" + rows(" {w}  {t} ", "\r\n"),
         "-DOCSTART- -X- -X- O\n\n" + rows("{w} NN I-NP {t}"),
         "# text = x\n" + rows("{n}\t{w}\t{t}\t") + "\n\t\t\n",
+        "Word,Tag\n" + rows("{w},{t}") + "\n,\n",
+        rows('"{t}";"{w}"'),
+        rows('"{w}"\t"{t}"\tchecked'),
+        rows("{w} {t}").replace("I-City", "I-city"),
         json.dumps({"tokens": WORDS, "tags": TAGS}),
         json.dumps({"tokens": WORDS, "spans": SPANS}),
         json.dumps({"text": TEXT, "label": [[13, 22, "City"], [0, 5, "Price"]]}),
@@ -39,6 +43,11 @@ def test_every_format_gives_the_same_sentence(tmp_path, content):
 
 def test_words_that_look_like_tags_or_comments_stay_words(tmp_path):
     assert read(tmp_path, "O\tO\n#\tB-a\n\nU-turn\tO\nok\tO")[0][:2] == (("O", "#"), ((1, 2, "a"),))
+
+
+def test_a_label_has_one_spelling(tmp_path):
+    (sentence,) = read(tmp_path, "a B-city\nb B-City\nc B-City")
+    assert {span.label for span in sentence.spans} == {"City"}
 
 
 def test_a_span_may_end_within_a_word_at_a_digit_or_sign(tmp_path):

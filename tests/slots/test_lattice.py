@@ -30,7 +30,7 @@ def test_inference_equals_brute_force(words, longest, labels, spread):
     for row in range(3):
         totals = np.array(
             [
-                sum(scores[row, layout.index(start, end), label] for start, end, label in path)
+                sum(scores[row, layout.number(start, end), label] for start, end, label in path)
                 + sum(transitions[step] for step in moves)
                 for path, moves in zip(paths, steps, strict=True)
             ]
@@ -48,7 +48,7 @@ def test_inference_equals_brute_force(words, longest, labels, spread):
 
         for path, moves, probability in zip(paths, steps, np.exp(totals - log_partition), strict=True):
             for start, end, label in path:
-                marginals[row, layout.index(start, end), label] += probability
+                marginals[row, layout.number(start, end), label] += probability
             for step in moves:
                 expected[step] += probability
     assert lattice.marginals()[0] == pytest.approx(marginals)
