@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
+from msgspec.structs import replace
+
 from scanner.errors import LimitError
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.answer import Answer, Parse, Segment
@@ -30,7 +32,9 @@ class SlotModel(StructureModel):
 
     def ask_many(self, questions: Iterable[str]) -> list[Answer]:
         if not self.has_facts:
-            return super().ask_many(questions)
+            parses = self._tagged(questions)
+            answers = super().ask_many(parse.text for parse in parses)
+            return [replace(a, segments=parse.segments) for a, parse in zip(answers, parses, strict=True)]
         return list(map(self._answerers.current(self.lessons.places).answer, self._tagged(questions)))
 
     def parse_many(self, texts: Iterable[str]) -> list[Parse]:
