@@ -16,7 +16,8 @@ from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.text.english import stem
 from scanner.text.numbers import find_numbers, read_date
 from scanner.text.phrasebook import Mention, Phrasebook
-from scanner.text.tokens import MAX_CHARACTERS, MAX_TOKENS, Token, name_key, question_tokens
+from scanner.text.thai import segmented
+from scanner.text.tokens import MAX_CHARACTERS, MAX_TOKENS, Token, name_key, question_tokens, within_limit
 from scanner.text.wording import FUNCTION_WORDS, NAMING, OPERATOR_WORDS, TITLES
 
 __all__ = ["MAX_CHARACTERS", "MAX_TOKENS", "Linker", "is_pronoun_one", "link_phrases"]
@@ -46,6 +47,10 @@ class Linker:
         if phrasebook := self.names.kb.schema.phrasebook:
             return link_phrases(question, phrasebook, self._member)
         tokens = question_tokens(question)
+        if knows is not None and not question.isascii():
+            tokens = within_limit(
+                list(segmented(question, tokens, lambda w: self.names.begins(w) or knows(w)))
+            )
         numbers = {number.start: number for number in find_numbers(question, tokens)}
         words: list[Word] = []
         at = 0

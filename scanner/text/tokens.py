@@ -65,8 +65,11 @@ def tokenize(text: str) -> list[Token]:
 
 def question_tokens(question: str) -> list[Token]:
     """The tokens of a question, which is refused if it is too long."""
-    tokens = tokenize(question[: MAX_CHARACTERS + 1])
-    if len(question) > MAX_CHARACTERS or len(tokens) > MAX_TOKENS:
+    return within_limit(tokenize(question[: MAX_CHARACTERS + 1]), len(question))
+
+
+def within_limit(tokens: list[Token], characters: int = 0) -> list[Token]:
+    if characters > MAX_CHARACTERS or len(tokens) > MAX_TOKENS:
         raise LimitError(f"a question may have at most {MAX_TOKENS} words and {MAX_CHARACTERS:,} characters")
     return tokens
 
