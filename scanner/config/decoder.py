@@ -17,6 +17,8 @@ class DecoderConfig(Section, frozen=True):
     """Label smoothing."""
     calling: Amount = 0.5
     """The weight of a second loss: the words must predict which actions the form has."""
+    mention_bonus: Amount = 0.0
+    """Added to a lambda or lambda-DCS form's log-probability for each word of the mentions that it uses."""
     generate_mentioned: bool = False
     """In lambda and lambda-DCS forms, a constant may come from the vocabulary even where it is mentioned."""
     all_domains: bool = False

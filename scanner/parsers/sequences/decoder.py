@@ -46,7 +46,9 @@ class Trained(Struct, frozen=True):
 
 
 def answering_sections(config: Config) -> dict[str, Any]:
-    return msgspec.to_builtins({"search": config.search, "seq2act": config.seq2act})
+    return msgspec.to_builtins(
+        {"decoder": config.decoder, "search": config.search, "seq2act": config.seq2act}
+    )
 
 
 class Reading(NamedTuple):

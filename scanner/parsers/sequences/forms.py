@@ -25,10 +25,13 @@ DOMAINS_FILE = "domains.json"
 
 
 def question_of(text: str, phrasebook: Phrasebook, domain: str = "") -> Question:
-    """A word is known by its stem, its spelling, any domain, and the types of the mentions that it is in."""
+    """A word is known by its stem, spelling and digits, any domain, and the types of its mentions."""
     tokens, found = phrasebook.mentions(text)
     words = [token.text for token in tokens]
     features = [[stem(word), f"={word}"] if stem(word) != word else [word] for word in words]
+    for word, own in zip(words, features, strict=True):
+        if any(map(str.isdigit, word)):
+            own.append("#" + "".join("0" if letter.isdigit() else "a" for letter in word))
     features = [[*own, f"<{domain}>"] for own in features] if domain else features
     for start, end, _, kind in found:
         for at in range(start, end):
@@ -42,6 +45,7 @@ class FormModel(StructureModel):
         super().__init__(name, None, files, training)
         trained = Trained.of(files)
         self.search, self.notation = trained.settings.search, NOTATIONS[trained.notation]
+        self._bonus = trained.settings.decoder.mention_bonus
         self.phrasebook = msgspec.json.decode(files[PHRASEBOOK_FILE], type=Phrasebook)
         self.system = make_system(name, Setting(trained.notation, trained.settings, files=files))
         self.decoder = Decoder(files, trained, self.system)
@@ -70,24 +74,27 @@ class FormModel(StructureModel):
         for width, margin in ((search.beam, search.margin), (search.wide_beam, -floor)):
             found = self.decoder.readings(list(waiting.values()) if width else [], width, margin, floor)
             for number, readings in zip(list(waiting), found, strict=False):
-                if parse := self._best(parses[number].text, readings):
+                if parse := self._best(parses[number].text, waiting[number], readings):
                     parses[number] = parse
                     del waiting[number]
         return parses
 
-    def _best(self, text: str, readings: Sequence[Reading]) -> Parse | None:
+    def _best(self, text: str, question: Question, readings: Sequence[Reading]) -> Parse | None:
         """Forms that differ only in the order of conjuncts, or the names of variables, count as one."""
         spellings: dict[Tree, tuple[Tree, str]] = {}
         totals: dict[Tree, float] = {}
-        for form, probability, _ in readings:
+        weights: dict[Tree, float] = {}
+        for form, probability, actions in readings:
             assert isinstance(form, Tree)
             with suppress(NotationError):
                 key = self.notation.canonical(form)
                 spellings.setdefault(key, (form, self.notation.write(form)))
                 totals[key] = totals.get(key, 0) + probability
+                used = {at for m in question.mentions if m.action in actions for at in range(m.first, m.end)}
+                weights[key] = math.log(totals[key]) + self._bonus * len(used)
         if not totals:
             return None
-        best = max(totals, key=totals.__getitem__)
+        best = max(weights, key=weights.__getitem__)
         form, written = spellings[best]
         graph = graph_of(self.system, form)
         return Parse(text=text, status="answered", score=min(totals[best], 1), form=written, graph=graph)

@@ -26,7 +26,7 @@ def load(name: str, kb: KnowledgeBase | None, files: Mapping[str, bytes], traini
 
 
 def reconfigured(model: Model, config: Config) -> Model:
-    """The same weights, with this config's `[search]` and `[seq2act]`."""
+    """The same weights, with this config's `[search]`, `[seq2act]` and `mention_bonus`."""
     files = dict(model.parser.files())
     files[FILE] = msgspec.json.encode(replace(Trained.of(files), config=answering_sections(config)))
     return load(model.parser.name, model.kb if model.kb.schema.classes else None, files, model.training)
