@@ -15,15 +15,13 @@ class KernelsConfig(Section, frozen=True):
     """Whether a slot reranker has the flat features beside the trees."""
     text: File = ""
     """Plain text, from which LSA and the clusters are learned as well as from the examples."""
-    hypotheses: Annotated[int, Meta(ge=2, le=100)] = 6
-    """How many of a sentence's segmentations are reranked, at most."""
     folds: Annotated[int, Meta(ge=2, le=20)] = 4
     """The tagger is trained this many more times, to give hypotheses for sentences that it has not seen."""
     pairs: Annotated[int, Meta(ge=10, le=50_000)] = 16_000
     """How many preferences the SVM learns from, at most. Training takes 4 bytes times its square."""
     cost: Annotated[float, Meta(gt=0, le=1000)] = 1.0
     """The SVM's C: the higher, the closer it fits."""
-    decay: Annotated[float, Meta(gt=0, le=1)] = 0.8
+    decay: Annotated[float, Meta(gt=0, le=1)] = 0.7
     """lambda, which discounts long and gappy sequences of children."""
     depth_decay: Annotated[float, Meta(gt=0, le=1)] = 1.0
     """mu, which discounts deep fragments."""

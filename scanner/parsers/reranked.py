@@ -19,7 +19,9 @@ from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.parser import Candidate, Interpretation
 from scanner.parsers.two_stage.parser import NO_WORD, TwoStageParser
 from scanner.rerank.features import Describer, Question
+from scanner.rerank.forms import tree_of
 from scanner.rerank.linear import dot
+from scanner.rerank.ranker import KERNEL_FILE, KernelRanker, Leaves, Reading
 
 Executed = tuple[Candidate, QueryResult]
 
@@ -36,6 +38,8 @@ class RerankedParser:
     def __init__(self, parser: TwoStageParser, kb: KnowledgeBase, reranker: Reranker) -> None:
         self.parser, self.kb, self.reranker, self.knows = parser, kb, reranker, parser.knows
         self.describer = Describer(kb.language)
+        kernel = parser.files().get(KERNEL_FILE)
+        self.kernel = KernelRanker.from_bytes(kernel) if kernel else None
         parser.explained = reranker.config.beam
 
     @classmethod
@@ -69,6 +73,11 @@ class RerankedParser:
             features |= question.of_answer(candidate.form, executed[1])
         return features
 
+    def reading(self, utterance: Utterance, candidate: Candidate, score: float, leaves: Leaves) -> Reading:
+        """A candidate as the tree kernel sees it."""
+        starts = {link.node: link.span[0] for link in candidate.links if link.span}
+        return Reading(tree_of(utterance, candidate.form, starts, self.kb.language, leaves), score)
+
     def _ranked(self, beam: Interpretation) -> Iterator[Candidate]:
         """Best first. They share out the probability that the parser gave to the beam."""
         question, weights = Question(beam.utterance, self.describer), self.reranker
@@ -76,6 +85,11 @@ class RerankedParser:
             dot(weights.general, self.general(question, c, dot(weights.lexical, question.lexical(c.form))))
             for c in beam.candidates
         ]
+        if kernel := self.kernel:
+            pairs = zip(beam.candidates, scores, strict=True)
+            scores = list(
+                kernel.scores([self.reading(beam.utterance, *pair, kernel.leaves) for pair in pairs])
+            )
         odds = [math.exp(score - max(scores)) for score in scores]
         mass = min(sum(candidate.confidence for candidate in beam.candidates), 1)
         for share, candidate in sorted(zip(odds, beam.candidates, strict=True), key=lambda pair: -pair[0]):

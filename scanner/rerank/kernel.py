@@ -100,7 +100,7 @@ class Support:
     def _fill_word_rows(self, rows: Matrix, row_starts: NDArray[np.int64], query: Forest) -> None:
         nodes = np.flatnonzero(query.is_word)
         words = [query.names[node] for node in nodes]
-        similarities = self.kernel.space.similarities(self.kernel.space.vectors_of(words), self._vectors)
+        similarities = self.kernel.space.vectors_of(words) @ self._vectors.T
         scale = self.kernel.depth_decay * self.kernel.decay**2
         for word, start, similarity in zip(words, row_starts[nodes], similarities, strict=True):
             rows[start : start + len(similarity)] = scale * similarity

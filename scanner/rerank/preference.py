@@ -6,7 +6,6 @@ parser's score, by which each list's best hypothesis should beat every other by 
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numba import njit
@@ -14,23 +13,16 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from scanner.rerank.kernel import Matrix, Support, TreeKernel
-from scanner.rerank.ranker import KernelRanker, Leaves, Reading
+from scanner.rerank.ranker import Judged, KernelRanker, Leaves
 from scanner.rerank.trees import Forest, Tree
 
 Array = np.ndarray
 
-_MARGIN = 2.0
+_MARGIN = 1.4
 """For each error, in units of log-probability."""
 _BLOCK = 24
 _STRIPE = 512
-_EPOCHS = 5
-
-
-class Judged(NamedTuple):
-    """An n-best list, with the errors of each hypothesis."""
-
-    readings: Sequence[Reading]
-    errors: Sequence[float]
+_EPOCHS, _FEWEST_STEPS = 5, 5_000
 
 
 class Preferences:
@@ -82,7 +74,8 @@ class Preferences:
         saved = self._errors[worse] - self._errors[better]
         wanted = _MARGIN * saved - (self._own[better] - self._own[worse])
         random, usable = np.random.default_rng(0), np.flatnonzero(seen & (saved > 0))
-        order = np.concatenate([random.permutation(usable) for _ in range(_EPOCHS)])
+        epochs = max(_EPOCHS, _FEWEST_STEPS // (len(usable) + 10))
+        order = np.concatenate([random.permutation(usable) for _ in range(epochs)])
         rows = self._flat.indptr.astype(int) * flat, self._flat.indices.astype(int), self._flat.data
         return _descend(self._gram, *rows, self._flat.shape[1], wanted, cost, order)
 

@@ -30,13 +30,20 @@ class Reading(NamedTuple):
     features: Features = {}
 
 
+class Judged(NamedTuple):
+    """An n-best list, with the errors of each hypothesis."""
+
+    readings: Sequence[Reading]
+    errors: Sequence[float]
+
+
 class Leaves(NamedTuple):
-    """How a word hangs in a tree: bare, or under its Brown cluster."""
+    """How words hang in a tree: followed by their Brown clusters, if there are any."""
 
     clusters: Mapping[str, str] = {}
 
-    def of(self, word: str) -> tuple[Tree | str, ...]:
-        return (Tree(self.clusters[word], (word,)),) if word in self.clusters else (word,)
+    def of(self, words: Sequence[str]) -> tuple[Tree | str, ...]:
+        return *words, *[Tree(f"#{self.clusters[word]}") for word in words if word in self.clusters]
 
 
 class _Header(Struct):

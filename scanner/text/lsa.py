@@ -14,10 +14,13 @@ Vectors = NDArray[np.float32]
 
 MAX_WORDS = 30_000
 _WINDOW = 2
-_SHARPNESS = 1
+_MOST_ALIKE = 0.9
+"""Words that always keep the same company are still not the same word."""
 
 
 class WordSpace:
+    """The product of two different words' vectors is their similarity."""
+
     def __init__(self, words: Sequence[str] = (), vectors: Vectors | None = None) -> None:
         self.words = list(words)
         self.vectors = np.zeros((0, 0), np.float32) if vectors is None else vectors
@@ -29,9 +32,6 @@ class WordSpace:
         found = np.zeros((len(words), self.vectors.shape[1]), np.float32)
         found[rows >= 0] = self.vectors[rows[rows >= 0]]
         return found
-
-    def similarities(self, left: Vectors, right: Vectors) -> Vectors:
-        return (left @ right.T) ** _SHARPNESS
 
 
 def common_words(sentences: Sequence[Sequence[str]], most: int) -> list[str]:
@@ -73,4 +73,4 @@ def learn_lsa(sentences: Sequence[Sequence[str]], size: int) -> WordSpace:
     projected = matrix.T @ basis
     squares, directions = np.linalg.eigh(projected.T @ projected)
     vectors = basis @ directions[:, -size:] * np.maximum(squares[-size:], 0) ** 0.25
-    return WordSpace(words, vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9))
+    return WordSpace(words, _MOST_ALIKE**0.5 * vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9))

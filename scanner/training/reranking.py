@@ -11,18 +11,24 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from scanner.config import Config, Progress, RerankConfig
+from scanner.config import Config, Progress
+from scanner.config.kernels import KernelsConfig
 from scanner.data.examples import Example, hold_out, links_of
 from scanner.evaluation.metrics import answer_f1
+from scanner.extras import require
 from scanner.grounding.ranked_linker import COUNTS_FILE, RankedLinker, word_counts
+from scanner.grounding.utterance import Utterance
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers import loading
 from scanner.parsers.model import Model
 from scanner.parsers.parser import Candidate
 from scanner.parsers.reranked import RerankedParser, Reranker
 from scanner.parsers.two_stage.parser import TwoStageParser
+from scanner.rerank import ranker
 from scanner.rerank.features import PARSER, Question
+from scanner.rerank.forms import words_of
 from scanner.rerank.linear import Beam, dot, fit
+from scanner.training.kernels import instructive, kernel_of
 from scanner.training.train import train_model
 
 _LEXICAL_PENALTY = 0.3
@@ -32,6 +38,7 @@ _GENERAL_PENALTY = 1.0
 class Judged(NamedTuple):
     """A question's beam, with the F1 of each reading's answer."""
 
+    utterance: Utterance
     question: Question
     candidates: list[Candidate]
     rewards: list[float]
@@ -52,7 +59,7 @@ def train_reranked(
         )
         seen, unseen = hold_out(examples, config.rerank.held_out)
         trial = train_model(kb, seen, [], config, seed, progress, linker)
-        files[loading.RERANKER_FILE] = msgspec.json.encode(learn_reranker(trial, seen, unseen, config.rerank))
+        files |= learn_reranker(trial, seen, unseen, config)
     model = train_model(kb, examples, [], config, seed, progress, linker)
     record: dict[str, Any] = model.training | {"seconds": round(time.perf_counter() - started, 1)}
     record["refitted"] |= not config.training.held_out or bool(config.rerank.beam)
@@ -60,24 +67,53 @@ def train_reranked(
 
 
 def learn_reranker(
-    model: Model, seen: Sequence[Example], unseen: Sequence[Example], config: RerankConfig
-) -> Reranker:
-    """`model` has the two-stage parser alone, trained on `seen`."""
+    model: Model, seen: Sequence[Example], unseen: Sequence[Example], config: Config
+) -> dict[str, bytes]:
+    """The reranker's files. `model` has the two-stage parser alone, trained on `seen`."""
     assert isinstance(model.parser, TwoStageParser)
-    parser = RerankedParser(model.parser, model.kb, Reranker(config))
+    parser = RerankedParser(model.parser, model.kb, Reranker(config.rerank))
     old, new = (list(_judged(model, parser, part)) for part in (seen, unseen))
     weights, beams = _lexical(old), []
-    for question, candidates, rewards in new:
+    for _, question, candidates, rewards in new:
         readings = [parser.general(question, c, dot(weights, question.lexical(c.form))) for c in candidates]
         beams.append(Beam(readings, rewards))
-    return Reranker(config, _lexical(old + new), fit(beams, _GENERAL_PENALTY, {PARSER: 1.0}))
+    reranker = Reranker(config.rerank, _lexical(old + new), fit(beams, _GENERAL_PENALTY, {PARSER: 1.0}))
+    files = {loading.RERANKER_FILE: msgspec.json.encode(reranker)}
+    if config.kernels.kernel in ("auto", "none"):
+        return files
+    scores = [[dot(reranker.general, features) for features in beam.readings] for beam in beams]
+    return files | _learn_kernel(parser, old, new, scores, config.kernels)
+
+
+def _learn_kernel(
+    parser: RerankedParser,
+    old: list[Judged],
+    new: list[Judged],
+    scores: list[list[float]],
+    config: KernelsConfig,
+) -> dict[str, bytes]:
+    """The tree kernel corrects the log-linear `scores` of the `new` questions."""
+    require("slots", "numba", "scipy")
+    from scanner.rerank.preference import Preferences
+
+    kernel, leaves = kernel_of(config, [words_of(judged.utterance) for judged in old + new])
+    lists = [
+        ranker.Judged(
+            [parser.reading(utterance, *pair, leaves) for pair in zip(candidates, own, strict=True)],
+            [1 - reward for reward in rewards],
+        )
+        for (utterance, _, candidates, rewards), own in zip(new, scores, strict=True)
+    ]
+    if not (lists := instructive(lists, config.pairs, 0)):
+        return {}
+    return {ranker.KERNEL_FILE: Preferences(lists, kernel).ranker(config.cost, leaves).to_bytes()}
 
 
 def _lexical(judged: Sequence[Judged]) -> dict[str, float]:
     """Only the features of some good reading get a weight."""
     wanted = {
         name
-        for question, found, rewards in judged
+        for _, question, found, rewards in judged
         for candidate, reward in zip(found, rewards, strict=True)
         if 2 * reward > max(rewards)
         for name in question.lexical(candidate.form)
@@ -86,7 +122,7 @@ def _lexical(judged: Sequence[Judged]) -> dict[str, float]:
     def features(question: Question, candidate: Candidate) -> dict[str, float]:
         return {name: value for name, value in question.lexical(candidate.form).items() if name in wanted}
 
-    beams = (Beam([features(question, c) for c in found], rewards) for question, found, rewards in judged)
+    beams = (Beam([features(question, c) for c in found], rewards) for _, question, found, rewards in judged)
     return fit(beams, _LEXICAL_PENALTY)
 
 
@@ -95,7 +131,9 @@ def _judged(model: Model, parser: RerankedParser, examples: Sequence[Example]) -
     for example, beam in zip(examples, beams, strict=True):
         question, gold = Question(beam.utterance, parser.describer), example.answer_on(model.kb)
         results = [(c, executed[1]) for c in beam.candidates if (executed := parser.execute(c, question))]
-        yield Judged(question, [c for c, _ in results], [answer_f1(r.answer, gold) for _, r in results])
+        yield Judged(
+            beam.utterance, question, [c for c, _ in results], [answer_f1(r.answer, gold) for _, r in results]
+        )
 
 
 def _labelled(example: Example, kb: KnowledgeBase) -> Example:

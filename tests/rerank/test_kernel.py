@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from scanner.rerank.kernel import Support, TreeKernel
-from scanner.rerank.preference import Judged, Preferences, preference_gram
-from scanner.rerank.ranker import KernelRanker, Leaves, Reading
+from scanner.rerank.preference import Preferences, preference_gram
+from scanner.rerank.ranker import Judged, KernelRanker, Leaves, Reading
 from scanner.rerank.trees import Forest, Tree
 from scanner.text.lsa import WordSpace
 
@@ -42,7 +42,7 @@ def brute_force(kernel, left, right):
 
     def delta(a, b):
         if isinstance(a, str) and isinstance(b, str):
-            similarity = space.similarities(space.vectors_of([a]), space.vectors_of([b])).item()
+            similarity = np.dot(*space.vectors_of([a, b]))
             return mu * lam**2 * (1 if a == b else similarity)
         if isinstance(a, str) or isinstance(b, str) or a.label != b.label:
             return 0

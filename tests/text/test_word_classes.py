@@ -19,7 +19,7 @@ def text():
 def test_lsa_makes_words_of_one_kind_the_nearest(text):
     space = learn_lsa(text, 4)
     for kind in KINDS:
-        nearness = space.similarities(space.vectors_of(kind[:1]), space.vectors)[0]
+        nearness = space.vectors @ space.vectors_of(kind)[0]
         assert {space.words[n] for n in np.argsort(-nearness)[: len(kind)]} == set(kind)
     assert not space.vectors_of(["once"]).any()
 

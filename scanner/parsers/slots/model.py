@@ -13,8 +13,10 @@ from scanner.parsers.answer import Answer, Parse, Segment
 from scanner.parsers.model import BATCH
 from scanner.parsers.slots.answering import Answerers
 from scanner.parsers.slots.gazetteer import gazetteer_of
+from scanner.parsers.slots.reranker import HYPOTHESES, SlotReranker
 from scanner.parsers.slots.tagger import Tagger
 from scanner.parsers.structure import StructureModel
+from scanner.rerank.ranker import KERNEL_FILE, KernelRanker
 from scanner.slots.features import Words
 from scanner.slots.spans import MAX_WORDS, Hypothesis
 from scanner.slots.words import Extent, cut
@@ -27,7 +29,9 @@ class SlotModel(StructureModel):
         self, name: str, kb: KnowledgeBase | None, files: Mapping[str, bytes], training: dict[str, Any]
     ) -> None:
         super().__init__(name, kb, files, training)
-        self.tagger = Tagger(files, gazetteer_of(self.kb))
+        gazetteer, kernel = gazetteer_of(self.kb), files.get(KERNEL_FILE)
+        self.tagger = Tagger(files, gazetteer)
+        self.reranker = SlotReranker(KernelRanker.from_bytes(kernel), gazetteer) if kernel else None
         self._answerers = Answerers(self.kb if self.has_facts else None, files)
 
     def ask_many(self, questions: Iterable[str]) -> list[Answer]:
@@ -50,7 +54,10 @@ class SlotModel(StructureModel):
         return parses
 
     def best(self, sentences: Sequence[Words]) -> list[Hypothesis]:
-        return [hypotheses[0] for hypotheses in self.tagger.n_best(sentences, 1)]
+        lists = self.tagger.n_best(sentences, HYPOTHESES if self.reranker else 1)
+        return [
+            first for first, *_ in (map(self.reranker.rerank, sentences, lists) if self.reranker else lists)
+        ]
 
     def cut(self, text: str) -> list[Extent]:
         """Raises `LimitError` for a text that is too long."""

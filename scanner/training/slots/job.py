@@ -12,6 +12,7 @@ from scanner.parsers.slots.gazetteer import gazetteer_of
 from scanner.parsers.slots.model import SlotModel
 from scanner.training.request import Request
 from scanner.training.slots.frames import frame_files
+from scanner.training.slots.reranking import train_reranker
 from scanner.training.slots.tagger import train_tagger
 
 
@@ -28,12 +29,14 @@ def train(request: Request) -> Model:
         sentences, dev = hold_out(sentences, config.training.held_out)
     kb = None if request.kb is None else open_kb(request.kb)
     files = frame_files(request, sentences)
-    tagger = train_tagger(sentences, config, request.seed, request.progress, kb and gazetteer_of(kb))
+    how = sentences, config, request.seed, request.progress, gazetteer_of(kb) if kb else None
+    reranking, tagger = train_reranker(*how), train_tagger(*how)
     training = {
         "examples": len(sentences),
         "refitted": not dev,
+        "reranker": reranking.record,
         "seed": request.seed,
         "config": record(config),
         "seconds": round(time.perf_counter() - started, 1),
     }
-    return SlotModel(request.parser, kb, {**tagger.files, **files}, training)
+    return SlotModel(request.parser, kb, {**tagger.files, **files, **reranking.files}, training)
