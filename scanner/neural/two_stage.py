@@ -19,8 +19,6 @@ from scanner.neural.stack import StackLSTM
 
 _NEVER = -1e9
 _TINY = 1e-15
-_PRETRAINED_SCALE = 0.25
-"""Hundreds of inputs would otherwise move a word's vector far faster than its few features do."""
 
 
 class Encoding(NamedTuple):
@@ -83,6 +81,10 @@ class TwoStageNetwork(nn.Module):
         vectors = self.learned(learned) + self.from_label((self.features(labels) * shares[..., None]).sum(1))
         return vectors, self.to_symbol(vectors).T
 
+    def adapt(self, encoded: Tensor) -> Tensor:
+        """From what a pretrained encoder gives for some words, each read alone, to parts of their vectors."""
+        return self.from_encoder(nn.functional.normalize(encoded, dim=-1))
+
     def encode(
         self,
         features: Tensor,
@@ -96,12 +98,13 @@ class TwoStageNetwork(nn.Module):
 
         `features` is [questions, words, features], `actions` gives the symbol of each action, and
         `allowed` [questions, words, actions] is 1 where a word may become an action; in an open domain,
-        2 where it is also in the action's label. `pretrained` is what a pretrained encoder gives.
+        2 where it is also in the action's label. `pretrained` is what `adapt` gives for each word.
         """
         stack = self.config.stack_size
         words = self.features(features).sum(2)
-        read = words if pretrained is None else words + self.from_encoder(pretrained) * _PRETRAINED_SCALE
-        buffer = self._drop(self.buffer(self._drop(read), mirror))
+        if pretrained is not None:
+            words = words + pretrained
+        buffer = self._drop(self.buffer(self._drop(words), mirror))
         keys, values, pointers, context = self.read_buffer(buffer).split(
             [stack] * 3 + [self.config.symbol_size], -1
         )
@@ -163,7 +166,7 @@ class TwoStageNetwork(nn.Module):
         their posterior gives the gradient of the marginal likelihood.
         """
         vectors, outputs = self.symbols(batch["learned"], batch["labels"], batch["shares"])
-        features, pretrained = batch["features"], self.encoder(batch) if self.encoder else None
+        features, pretrained = batch["features"], self.pretrained(batch) if self.encoder else None
         if self.training and self.config.word_dropout:
             dropped = (torch.rand(features.shape, device=features.device) < self.config.word_dropout) & batch[
                 "droppable"
@@ -207,6 +210,12 @@ class TwoStageNetwork(nn.Module):
         if "priors" in batch:
             preferred = (batch["priors"].isfinite() & preferred).any(1)
         return (losses * posterior).sum() / len(preferred), preferred
+
+    def pretrained(self, batch: dict[str, Tensor]) -> Tensor:
+        """The encoder reads each word of a batch once. "spelled" counts them from 1, and is 0 for no word."""
+        assert self.encoder is not None
+        table = nn.functional.pad(self.adapt(self.encoder(batch)[:, 0]), (0, 0, 1, 0))
+        return nn.functional.embedding(batch["spelled"], table)
 
     def _drop(self, vectors: Tensor) -> Tensor:
         """Dropout. On a CPU, comparing uniform numbers is several times faster than PyTorch's own."""

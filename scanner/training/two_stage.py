@@ -24,6 +24,7 @@ from scanner.parsers.two_stage.inputs import (
     Arrays,
     Inputs,
     concept_labels,
+    spell,
     symbol_features,
     word_features,
 )
@@ -86,7 +87,8 @@ class Trainee:
         batch = _tensors(collate(pairs, self.inputs))
         if self.encoder:
             rows = [question.words for question, d in pairs for _ in range(1 + len(d.rivals))]
-            batch |= self.encoder.inputs(rows)
+            words, spelled = spell(rows)
+            batch |= self.encoder.inputs([[word] for word in words]) | _tensors({"spelled": spelled})
         return batch | {name: rows[batch.get("used", slice(None))] for name, rows in self.symbols.items()}
 
     def files(self, derivations: Sequence[Derivation]) -> dict[str, bytes]:
@@ -116,8 +118,11 @@ class Trainee:
             "allowed": (batch["allowed"], "questions words actions"),
             "vectors": (vectors, "symbols ."),
         }
+        graphs = {}
         if self.encoder:
-            question["pretrained"] = (self.encoder(batch), "questions words .")
+            question["pretrained"] = (network.pretrained(batch), "questions words .")
+            word = {"encoded": (self.encoder(batch)[0, 0], ".")}
+            graphs["adapt.onnx"] = export(network, network.adapt, word, ["adapted"])
 
         def encode(*args: torch.Tensor) -> tuple[torch.Tensor, ...]:
             bottom, encoding, _ = network.encode(*args)
@@ -138,7 +143,7 @@ class Trainee:
             for name, array in self.symbols.items()
         }
         pair = {"parent": (vectors[0], "."), "children": (vectors[1], ".")}
-        return {
+        return graphs | {
             "symbols.onnx": export(network, network.symbols, symbols, ["vectors", "outputs"]),
             "compose.onnx": export(network, network.stack.compose, pair, ["item"]),
             "encode.onnx": export(network, encode, question, ["bottom", *ENCODING]),

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scanner.parsers.encoder import WordEncoder
-from scanner.parsers.runtime import Graph
-from scanner.parsers.two_stage.inputs import Inputs, Question
+from scanner.parsers.runtime import open_graph
+from scanner.parsers.two_stage.inputs import Inputs, Question, spell
 from scanner.transition.search import Choices, Hypothesis
 from scanner.transition.tree_system import State, Subtree
 
-GRAPHS = ("symbols", "compose", "encode", "step")
+_GRAPHS = ("symbols", "compose", "encode", "step")
 ENCODING = ("keys", "values", "pointers", "padding", "grounding")
 
 Vector = NDArray[np.float32]
@@ -24,11 +24,28 @@ Vector = NDArray[np.float32]
 class Network:
     """The graphs, and what they give that does not depend on the question."""
 
-    def __init__(self, graphs: Mapping[str, Graph], inputs: Inputs, encoder: WordEncoder | None) -> None:
-        self.graphs, self.inputs, self.encoder = graphs, inputs, encoder
-        self.vectors, self._outputs = graphs["symbols"](inputs.symbols())
+    def __init__(self, files: Mapping[str, bytes], inputs: Inputs) -> None:
+        self.inputs, self.encoder = inputs, WordEncoder.of(files)
+        names = (*_GRAPHS, "adapt") if self.encoder else _GRAPHS
+        self.graphs = {name: open_graph(files[f"{name}.onnx"]) for name in names}
+        self.vectors, self._outputs = self.graphs["symbols"](inputs.symbols())
+        self.encoded = lru_cache(maxsize=1 << 12)(self._encoded)
+        self._adapted = lru_cache(maxsize=1 << 14)(self._adapt)
         self.item = lru_cache(maxsize=1 << 14)(self._item)
         self.stage_one = lru_cache(maxsize=64)(self._stage_one)
+
+    def pretrained(self, questions: Sequence[Question]) -> Vector:
+        """The `pretrained` argument of the network's `encode`."""
+        words, spelled = spell([question.words for question in questions])
+        rows = list(map(self._adapted, words))
+        return np.array([np.zeros_like(rows[0]), *rows])[spelled]
+
+    def _encoded(self, word: str) -> Vector:
+        assert self.encoder is not None
+        return self.encoder([[word]])[0, 0].copy()
+
+    def _adapt(self, word: str) -> Vector:
+        return self.graphs["adapt"]({"encoded": self.encoded(word)})[0]
 
     def _item(self, subtree: Subtree) -> Vector:
         symbol, children = subtree
@@ -50,7 +67,7 @@ class Decoder:
         self.network, self.questions = network, questions
         batch = network.inputs.batch(questions)
         if network.encoder:
-            batch["pretrained"] = network.encoder([question.words for question in questions])
+            batch["pretrained"] = network.pretrained(questions)
         self._bottoms, *encoded = network.graphs["encode"](batch | {"vectors": network.vectors})
         self._encoding = dict(zip(ENCODING, encoded, strict=True))
         self._actions = list(batch["actions"])

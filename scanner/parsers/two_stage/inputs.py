@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +38,7 @@ class Slot(NamedTuple):
 
 class Question(NamedTuple):
     words: list[str]
+    """What a pretrained encoder reads. A mention is blank, so that no name is learned."""
     features: list[tuple[int, ...]]
     slots: list[Slot]
     scope: Scope | None = None
@@ -99,7 +101,7 @@ class Inputs:
             features.append(self._numbers(word_features(word)) if word.referents else self._plain(word.text))
             for referent in word.referents:
                 slots.append(Slot(position, self.system.numbers[referent.symbol, 0], referent.form))
-        words = [word.text for word in utterance.words]
+        words = ["" if word.referents else word.text for word in utterance.words]
         if scope is None:
             return Question(words, features, slots)
         relations, labelled = scope.actions[scope.first_relation :], []
@@ -161,6 +163,16 @@ class Inputs:
     def _numbers(self, names: Sequence[str]) -> tuple[int, ...]:
         known = self.features
         return (known.get(names[0], UNKNOWN), *[known[name] for name in names[1:] if name in known])
+
+
+def spell(texts: Sequence[Sequence[str]]) -> tuple[list[str], NDArray[np.int64]]:
+    """The different words of some texts, and the number of each among those, from 1; 0 for a blank.
+
+    As in `Question.features`, place 0 of a text is no word.
+    """
+    words = list(dict.fromkeys(filter(None, chain.from_iterable(texts)))) or ["?"]
+    numbers = {word: number for number, word in enumerate(["", *words])}
+    return words, padded([[0, *map(numbers.__getitem__, text)] for text in texts])
 
 
 def padded(rows: Sequence[Sequence[int]]) -> NDArray[np.int64]:

@@ -15,17 +15,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scanner.config import SearchConfig
-from scanner.errors import LimitError, ModelError
+from scanner.errors import ModelError
 from scanner.funql.language import Language
 from scanner.funql.tree import Call, Form
 from scanner.grounding.coverage import Coverage, OpenCoverage, Usage
 from scanner.grounding.reach import Limits, Reach
 from scanner.grounding.utterance import Utterance
 from scanner.kb.knowledge_base import KnowledgeBase
-from scanner.parsers.encoder import WordEncoder
 from scanner.parsers.parser import Candidate, Interpretation, Link
-from scanner.parsers.runtime import open_graph
-from scanner.parsers.two_stage.decoder import GRAPHS, Decoder, Network
+from scanner.parsers.two_stage.decoder import Decoder, Network
 from scanner.parsers.two_stage.inputs import Inputs, Question, concept_labels
 from scanner.parsers.two_stage.stand_ins import SimilarWords, synonyms
 from scanner.transition.scope import Scope
@@ -77,13 +75,14 @@ class TwoStageParser:
             raise ModelError("an open-domain parser needs its knowledge base")
         self.reach = Reach(kb, trained.reach) if kb and trained.reach else None
         self.inputs = Inputs(self.system, trained.features, trained.symbols)
-        graphs, encoder = {name: open_graph(files[f"{name}.onnx"]) for name in GRAPHS}, WordEncoder.of(files)
-        self.network = Network(graphs, self.inputs, encoder)
+        self.network = Network(files, self.inputs)
         self.coverage = (OpenCoverage if trained.reach else Coverage)(
             trained.usage, concept_labels(self.system.symbols), synonyms if alone else lambda _: ()
         )
         self.knows = self.coverage.knows
-        self.similar = SimilarWords(encoder, self.coverage.meaningful()) if encoder else None
+        self.similar = SimilarWords(
+            self.network.encoded, self.coverage.meaningful() if self.network.encoder else ()
+        )
 
     def files(self) -> Mapping[str, bytes]:
         return self._files
@@ -96,7 +95,7 @@ class TwoStageParser:
             if len(unknown) == 1 and (guess := self._guessed(utterance, unknown[0])):
                 known, unknown, corrected = guess[0], [], [*corrected, (unknown[0], guess[1])]
             results.append(Interpretation(utterance, (), unknown, corrected))
-            if known.words and not unknown and self._fits(known):
+            if known.words and not unknown:
                 readable[number] = known
         # A wider search is tried only where the usual one found nothing that accounts for every word.
         search, floor = self.search, math.log(self.search.min_confidence or 1e-12)
@@ -116,23 +115,14 @@ class TwoStageParser:
                 results[number] = replace(results[number], unplaced=self._unplaced(utterance))
         return results
 
-    def _fits(self, utterance: Utterance) -> bool:
-        """Whether the pretrained encoder, if there is one, can read so many pieces of words."""
-        try:
-            if self.network.encoder:
-                self.network.encoder.pieces([word.text for word in utterance.words])
-        except LimitError:
-            return False
-        return True
-
     def _guessed(self, utterance: Utterance, unknown: str) -> tuple[Utterance, str] | None:
         """The utterance with a similar word for the unknown one, and that word.
 
         It must give the very form that the network expects with a blank in that place.
         """
         word = next(word for word in utterance.words if utterance.typed(word) == unknown)
-        similar = self.similar(word.text) if self.similar and not unknown.istitle() else []
-        if not (similar and self._fits(utterance)):
+        similar = [] if unknown.istitle() else self.similar(word.text)
+        if not similar:
             return None
         readings = []
         for text in similar:

@@ -6,13 +6,12 @@ The English tables give synonyms. A pretrained encoder gives similar words, but 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from scanner.parsers.encoder import WordEncoder
 from scanner.parsers.grammar.wording import Wording, lemma, wording
 from scanner.text.wording import FUNCTION_WORDS
 
@@ -41,8 +40,8 @@ def synonyms(word: str) -> Iterator[str]:
 
 
 class SimilarWords:
-    def __init__(self, encoder: WordEncoder, known: Iterable[str]) -> None:
-        self._encoder = encoder
+    def __init__(self, encoded: Callable[[str], NDArray[np.float32]], known: Iterable[str]) -> None:
+        self._encoded = encoded
         self._known = [word for word in known if word not in FUNCTION_WORDS]
 
     def __call__(self, word: str) -> list[str]:
@@ -59,7 +58,7 @@ class SimilarWords:
         return self._embedded(self._known)
 
     def _embedded(self, words: list[str]) -> NDArray[np.float32]:
-        vectors = self._encoder([[word] for word in words])[:, 0]
+        vectors = np.array(list(map(self._encoded, words)))
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 

@@ -20,18 +20,15 @@ def test_an_adjective_stands_only_for_the_same_end_and_degree_of_its_scale():
     assert list(synonyms("without")) == []
 
 
-class Alike:
-    """An encoder to which all words of one initial are the same."""
-
-    def __call__(self, texts):
-        return np.eye(26, dtype=np.float32)[[[ord(words[0][0]) - ord("a")] for words in texts]]
+def by_initial(word):
+    return np.eye(26)[ord(word[0]) - ord("a")]
 
 
 @pytest.mark.parametrize(
     ("word", "similar"), [("tarns", ["towns"]), ("xylophones", []), ("tiniest", []), ("unused", [])]
 )
 def test_similar_words_leave_out_what_may_be_an_opposite(word, similar):
-    assert SimilarWords(Alike(), ["towns", "area", "used"])(word) == similar
+    assert SimilarWords(by_initial, ["towns", "area", "used"])(word) == similar
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +53,3 @@ def test_a_similar_word_stands_in_only_if_the_rest_of_the_question_expects_it(pr
     assert (result.answer, result.message) == ([1], 'took "hamlets" for "towns"')
     model.parser.similar = lambda word: ["area"]
     assert model.ask("how many hamlets are on Brel").unplaced == ["hamlets"]
-
-
-def test_a_question_too_long_for_the_encoder_is_refused(pretrained):
-    assert scanner.load(pretrained).ask("population " * 90).status == "not_understood"
