@@ -27,7 +27,7 @@ class TrainingConfig(Section, frozen=True):
     swapped: Amount = 2.0
     """Examples made by swapping a phrase, likewise."""
     grafted: Amount = 0.0
-    """Examples made by putting a fragment of one in the place of a fragment of another, likewise."""
+    """Examples made by putting a fragment of one in the place of another's, given 100 examples or more."""
     synthesised: Count = 25_000
     """Questions made from the schema; fewer, the more examples there are. Not with --data."""
     open_domain: bool = False

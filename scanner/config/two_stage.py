@@ -16,5 +16,7 @@ class NetworkConfig(Section, frozen=True):
     """Keeps some probability on every legal action, so that the beam has alternatives."""
     lexical_weight: Amount = 0.5
     """How far a chosen word must account for its symbol out of context."""
+    parsimony: Amount = 0.0
+    """Among the forms that account for every word, what each node costs, in log-probability."""
     glove: File = ""
     """A GloVe text file to start the word vectors from, relative to this file."""

@@ -38,6 +38,8 @@ Recombination = Callable[
 _POOLED_EPOCHS = 8
 """Recombined examples are made for this many epochs, and drawn from afresh for each."""
 _MAX_POOL = 20_000
+_MIN_ALIGNED = 100
+"""Fewer examples do not show which word stands for which symbol, as grafting needs."""
 _MIN_HELD_OUT, _MAX_HELD_OUT = 10, 500
 _MAX_REPEATS = 50
 _MAX_KNOWN = 2_000
@@ -89,7 +91,8 @@ class Corpus:
         swaps = self._recombined(swapped, sources, config.swapped)
         sources = sources + swaps[: len(sources)]
         nests = self._recombined(nested, sources, config.nested)
-        grafts = self._recombined(grafted, sources + nests[: len(sources) // 2], config.grafted)
+        aligned = sources + nests[: len(sources) // 2] if len(self.given) >= _MIN_ALIGNED else []
+        grafts = self._recombined(grafted, aligned, config.grafted)
         self._pool = swaps + nests + grafts
         # Real examples count for more than synthesised ones: they are repeated to make a fifth of an epoch.
         self._repeats = min(max(len(self.synthetic) // (4 * len(self.given) or 1), 1), _MAX_REPEATS)

@@ -1,12 +1,13 @@
 """New examples from old: a fragment of one takes the place of a fragment of another, to any depth.
 
 "How many [rivers in Ohio]" and "the area of the [states that border Utah]" give "How many states that border
-Utah". Hosts and fragments are drawn evenly over their wordings, so a rare shape counts like a common one.
+Utah". A wording counts once however often it was met, and one that has a rare symbol is drawn more often.
 """
 
 import random
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from scanner.funql.language import Language
@@ -44,14 +45,25 @@ def grafted(
         return
     stock = _Stock(examples, language, rng)
     failures = 0
-    while stock.hosts and failures < _PATIENCE:
-        texts, form = stock.graft(rng.choice(rng.choice(stock.hosts)), _MAX_DEPTH)
+    while stock.hosts.wordings and failures < _PATIENCE:
+        texts, form = stock.graft(stock.hosts.draw(rng), _MAX_DEPTH)
         constants = [part for part in subforms(form) if _is_constant(part, language)]
         if 0 < len(texts) <= _MAX_WORDS and len(set(constants)) == len(constants) and language.type_of(form):
             failures = 0
             yield " ".join(texts), form
         else:
             failures += 1
+
+
+class _Urn:
+    def __init__(self, wordings: Iterable[list[_Piece]], uses: Mapping[str, int]) -> None:
+        """Each of the `wordings` lists the pieces that differ only in their names."""
+        self.wordings = list(wordings)
+        rarest = (min(uses[symbol] for symbol in _symbols(alike[0].form)) for alike in self.wordings)
+        self._totals = list(accumulate(count**-0.5 for count in rarest))
+
+    def draw(self, rng: random.Random) -> _Piece:
+        return rng.choice(rng.choices(self.wordings, cum_weights=self._totals)[0])
 
 
 class _Stock:
@@ -72,16 +84,17 @@ class _Stock:
                 piece, root = _part(whole, fragment), _root(fragment.form)
                 by_root[root][_wording(piece)].append(piece)
                 roots[self._place(fragment)][root] = None
-        self.hosts = list(hosts.values())
+        uses = Counter(symbol for _, form in examples for symbol in _symbols(form))
+        self.hosts = _Urn(hosts.values(), uses)
         self._fillers = {
-            place: [alike for root in names for alike in by_root[root].values()]
+            place: _Urn((alike for root in names for alike in by_root[root].values()), uses)
             for place, names in roots.items()
         }
 
     def graft(self, host: _Piece, depth: int) -> tuple[tuple[str, ...], Form]:
         """The host with one of its fragments replaced; no words if the one drawn does not fit."""
         hole = self.random.choice(host.holes)
-        filler = self.random.choice(self.random.choice(self._fillers[self._place(hole)]))
+        filler = self._fillers[self._place(hole)].draw(self.random)
         # What follows a long phrase would be read as part of it, unless a name closes it.
         if not (hole.last or filler.words[-1].referents or len(filler.words) <= _SHORT):
             return (), host.form
@@ -115,6 +128,10 @@ def _part(whole: _Piece, part: Fragment) -> _Piece:
 
 def _wording(piece: _Piece) -> tuple[str, ...]:
     return tuple(word.referents[0].symbol if word.referents else word.text for word in piece.words)
+
+
+def _symbols(form: Form) -> set[str]:
+    return set(map(_root, subforms(form)))
 
 
 def _root(form: Form) -> str:

@@ -102,7 +102,14 @@ class Trainee:
         reach = (
             Limits(self.config.training.hops, self.config.training.backward) if self.system.scoped else None
         )
-        trained = Trained(self.features, list(self.system.numbers), usage, self.config.search, reach)
+        trained = Trained(
+            self.features,
+            list(self.system.numbers),
+            usage,
+            self.config.search,
+            reach,
+            self.config.network.parsimony,
+        )
         sample = self.batch([derivations[0]._replace(rivals=())] * 2)
         files = {"parser.json": msgspec.json.encode(trained)} | self._graphs(sample)
         return files | (self.encoder.files() if self.encoder else {})

@@ -49,6 +49,7 @@ class Trained(Struct, frozen=True):
     search: SearchConfig
     reach: Limits | None = None
     """In an open domain, how far from a mention a form may go."""
+    parsimony: float = 0.0
 
 
 class TwoStageParser:
@@ -69,7 +70,7 @@ class TwoStageParser:
         """
         self._files = files
         trained = msgspec.json.decode(files["parser.json"], type=Trained)
-        self.search = trained.search
+        self.search, self._parsimony = trained.search, trained.parsimony
         self.system = TreeSystem(language, inventory(language, trained.symbols), scoped=bool(trained.reach))
         if trained.reach and kb is None:
             raise ModelError("an open-domain parser needs its knowledge base")
@@ -170,7 +171,8 @@ class TwoStageParser:
         symbols, slots = self.system.symbols, decoder.questions[source].slots
         candidates: list[Candidate] = []
         unplaced: list[str] = []
-        for hypothesis in hypotheses:
+        ceiling = 1.0
+        for hypothesis in sorted(hypotheses, key=lambda h: self._parsimony * h.state.nodes - h.score):
             steps = hypothesis.history()
             nodes: list[Name | Form] = [("answer", 1)]
             names, constants = [], []
@@ -184,13 +186,14 @@ class TwoStageParser:
                     constants.append(slot.form)
                 names.append(symbol.concept)
             dropped = self.coverage.unplaced(utterance, Counter(names), constants)
-            confidence = min(math.exp(hypothesis.score), 1.0)
             if dropped != []:
                 unplaced = unplaced or dropped or []
                 continue
             form = build(nodes)
             if any(form == other.form for other in candidates):
                 continue
+            # A longer form that was passed over for a shorter one is no surer than that.
+            confidence = ceiling = min(math.exp(hypothesis.score), ceiling)
             if len(candidates) < self.explained:
                 words = [decoder.word(source, step) for step in steps]
                 candidates.append(self._explained(form, confidence, utterance, nodes, words))
