@@ -121,23 +121,17 @@ class TwoStageParser:
 
         It must give the very form that the network expects with a blank in that place.
         """
-        word = next(word for word in utterance.words if utterance.typed(word) == unknown)
-        similar = [] if unknown.istitle() else self.similar(word.text)
-        if not similar:
-            return None
-        readings = []
-        for text in similar:
-            words = tuple(replace(w, text=text) if w is word else w for w in utterance.words)
-            readings.append(self.coverage.in_known_words(replace(utterance, words=words))[0])
-        blank = tuple(replace(w, text="") if w.start == word.start else w for w in readings[0].words)
-        decoder = Decoder(
-            self.network, list(map(self.question, [replace(utterance, words=blank), *readings]))
-        )
-        found = beam_search([self.system.start()] * (1 + len(readings)), decoder, 3, 1, math.log(_EXPECTED))
-        expected, *others = ([step.action for best in beam[:1] for step in best.history()] for beam in found)
-        if not expected or expected not in others:
-            return None
-        return readings[others.index(expected)], similar[others.index(expected)]
+        start, text = next((w.start, w.text) for w in utterance.words if utterance.typed(w) == unknown)
+        search, floor = self.search, math.log(_EXPECTED)
+        for similar in [] if unknown.istitle() else self.similar(text):
+            reading = self.coverage.in_known_words(_reworded(utterance, start, similar))[0]
+            blank = Decoder(self.network, [self.question(_reworded(reading, start, ""))])
+            (found,) = beam_search([self.system.start()], blank, search.beam, search.margin, floor)
+            expected, _ = self._covering(reading, blank, 0, found[:1], 1)
+            ((given, _),) = self._searched(search.beam, search.margin, _LOWEST_SCORE, 1, [reading])
+            if expected and given and expected[0].form == given[0].form:
+                return reading, similar
+        return None
 
     def _searched(
         self, width: int, margin: float, floor: float, limit: int, batch: Sequence[Utterance]
@@ -219,6 +213,11 @@ class TwoStageParser:
             ungrounded.append((text, arity) if arity else Call(text))
             links.append(Link(typed, name, place, (word.start, word.end) if word else None))
         return Candidate(form, confidence, build(ungrounded), tuple(links))
+
+
+def _reworded(utterance: Utterance, start: int, text: str) -> Utterance:
+    words = (replace(word, text=text) if word.start == start else word for word in utterance.words)
+    return replace(utterance, words=tuple(words))
 
 
 def _each(job: Callable[[A], B], items: Sequence[A]) -> list[B]:

@@ -41,7 +41,7 @@ def pretrained(tiny, tiny_encoder, tmp_path_factory):
 
 def test_a_pretrained_encoder_answers_without_torch(pretrained):
     code = "import sys, scanner\n"
-    "print(scanner.load(sys.argv[1]).ask('area of Corv').answer, 'torch' in sys.modules)"
+    code += "print(scanner.load(sys.argv[1]).ask('area of Corv').answer, 'torch' in sys.modules)"
     run = subprocess.run([sys.executable, "-c", code, pretrained], capture_output=True, text=True, check=True)
     assert run.stdout == "[30] False\n"
 
