@@ -11,9 +11,10 @@ Layers = Annotated[int, Meta(ge=1, le=24)]
 
 
 class GraphConfig(Section, frozen=True):
-    layout: Literal["flat", "nested"] = "flat"
-    """"flat" generates the nodes in the order of the text, and finds every edge by biaffine attention.
-    "nested" generates a spanning tree from the top down, and finds only reentrant edges that way."""
+    layout: Literal["auto", "flat", "nested"] = "auto"
+    """With "flat", nodes are generated in the order of the text, and biaffine attention finds all edges.
+    With "nested", a spanning tree is generated from the top down, and it finds only reentrant edges.
+    With "auto", it is nested if the leaves have anchors and the nodes above them do not."""
     anchors: bool = True
     """Learn the anchors that the examples have. Without any, nodes are aligned to words by their labels."""
     ignored_properties: tuple[str, ...] = ()

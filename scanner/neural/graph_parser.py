@@ -107,7 +107,7 @@ class NodeDecoder(nn.Module):
 
     def forward(self, text: Tensor, lengths: Tensor, views: Tensor) -> tuple[Tensor, Tensor]:
         """With gold steps: each step's state, and its log-probabilities of the words."""
-        view = View(*views.unbind(-1))  # type: ignore[arg-type]
+        view = View(*views.unbind(-1))
         steps, bias, distances = self._inputs(text, lengths, view)
         states = self.transformer(steps, text, bias)
         return states, self._point(states, text, view, distances, self._opened(text, view).cumsum(1))
@@ -120,7 +120,7 @@ class NodeDecoder(nn.Module):
         `past` starts with the row of the cache that each hypothesis continues.
         """
         used, *cache = (part.index_select(0, past[0]) for part in past[1:])
-        view = View(*views.unbind(-1))  # type: ignore[arg-type]
+        view = View(*views.unbind(-1))
         steps, bias, distances = self._inputs(text, lengths, view)
         states, cache = self.transformer.step(steps, text, bias, cache)
         used = used.reshape(distances.shape) + self._opened(text, view)
@@ -142,7 +142,7 @@ class NodeDecoder(nn.Module):
         evidence = weights[:, 0].index_select(0, grades.flatten()).reshape(grades.shape)
         return (self.label(torch.cat([states, words], -1)) + evidence).log_softmax(-1)
 
-    def _inputs(self, text: Tensor, lengths: Tensor, view: View) -> tuple[Tensor, Tensor, Tensor]:
+    def _inputs(self, text: Tensor, lengths: Tensor, view: View[Tensor]) -> tuple[Tensor, Tensor, Tensor]:
         rules, counts = self.rules, MAX_COUNT + 1
         words = torch.stack([view.word, view.word + 1, view.parent_word, view.sibling_word], -1)
         symbols = [view.rule, view.parent_rule + rules, view.sibling_rule + 2 * rules]
@@ -154,10 +154,12 @@ class NodeDecoder(nn.Module):
         bias = self.nearness(distances).permute(0, 3, 1, 2) + padding[:, None, None]
         return self.dropout(steps), bias, distances
 
-    def _opened(self, text: Tensor, view: View) -> Tensor:
+    def _opened(self, text: Tensor, view: View[Tensor]) -> Tensor:
         return ((_places(text)[:, None] == view.word[:, :, None]) & (view.rule > 0)[:, :, None]).long()
 
-    def _point(self, states: Tensor, text: Tensor, view: View, distances: Tensor, used: Tensor) -> Tensor:
+    def _point(
+        self, states: Tensor, text: Tensor, view: View[Tensor], distances: Tensor, used: Tensor
+    ) -> Tensor:
         places = _places(text)
         features = [distances, self.distance.between(view.parent_word, places), used.clamp(max=4)]
         barred = (places[:, None] < view.lowest[:, :, None]) | (places[:, None] > view.highest[:, :, None])
@@ -272,7 +274,7 @@ class GraphNetwork(nn.Module):
         found = joined[reached].gather(1, sources.argmax(-1, keepdim=True))[:, 0]
         row, source, target, link = batch["links"].unbind(-1)
         flat, width = vectors.flatten(0, 1), vectors.shape[1]
-        pair = (embedding(row * width + node, flat) for node in (source, target))
-        names = relater.name(*pair, words[row, target] - words[row, source])  # type: ignore[call-arg]
+        start, end = (embedding(row * width + node, flat) for node in (source, target))
+        names = relater.name(start, end, words[row, target] - words[row, source])
         loss = loss + cross_entropy(names, link, reduction="sum")
         return loss, torch.cat([found, names.argmax(-1) == link])

@@ -8,7 +8,7 @@ Words are counted from 1. Word 0 is for a node that rests on no word, and the wo
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
 
@@ -16,8 +16,14 @@ CLOSE = 0
 """The rule of a step that closes a node. It is also the rule of the root, which holds the graph's parts."""
 ANY = -1
 """The arity of a node that is closed by a step."""
+MAX_NODES = 1_000
+SPARE_NODES = 16
 MAX_COUNT = 15
 """Depths and ranks above this look alike to the network."""
+
+
+N = TypeVar("N")
+"""A number, or in the network a tensor of them."""
 
 
 class Open(Struct, frozen=True, gc=False):
@@ -44,19 +50,19 @@ class State(Struct, frozen=True, gc=False):
     finished: bool = False
 
 
-class View(NamedTuple):
+class View(NamedTuple, Generic[N]):
     """What the network sees of a state. The next word must be from `lowest` to `highest`."""
 
-    word: int
-    rule: int
-    parent_word: int
-    parent_rule: int
-    sibling_word: int
-    sibling_rule: int
-    depth: int
-    rank: int
-    lowest: int
-    highest: int
+    word: N
+    rule: N
+    parent_word: N
+    parent_rule: N
+    sibling_word: N
+    sibling_rule: N
+    depth: N
+    rank: N
+    lowest: N
+    highest: N
 
 
 class Grammar(Struct, frozen=True):
@@ -67,14 +73,13 @@ class Grammar(Struct, frozen=True):
     wordless: bool
     """Whether a node may rest on no word."""
     nodes_a_word: float
-    """With `spare_nodes`, the size at which a graph is closed whatever the network says."""
-    spare_nodes: int = 16
+    """With `SPARE_NODES`, the size at which a graph is closed whatever the network says."""
 
-    def view(self, state: State) -> View:
+    def view(self, state: State) -> View[int]:
         top, end = state.top, state.words + 1
         lowest = max(state.word if self.in_order else 0, not self.wordless)
         may_close = self.arities[top.rule] == ANY and state.nodes > 0
-        if state.nodes >= self.nodes_a_word * state.words + self.spare_nodes:
+        if state.nodes >= min(self.nodes_a_word * state.words + SPARE_NODES, MAX_NODES):
             lowest, may_close = end, True
         return View(
             state.word,
@@ -103,7 +108,7 @@ class Grammar(Struct, frozen=True):
 
 
 class Step(NamedTuple):
-    view: View
+    view: View[int]
     word: int
     rule: int
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from scanner.transition.pgn import ANY, CLOSE, Grammar, State, node_rows, oracle
+from scanner.transition.pgn import ANY, CLOSE, SPARE_NODES, Grammar, State, node_rows, oracle
 
 OPERATOR, NUMBER, LIST = 1, 2, 3
 
@@ -42,7 +42,7 @@ def test_any_legal_steps_finish_with_a_node_and_within_the_limit(root):
             word = chance.randint(view.lowest, view.highest)
             rule = CLOSE if word == 4 else chance.choice([OPERATOR, OPERATOR, NUMBER, LIST])
             state, steps = system.advance(state, word, rule), steps + 1
-        assert 1 <= state.nodes <= 3 + system.spare_nodes
+        assert 1 <= state.nodes <= 3 + SPARE_NODES
         assert steps <= 2 * state.nodes + 1
 
 

@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 
 from scanner.parsers.graph.inventory import Inventory
 from scanner.parsers.runtime import Graph
-from scanner.transition.pgn import CLOSE, State
+from scanner.transition.pgn import CLOSE, State, View
 from scanner.transition.search import Choices, Hypothesis, beam_search
 
 Nodes = list[tuple[int, int, int]]
 """Each node's word, rule, and parent's number or -1."""
-_FLOOR = -9000.0
-"""A step that the grammar bars scores less than this, and no legal sequence does."""
+_BARRED = -5000.0
+"""A step that the grammar bars scores less than this."""
+_FLOOR = -1e30
 
 
 class _Scorer:
@@ -24,7 +25,7 @@ class _Scorer:
         self.grammar, self.step, self.all_texts, self.texts = inventory.grammar, step, texts, texts
         self.rules, config = 1 + len(inventory.rules), inventory.config
         empty = np.zeros((1, config.heads, 0, config.size // config.heads), np.float32)
-        self.cache = {"used": np.zeros((1, texts["text"].shape[1]), np.int64)}
+        self.cache: dict[str, NDArray[Any]] = {"used": np.zeros((1, texts["text"].shape[1]), np.int64)}
         self.cache |= {f"past_{number}": empty for number in range(2 * config.layers)}
 
     def score(
@@ -32,9 +33,10 @@ class _Scorer:
     ) -> Choices:
         if len(inputs) < len(self.texts["text"]):
             self.texts = {name: array[inputs] for name, array in self.all_texts.items()}
-        width, views, continued = max(map(len, beams)), [], []
+        width, continued = max(map(len, beams)), []
+        views: list[View[int]] = []
         for beam in beams:
-            for hypothesis in (*beam, *beam[-1:] * (width - len(beam))):
+            for hypothesis in (*beam, *[beam[-1]] * (width - len(beam))):
                 hypothesis.memory = len(views)
                 views.append(self.grammar.view(hypothesis.state))
                 continued.append(hypothesis.parent.memory if hypothesis.parent else 0)
@@ -42,7 +44,7 @@ class _Scorer:
         feed["continued"] = np.array(continued, np.int64)
         scores, actions, *cache = self.step(self.texts | self.cache | feed)
         self.cache = dict(zip(self.cache, cache, strict=True))
-        return scores.tolist(), actions.tolist()
+        return np.where(scores < _BARRED, -np.inf, scores).tolist(), actions.tolist()
 
     def advance(self, source: int, state: State, action: int) -> State | None:
         return self.grammar.advance(state, *divmod(action, self.rules))

@@ -14,6 +14,8 @@ Scores = NDArray[np.float64]
 Pair = tuple[int, int]
 """A source and a target."""
 _NEVER = -1e12
+_MAX_EDGES_A_NODE = 10
+"""On average. It keeps the graph of a text unlike any in training from having every edge."""
 
 
 def choose_edges(
@@ -23,7 +25,9 @@ def choose_edges(
     inner = np.setdiff1d(np.arange(len(scores)), leaves) if leaves else np.arange(len(scores))
     pairs = [(parents[n] if parents else int(inner[1 + scores[n, inner[1:]].argmax()]), n) for n in leaves]
     scores = scores[inner[:, None], inner]
-    joined = (scores > 0) & (not shape.tree)
+    most = _MAX_EDGES_A_NODE * len(scores)
+    least = max(np.partition(scores, -most, axis=None)[-most], 0) if most < scores.size else 0
+    joined = (scores > least) & (not shape.tree)
     joined[0] = False
     if shape.one_top:
         joined[:, 0] = False

@@ -63,8 +63,8 @@ def _grammar(outlines: Sequence[Outline], rules: list[Rule], chosen: list[list[i
     seen: dict[int, Counter[int]] = defaultdict(Counter)
     for outline, its_rules in zip(outlines, chosen, strict=True):
         children = Counter(item.parent for item in outline.items)
-        for number, rule in enumerate([CLOSE, *its_rules], ROOT):
-            seen[rule][children[number]] += 1
+        for item, number in enumerate([CLOSE, *its_rules], ROOT):
+            seen[number][children[item]] += 1
     arities = [1 if not flat and list(seen[CLOSE]) == [1] else ANY]
     for number, rule in enumerate(rules, 1):
         fixed = len(seen[number]) == 1 and seen[number].total() >= _MIN_ARITY

@@ -10,11 +10,11 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from scanner.config import Config, Progress, record
+from scanner.config import Config, Progress, changed, record
 from scanner.data.examples import Example as Question
 from scanner.data.examples import hold_out
 from scanner.data.graphs import read_graph_examples, read_graphs
-from scanner.errors import DataError
+from scanner.errors import DataError, LimitError
 from scanner.graphs.graph import Graph, located
 from scanner.graphs.mrp import from_mrp
 from scanner.neural.graph_parser import GraphNetwork, Sizes
@@ -25,13 +25,15 @@ from scanner.training.graph.alignment import align
 from scanner.training.graph.batches import Encoder, Example, batch_of, grouped
 from scanner.training.graph.counting import count_inventory
 from scanner.training.graph.exporting import files_of
-from scanner.training.graph.outline import Outline, flattened, outline_of
+from scanner.training.graph.outline import Outline, flattened, outline_of, usual_layout
 from scanner.training.loop import Pending, fit, reporter, seeded
 from scanner.training.request import Request
+from scanner.transition.pgn import MAX_NODES
 
 _USUAL_EPOCHS = 30
 _MIN_STEPS = 300
 _MAX_CHECKED = 300
+_FROZEN_WORDS = 5_000
 _MIN_BATCHES = 4
 """However few the examples, an epoch has this many batches."""
 
@@ -73,6 +75,10 @@ def train_model(
         pretrained = PretrainedEncoder(config.encoder) if config.encoder.pretrained else None
         given_size = pretrained.size if pretrained else 0
         network = GraphNetwork(sizes_of(inventory), config.graph, pretrained, given_size)
+        if pretrained:
+            # Its frozen layers keep what they give, and are faster on large batches.
+            for group in grouped([*examples, *checks], _FROZEN_WORDS, chance):
+                pretrained.inputs([example.words for example in group])
         held = [batch_of(group, pretrained) for group in grouped(checks, words, chance)]
 
         def epoch() -> list[Pending]:
@@ -97,6 +103,8 @@ def prepare(
 ) -> tuple[Inventory, list[Example], list[Example]]:
     """The inventory of the graphs, their examples, and those of the held-out graphs that it covers."""
     anchored = config.graph.anchors and any(node.anchors for graph in graphs for node in graph.nodes)
+    if config.graph.layout == "auto":
+        config = changed(config, [{"graph": {"layout": usual_layout(graphs)}}])
     outlines, others = (_outlines(part, config, anchored) for part in (graphs, held_out))
     align(outlines, others, config.graph)
     if config.graph.layout == "flat":
@@ -126,4 +134,6 @@ def _outlines(graphs: Sequence[Graph], config: Config, anchored: bool) -> list[O
             if not graph.input.strip() or not graph.nodes:
                 raise DataError(f"it has no {'text' if graph.nodes else 'nodes'} to learn from")
             outlines.append(outline_of(graph, config.graph, anchored))
+            if len(outlines[-1].items) > MAX_NODES:
+                raise LimitError(f"the graph parser learns from graphs of at most {MAX_NODES:,} nodes")
     return outlines

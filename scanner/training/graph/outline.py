@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import pairwise
 
 from msgspec import Struct
@@ -46,6 +47,18 @@ class Outline(Struct):
 
     def word(self, item: Item) -> str:
         return self.sentence.source(item.word, 0)
+
+
+def usual_layout(graphs: Sequence[Graph]) -> str:
+    """Nested where leaves have anchors and the nodes above them do not: those have no place in the text."""
+    anchored = [
+        bool(node.anchors)
+        for graph in graphs
+        if any(node.anchors for node in graph.nodes) and (sources := {edge.source for edge in graph.edges})
+        for node in graph.nodes
+        if node.id in sources
+    ]
+    return "nested" if 2 * sum(anchored) < len(anchored) else "flat"
 
 
 def outline_of(graph: Graph, config: GraphConfig, anchored: bool) -> Outline:

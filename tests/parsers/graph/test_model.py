@@ -104,7 +104,8 @@ def test_anchors_properties_and_attributes_are_learned_with_a_pretrained_encoder
     assert scores(model, phrases("grey", "kettle moon"))["exact_match"] == 100
 
 
-def test_arithmetic_is_a_nested_tree_over_copied_numbers():
+@pytest.mark.parametrize("defaults", [None, "math23k"])
+def test_arithmetic_is_a_nested_tree_over_copied_numbers(defaults):
     def problems(count, chance):
         for _ in range(count):
             a, b, c = chance.sample(range(2, 999), 3)
@@ -112,7 +113,8 @@ def test_arithmetic_is_a_nested_tree_over_copied_numbers():
                 yield arithmetic.problem_graph({"question": text, "equation": equation})
 
     chance = random.Random(0)
-    model = job.train_model(list(problems(20, chance)), [], config(15, "math23k"), 0, False)
+    model = job.train_model(list(problems(20, chance)), [], config(15, defaults), 0, False)
+    assert model.graphs.inventory.config.layout == "nested"
     assert scores(model, list(problems(5, chance)))["denotation_accuracy"] == 100
 
 
