@@ -1,9 +1,13 @@
+import json
 import time
 
 import httpx
 import pytest
 
+import scanner
 from experiments.serving import served
+from scanner.config import changed
+from scanner.data.defaults import settings
 
 ISLANDS = "name,area\nArra,10\nBrel,20\nCorv,30\n"
 TOWNS = """name,island,population
@@ -70,3 +74,34 @@ def client(server, connect, towns):
             client.delete(f"/builds/{build['id']}")
     for file in towns.glob("taught-*"):
         file.unlink()
+
+
+@pytest.fixture(scope="session")
+def structures(serve, tmp_path_factory):
+    """A server of two tiny models that have no knowledge base: `slots`, and `sums`, a graph parser."""
+    folder = tmp_path_factory.mktemp("structures")
+    requests = [
+        {"tokens": [price, food, "please"], "tags": ["B-price", "B-food", "O"]}
+        for price in ("cheap", "fancy", "modest")
+        for food in ("sushi", "pizza", "tacos", "<b>")
+    ]
+    sums = [
+        {"question": f"add {a} and {b}", "equation": f"{a}+{b}"} for a in range(2, 6) for b in range(6, 10)
+    ]
+    small = {"size": 16, "lstm_size": 8, "lstm_layers": 1, "dropout": 0.0}
+    for name, parser, encoder, examples, changes in (
+        ("slots", "slots", "none", requests, {"slots": {"feature_epochs": 20, "feature_learning_rate": 0.1}}),
+        (
+            "sums",
+            "graph",
+            "bilstm",
+            sums,
+            {"graph": small, "training": {"epochs": 40, "learning_rate": 0.03}},
+        ),
+    ):
+        (file := folder / f"{name}.jsonl").write_text("\n".join(map(json.dumps, examples)))
+        config = changed(settings(None, parser, encoder), [changes])
+        scanner.train(folder / name, examples=file, config=config, progress=False)
+    with serve("--model", folder / "slots", "--model", folder / "sums", "--workers", 1) as running:
+        yield running
+        assert "Traceback" not in running.log.read_text()

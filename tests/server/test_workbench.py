@@ -178,6 +178,24 @@ def test_upload_review_cancel_build_try_download_and_load(page, tmp_path, monkey
     assert [answer.answer for answer in model.ask_many(questions)] == [[15], [3]]
 
 
+def test_slots_are_highlighted_and_graphs_drawn(page, structures):
+    page.goto(structures.url)
+    expect(page.get_by_role("button", name="Parse")).to_be_visible()
+    ask(page, "cheap sushi please")
+    expect(page.locator("#segments mark")).to_have_text(["cheapprice", "sushifood"])
+    expect(page.locator("#frame td")).to_have_text(["price", "cheap", "food", "sushi"])
+    expect(page.locator("#teaching")).to_be_hidden()
+
+    page.locator("#model").select_option("sums")
+    ask(page, "add 2 and 7")
+    expect(page.locator("#answer")).to_have_text("9")
+    expect(page.locator("#slots")).to_be_hidden()
+    expect(page.locator("#graph [data-edge]")).to_have_text(["left", "right"])
+    page.get_by_text("PENMAN").click()
+    expect(page.locator("#export")).to_contain_text(":left (n")
+    assert "<svg" in downloaded(page, "Download the graph").read_text()
+
+
 def test_the_openapi_page_needs_no_other_host(page):
     page.get_by_role("link", name="API").click()
     expect(page.locator(".opblock-summary-path[data-path='/ask']")).to_be_visible()
