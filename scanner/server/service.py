@@ -92,7 +92,7 @@ class Service:
                     return Answer(question=question, status="error").to_dict() | parsed | {"total": 0}
         answer = self.ask(question, model)
         fields = answer.to_dict() if isinstance(answer, Answer) else answer
-        fields = parsed | fields | {part: parsed[part] for part in ("segments", "graph") if parsed.get(part)}
+        fields = parsed | fields
         first = {name: fields[name][:MAX_SHOWN_ROWS] for name in ("answer", "ids")}
         return fields | first | {"total": len(fields["answer"])}
 
@@ -105,9 +105,8 @@ class Service:
         return fields | explanation.explain(fields, self._model(fields.get("domain") or model).kb)
 
     def teach(self, kind: str, text: str, meaning: str, model: str | None) -> Json:
-        chosen = self._model(model)
-        if isinstance(chosen, StructureModel) and not isinstance(chosen, WordListModel):
-            raise DataError(f"a {chosen.parser.name} model takes no lessons: train it on more examples")
+        if not has_kb(chosen := self._model(model)):
+            raise DataError(f"this {chosen.parser.name} model has no knowledge base, so it takes no lessons")
         teacher = Teacher(chosen)
         taught = teacher.word(text, meaning) if kind == "word" else teacher.form(text, meaning)
         return {"status": "taught", **taught.lesson.to_dict(), "reading": taught.reading}

@@ -98,5 +98,5 @@ def test_what_stops_the_server_from_starting_is_one_line(cli, tmp_path, monkeypa
     assert (status, error.count("\n"), "not a model folder" in error) == (2, 1, True)
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "cannot listen" in cli("serve", "--port", taken.getsockname()[1])[2]
-    monkeypatch.setattr("scanner.cli.serve.find_spec", lambda name: None)
+    monkeypatch.setattr("scanner.extras.find_spec", lambda name: None)
     assert "pip install '.[serve]'" in cli("serve")[2] and "pip install '.[mcp]'" in cli("mcp")[2]

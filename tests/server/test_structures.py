@@ -25,4 +25,6 @@ def test_evaluate_takes_the_model_s_own_format(structures, connect):
         body = {"examples": "\n".join(map(json.dumps, problems)), "model": "sums"}
         report = client.post("/evaluate", json=body).json()
     assert report["scores"] == {"examples": 2, "denotation_accuracy": 50}
-    assert [(error["expected"][:4], error["got"][:4]) for error in report["errors"]] == [("(0/*", "(0/+")]
+    assert [("/* !" in error["expected"], "/+ !" in error["got"]) for error in report["errors"]] == [
+        (True, True)
+    ]

@@ -27,7 +27,7 @@ export function showTeaching(result, model, askAgain) {
   byId("alternatives").replaceChildren(...others);
   byId("others").hidden = !others.length;
 
-  byId("teaching").hidden = !model || "frame" in result;
+  byId("teaching").hidden = !model || "score" in result; // Only a parse has a score.
   wordForm.reset();
   wordForm.elements.word.value = unplaced[0] ?? "";
   wordForm.onsubmit = teach(() => Object.fromEntries(new FormData(wordForm)));
