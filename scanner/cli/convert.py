@@ -54,7 +54,8 @@ def convert(
     from scanner.graphs.pgn import Layout, connected_to_tops
     from scanner.graphs.writing import WRITABLE, without, write
 
-    to = to or (output and (format_of(output) or output.suffix.lower()[1:]))
+    if to is None and output is not None:
+        to = format_of(output) or output.suffix.lower()[1:]
     if to not in (*WRITABLE, "svg"):
         raise DataError(f"give --to as one of {', '.join(WRITABLE)} or svg")
     try:

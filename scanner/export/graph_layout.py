@@ -43,10 +43,10 @@ def in_layers(sizes: Mapping[int, Size], links: Sequence[Link]) -> Placing:
     chains = []  # Each edge from its upper end down: a node, an item in every row between, and a node.
     for source, target, width in links:
         upper, lower = sorted((item[source], item[target]), key=row_of.__getitem__)
-        between = range(row_of[upper] + 1, max(row_of[lower], row_of[upper] + 2))
-        chains.append([upper, *range(len(widths), len(widths) + len(between)), lower])
-        row_of += between
-        widths += [width if row == between[-1] else 0.0 for row in between]
+        rows = range(row_of[upper] + 1, max(row_of[lower], row_of[upper] + 2))
+        chains.append([upper, *range(len(widths), len(widths) + len(rows)), lower])
+        row_of += rows
+        widths += [width if row == rows[-1] else 0.0 for row in rows]
         if len(widths) > MAX_BENDS:
             raise LimitError(f"the graph is too tangled to draw: its edges bend over {MAX_BENDS:,} times")
     x = _across(row_of, widths, chains)

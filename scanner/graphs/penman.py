@@ -192,7 +192,7 @@ def _header(comments: list[str]) -> dict[str, Any]:
             rest = json_object(comment.removeprefix("::mrp "))
         elif comment.startswith("::"):
             for item in [comment[2:]] if re.match(r"::snt\s", comment) else re.split(r"\s::", comment[2:]):
-                key, value, *_ = [*item.split(maxsplit=1), "", ""]
+                key, value = (item.split(maxsplit=1) + [""] * 2)[:2]
                 if key not in metadata:
                     metadata[key] = value.strip()
                 elif key == "snt":

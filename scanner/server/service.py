@@ -11,6 +11,7 @@ from scanner import api
 from scanner.archives import pack
 from scanner.errors import DataError, LimitError
 from scanner.evaluation.report import Prediction
+from scanner.graphs.mrp import json_text
 from scanner.kb.denotation import QueryResult
 from scanner.kb.overview import overview
 from scanner.parsers.answer import Answer, Parse
@@ -100,9 +101,11 @@ class Service:
         fields = self.brief(question, model)
         if fields["graph"]:
             fields |= explanation.explain_graph(fields["graph"])
-        if fields["funql"] is None or fields["status"] == "error":
-            return fields
-        return fields | explanation.explain(fields, self._model(fields.get("domain") or model).kb)
+        if fields["funql"] is not None and fields["status"] != "error":
+            fields |= explanation.explain(fields, self._model(fields.get("domain") or model).kb)
+        if fields.get("mongodb"):
+            fields.setdefault("exports", {})["mongodb"] = {"text": json_text(fields["mongodb"])}
+        return fields
 
     def teach(self, kind: str, text: str, meaning: str, model: str | None) -> Json:
         if not has_kb(chosen := self._model(model)):

@@ -2,12 +2,15 @@
 
 import { byId, element } from "./dom.js";
 
-const NAMES = { funql: "FunQL", sparql: "SPARQL", sql: "SQL", pgn: "PGN", penman: "PENMAN", conllu: "CoNLL-U", mrp: "MRP" };
+const NAMES = {
+  funql: "FunQL", sparql: "SPARQL", sql: "SQL", mongodb: "MongoDB",
+  pgn: "PGN", penman: "PENMAN", conllu: "CoNLL-U", mrp: "MRP",
+};
 let chosen = "funql";
 
 export function showExports(exports) {
   if (!(chosen in exports)) [chosen] = Object.keys(exports);
-  byId("export-title").textContent = exports.funql ? "Query" : "As text";
+  byId("export-title").textContent = exports.pgn ? "As text" : "Query";
   const show = (format) => {
     chosen = format;
     byId("export").textContent = exports[format].text ?? `Not available: ${exports[format].message}`;
