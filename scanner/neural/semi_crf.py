@@ -86,7 +86,9 @@ class _Table(nn.Module):
 
     def forward(self, numbers: Tensor) -> Tensor:
         if not self.training:
-            return embedding(numbers, self.weight).sum(-2) * self.scale
+            # ONNX Runtime sums over the first axis several times faster than over an inner one.
+            last = numbers.dim() - 1
+            return embedding(numbers.permute(last, *range(last)), self.weight).sum(0) * self.scale
         flat = numbers.flatten(0, -2)
         kept = (flat > 0) & (torch.rand(flat.shape, device=flat.device) >= self.dropout)
         sizes = kept.sum(1)

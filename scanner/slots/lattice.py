@@ -133,9 +133,8 @@ class Lattice:
                 segments, starts = self.layout.ending_at(end)
                 labels[here] = chosen = (ended[end][:, here] + self._transitions[:-1, labels[here]]).argmax(0)
                 positions[here] = begun = through[segments, chosen, here].argmax(0) + starts.start
-                for row, start, label in zip(here.tolist(), begun.tolist(), chosen.tolist(), strict=True):
-                    if label:
-                        paths[row].insert(0, (start, end, label))
+                for row, start, label in np.array([here, begun, chosen]).T[chosen > 0].tolist():
+                    paths[row].insert(0, (start, end, label))
         return paths, (ended[-1] + self._transitions[:-1, -1:]).max(0)
 
     def n_best(self, row: int, n: int) -> Iterator[tuple[Path, float]]:

@@ -20,7 +20,9 @@ from scanner.training.loop import Batch, Pending, fit, reporter, seeded
 
 _MIN_STEPS = 300
 _SAMPLE = 16
-_EPOCHS = {FeatureCRF: 6, RecurrentCRF: 12}
+_MAX_EPOCHS = 50
+_USUAL = {FeatureCRF: (6, 300), RecurrentCRF: (12, 1500)}
+"""The epochs for a large corpus, and the steps for a smaller one."""
 
 
 def features_only(config: Config) -> Config:
@@ -53,7 +55,7 @@ def train_tagger(
             if config.encoder.pretrained:
                 plan.append((_with_encoder(vocabulary, groups, config), training))
         random = np.random.default_rng(seed)
-        steps = [_steps(groups, settings, _EPOCHS[type(network)]) for network, settings in plan]
+        steps = [_steps(groups, settings, *_USUAL[type(network)]) for network, settings in plan]
         with reporter(progress, sum(steps)) as report:
             for (network, settings), count in zip(plan, steps, strict=True):
                 epoch = partial(_epoch, groups, settings.batch_size, network.encoder, random)
@@ -80,10 +82,10 @@ def _with_encoder(vocabulary: Vocabulary, groups: Sequence[Group], config: Confi
     return network
 
 
-def _steps(groups: Sequence[Group], config: TrainingConfig, usual: int) -> int:
+def _steps(groups: Sequence[Group], config: TrainingConfig, epochs: int, steps: int) -> int:
     """Unless the config gives the epochs, a few examples get more of them."""
     batches = sum(-(-len(group.sentences) // config.batch_size) for group in groups)
-    return config.epochs * batches or max(usual * batches, _MIN_STEPS)
+    return config.epochs * batches or max(epochs * batches, min(steps, _MAX_EPOCHS * batches), _MIN_STEPS)
 
 
 def _epoch(
