@@ -105,7 +105,8 @@ def test_a_name_added_to_the_kb_after_training_is_labelled_by_its_kind(tmp_path)
 
     write()
     rows = [{"tokens": ["find", name], "tags": ["O", f"B-{kind}"]} for kind in kinds for name in kinds[kind]]
-    train(tmp_path, "[slots]\nfeature_epochs = 60", examples=rows, kb=tmp_path / "kb", encoder="none")
+    settings = "[slots]\nfeature_epochs = 60\n[kernels]\nkernel = 'none'"
+    train(tmp_path, settings, examples=rows, kb=tmp_path / "kb", encoder="none")
     write(town=["zzxa"], dish=["zzxb"])
     parses = scanner.load(tmp_path / "model", tmp_path / "kb").parse_many(["find zzxa", "find zzxb"])
     assert list(map(slots, parses)) == [[("zzxa", "town")], [("zzxb", "dish")]]
