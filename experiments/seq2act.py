@@ -11,6 +11,7 @@ import argparse
 import re
 import time
 from collections.abc import Callable, Iterable, Sequence
+from itertools import product
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -109,15 +110,17 @@ def accuracy(arguments: argparse.Namespace) -> None:
                 model = trained(split, config, seed, folder)
             runs.append((model, split))
 
-    for name, switches in list(CONSTRAINTS.items())[: 1 if arguments.no_ablation else None]:
-        switched = replace(config, seq2act=Seq2ActConfig(*switches))
+    greedy = replace(config.search, beam=1, wide_beam=0)
+    rows = list(product((config.search, greedy), CONSTRAINTS.items()))
+    for search, (name, switches) in rows[: 1 if arguments.no_ablation else None]:
+        switched = replace(config, search=search, seq2act=Seq2ActConfig(*switches))
         scores = [
             scanner.evaluate(reconfigured(model, switched), data=split, part=arguments.part).scores
             for model, split in runs
         ]
         for measure in ("denotation_accuracy", "exact_match", "coverage"):
             if values := [own[measure] for own in scores if measure in own]:
-                row(name, measure, *values, f"mean {mean(values):.1f}")
+                row(f"beam {search.beam}", name, measure, *values, f"mean {mean(values):.1f}")
     print(f"{latency(*runs[0]):.1f} ms a question")
 
 
