@@ -6,40 +6,53 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from scanner.cli import console
-from scanner.cli.console import InputOption, JsonOption, KBOption, ModelOption, say
+from scanner.cli.console import input_option, json_option, kb_option, model_option, say
 from scanner.cli.printing import Job
 from scanner.errors import ScannerError
 
 _EXITS = {"not_understood": console.EXIT_NOT_UNDERSTOOD, "error": console.EXIT_ERROR}
 
-TextArgument = Annotated[str | None, typer.Argument(help="Leave it out for a prompt.")]
-SvgOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the structure in this SVG file.")]
-WorkersOption = Annotated[
-    int | None,
-    typer.Option(metavar="N", min=1, max=1024, help="Processes for a long input; by default one a core."),
-]
-RayOption = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run the input on this Ray cluster.")]
+
+svg_option = click.option("--svg", type=Path, metavar="FILE", help="Draw the structure in this SVG file.")
+workers_option = click.option(
+    "--workers",
+    type=click.IntRange(1, 1024),
+    metavar="N",
+    help="Processes for a long input; by default one a core.",
+)
+ray_option = click.option("--ray", metavar="ADDRESS", help="Run the input on this Ray cluster.")
 
 
+@click.command()
+@click.argument("question", required=False)
+@model_option
+@kb_option
+@input_option
+@json_option
+@svg_option
+@workers_option
+@ray_option
 def ask(
-    question: TextArgument = None,
-    model: ModelOption = None,
-    kb: KBOption = None,
-    source: InputOption = None,
-    as_json: JsonOption = False,
-    svg: SvgOption = None,
-    workers: WorkersOption = None,
-    ray: RayOption = None,
+    question: str | None,
+    model: Path | None,
+    kb: tuple[str, ...],
+    source: str | None,
+    as_json: bool,
+    svg: Path | None,
+    workers: int | None,
+    ray: str | None,
 ) -> None:
-    """Answer a question. With neither --model nor --kb, it is about the countries and cities of the world."""
+    """Answer a QUESTION, or those typed at a prompt.
+
+    With neither --model nor --kb, it is about the countries and cities of the world.
+    """
     echo = question is not None or source is not None or not sys.stdin.isatty()
     _run(
-        Job(model, tuple(kb or ()), True, as_json, echo, sys.stdout.encoding),
+        Job(model, kb, True, as_json, echo, sys.stdout.encoding),
         question,
         source,
         svg,
@@ -48,19 +61,28 @@ def ask(
     )
 
 
+@click.command()
+@click.argument("text", required=False)
+@model_option
+@kb_option
+@input_option
+@json_option
+@svg_option
+@workers_option
+@ray_option
 def parse(
-    text: TextArgument = None,
-    model: ModelOption = None,
-    kb: KBOption = None,
-    source: InputOption = None,
-    as_json: JsonOption = False,
-    svg: SvgOption = None,
-    workers: WorkersOption = None,
-    ray: RayOption = None,
+    text: str | None,
+    model: Path | None,
+    kb: tuple[str, ...],
+    source: str | None,
+    as_json: bool,
+    svg: Path | None,
+    workers: int | None,
+    ray: str | None,
 ) -> None:
     """Give a text's structure alone: its form, slots or graph."""
     _run(
-        Job(model, tuple(kb or ()), False, as_json, False, sys.stdout.encoding),
+        Job(model, kb, False, as_json, False, sys.stdout.encoding),
         text,
         source,
         svg,
@@ -100,8 +122,8 @@ def _run(
         raise exit_for(result.status)
 
 
-def exit_for(status: str) -> typer.Exit:
-    return typer.Exit(_EXITS.get(status, 0))
+def exit_for(status: str) -> SystemExit:
+    return SystemExit(_EXITS.get(status, 0))
 
 
 def batches_of(question: str | None, source: str | None) -> Iterator[list[str]]:

@@ -51,7 +51,8 @@ def _printed(job: Job, batches: Iterator[list[str]], address: str, workers: int 
         logging.getLogger("ray.data").setLevel(logging.CRITICAL)
         context = ray.data.DataContext.get_current()
         context.execution_options.preserve_order, context.enable_progress_bars = True, False
-        if not (blocks := [ray.put(pyarrow.table({"line": lines})) for lines in pieces(batches)]):
+        blocks: Any = [ray.put(pyarrow.table({"line": lines})) for lines in pieces(batches)]
+        if not blocks:
             return
         most = min(workers or int(ray.cluster_resources().get("CPU", 1)), len(blocks))
         printed = ray.data.from_arrow_refs(blocks).map_batches(

@@ -9,9 +9,9 @@ import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
 if TYPE_CHECKING:
     from scanner.kb.denotation import QueryResult
@@ -20,29 +20,22 @@ if TYPE_CHECKING:
 
 EXIT_NOT_UNDERSTOOD, EXIT_ERROR = 1, 2
 
-KBOption = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--kb",
-        metavar="KB",
-        help="A file, folder, domain file, SPARQL endpoint or data set. Repeat it to join files.",
-    ),
-]
-InputOption = Annotated[
-    str | None, typer.Option("--input", metavar="FILE", help="Read one item a line; - is standard input.")
-]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+kb_option = click.option(
+    "--kb",
+    multiple=True,
+    metavar="KB",
+    help="A file, folder, domain file, SPARQL endpoint or data set. Repeat it to join files.",
+)
+input_option = click.option(
+    "--input", "source", metavar="FILE", help="Read one item a line; - is standard input."
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 
-ModelOption = Annotated[Path | None, typer.Option("--model", metavar="DIR", help="A model folder or zip.")]
-DataOption = Annotated[
-    str | None, typer.Option("--data", metavar="NAME[:SPLIT]", help="A data set; `scanner data` lists them.")
-]
-ExamplesOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--examples", metavar="FILE", help="JSON Lines, CSV or TSV with question, and funql or answer."
-    ),
-]
+model_option = click.option("--model", type=Path, metavar="DIR", help="A model folder or zip.")
+data_option = click.option("--data", metavar="NAME[:SPLIT]", help="A data set; `scanner data` lists them.")
+examples_option = click.option(
+    "--examples", type=Path, metavar="FILE", help="JSON Lines, CSV or TSV with question, and funql or answer."
+)
 
 _CHUNK = 1 << 16
 _LONGEST_LINE = 1 << 18

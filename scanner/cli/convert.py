@@ -8,9 +8,9 @@ import sys
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from scanner.cli.console import say
 from scanner.errors import DataError
@@ -19,33 +19,47 @@ if TYPE_CHECKING:
     from scanner.graphs.graph import Graph
 
 
+@click.command()
+@click.argument("source", metavar="INPUT")
+@click.argument("output", type=Path, required=False)
+@click.option("--from", "source_format", metavar="FORMAT", help="mrp, conllu, penman, pgn, eds, sbn or math.")
+@click.option("--to", metavar="FORMAT", help="mrp, conllu, penman, pgn or svg; else OUTPUT's suffix.")
+@click.option("--number", type=click.IntRange(1), metavar="N", help="Only the Nth graph.")
+@click.option(
+    "--drop",
+    multiple=True,
+    metavar="PART",
+    help="Leave out properties, attributes, anchors or extras. Repeatable.",
+)
+@click.option(
+    "--direction",
+    default="either",
+    metavar="either|forward|backward",
+    help="PGN: which way edges are followed.",
+)
+@click.option("--order", default="given", metavar="given|text|label", help="PGN: the order of edges.")
+@click.option("--labels-in-ids/--no-labels-in-ids", default=True, help="PGN: write a node as ID/LABEL.")
+@click.option(
+    "--disjoint/--no-disjoint", default=True, help="Keep the parts that are not connected to a top."
+)
+@click.option("--force", is_flag=True, help="Replace OUTPUT if it exists.")
 def convert(
-    source: Annotated[str, typer.Argument(metavar="INPUT", help="A file of graphs; - is standard input.")],
-    output: Annotated[Path | None, typer.Argument(help="Leave it out for standard output.")] = None,
-    source_format: Annotated[
-        str | None,
-        typer.Option("--from", metavar="FORMAT", help="mrp, conllu, penman, pgn, eds, sbn or math."),
-    ] = None,
-    to: Annotated[
-        str | None,
-        typer.Option(metavar="FORMAT", help="mrp, conllu, penman, pgn or svg; else OUTPUT's suffix."),
-    ] = None,
-    number: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the Nth graph.")] = None,
-    drop: Annotated[
-        list[str] | None,
-        typer.Option(metavar="PART", help="Leave out properties, attributes, anchors or extras. Repeatable."),
-    ] = None,
-    direction: Annotated[
-        str, typer.Option(metavar="either|forward|backward", help="PGN: which way edges are followed.")
-    ] = "either",
-    order: Annotated[
-        str, typer.Option(metavar="given|text|label", help="PGN: the order of edges.")
-    ] = "given",
-    labels_in_ids: Annotated[bool, typer.Option(help="PGN: write a node as ID/LABEL.")] = True,
-    disjoint: Annotated[bool, typer.Option(help="Keep the parts that are not connected to a top.")] = True,
-    force: Annotated[bool, typer.Option("--force", help="Replace OUTPUT if it exists.")] = False,
+    source: str,
+    output: Path | None,
+    source_format: str | None,
+    to: str | None,
+    number: int | None,
+    drop: tuple[str, ...],
+    direction: str,
+    order: str,
+    labels_in_ids: bool,
+    disjoint: bool,
+    force: bool,
 ) -> None:
-    """Convert graphs among MRP JSON, CoNLL-U, PENMAN and PGN, or draw one as SVG."""
+    """Convert graphs among MRP JSON, CoNLL-U, PENMAN and PGN, or draw one as SVG.
+
+    An INPUT of - is standard input. With no OUTPUT, they go to standard output.
+    """
     import msgspec
 
     from scanner.export.graph_drawing import draw_graph

@@ -1,18 +1,16 @@
 """`scanner data`."""
 
-from typing import Annotated
-
-import typer
+import click
 
 from scanner.cli.console import show
 
-app = typer.Typer(help="List and fetch public data sets.", rich_markup_mode=None)
 
-
-@app.callback(invoke_without_command=True)
-def default(context: typer.Context) -> None:
+@click.group("data", invoke_without_command=True)
+@click.pass_context
+def app(context: click.Context) -> None:
+    """List and fetch public data sets."""
     if context.invoked_subcommand is None:
-        list_data_sets()
+        context.invoke(list_data_sets)
 
 
 @app.command("list")
@@ -28,7 +26,8 @@ def list_data_sets() -> None:
 
 
 @app.command()
-def fetch(name: Annotated[str, typer.Argument(help="The data set.")]) -> None:
+@click.argument("name")
+def fetch(name: str) -> None:
     """Download a data set into the cache, and check its checksums."""
     from scanner.data import registry
 

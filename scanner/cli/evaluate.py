@@ -1,29 +1,34 @@
 """`scanner evaluate`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from scanner.cli import console
-from scanner.cli.console import DataOption, ExamplesOption, JsonOption, KBOption, ModelOption, say, show
+from scanner.cli.console import data_option, examples_option, json_option, kb_option, model_option, say, show
 from scanner.errors import DataError
 
 
+@click.command()
+@model_option
+@kb_option
+@data_option
+@examples_option
+@click.option("--part", default="test", metavar="dev|test", help="The part of the data set.")
+@click.option("--predictions", type=Path, metavar="FILE", help="Write each prediction here, as JSON Lines.")
+@click.option("--errors", is_flag=True, help="List the questions answered wrongly.")
+@click.option("--own-linker", is_flag=True, help="Ignore the data set's entity links.")
+@json_option
 def evaluate(
-    model: ModelOption = None,
-    kb: KBOption = None,
-    data: DataOption = None,
-    examples: ExamplesOption = None,
-    part: Annotated[str, typer.Option(metavar="dev|test", help="The part of the data set.")] = "test",
-    predictions: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write each prediction here, as JSON Lines.")
-    ] = None,
-    errors: Annotated[bool, typer.Option("--errors", help="List the questions answered wrongly.")] = False,
-    own_linker: Annotated[
-        bool, typer.Option("--own-linker", help="Ignore the data set's entity links.")
-    ] = False,
-    as_json: JsonOption = False,
+    model: Path | None,
+    kb: tuple[str, ...],
+    data: str | None,
+    examples: Path | None,
+    part: str,
+    predictions: Path | None,
+    errors: bool,
+    own_linker: bool,
+    as_json: bool,
 ) -> None:
     """Score a model on a data set or on your examples."""
     import msgspec

@@ -4,13 +4,12 @@ import shlex
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from scanner.cli import console
-from scanner.cli.console import ExamplesOption, KBOption, say
-from scanner.cli.train import EncoderOption, LogsOption, ParserOption
+from scanner.cli.console import examples_option, kb_option, say
+from scanner.cli.train import encoder_option, logs_option, parser_option
 from scanner.errors import DataError
 
 _PARSERS = {
@@ -26,14 +25,22 @@ _PARSERS = {
 }
 
 
+@click.command()
+@click.option("--out", type=Path, default=Path("scanner.toml"), metavar="FILE", help="The config to write.")
+@kb_option
+@examples_option
+@parser_option
+@encoder_option
+@logs_option
+@click.option("--yes", is_flag=True, help="Ask nothing, and take each suggestion.")
 def init(
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The config to write.")] = Path("scanner.toml"),
-    kb: KBOption = None,
-    examples: ExamplesOption = None,
-    parser: ParserOption = None,
-    encoder: EncoderOption = None,
-    logs: LogsOption = None,
-    yes: Annotated[bool, typer.Option("--yes", help="Ask nothing, and take each suggestion.")] = False,
+    out: Path,
+    kb: tuple[str, ...],
+    examples: Path | None,
+    parser: str | None,
+    encoder: str | None,
+    logs: Path | None,
+    yes: bool,
 ) -> None:
     """Look at your data, ask a few questions, and write a commented config."""
     from scanner.config import changed
@@ -48,9 +55,7 @@ def init(
     asking = sys.stdin.isatty() and not yes
     if asking and not (kb or examples):
         kb = (
-            [found]
-            if (found := _ask("Your knowledge base: a file, folder or URL (Enter for none)"))
-            else None
+            (found,) if (found := _ask("Your knowledge base: a file, folder or URL (Enter for none)")) else ()
         )
         examples = Path(found).expanduser() if (found := _ask("Your examples (Enter for none)")) else None
     findings = survey(console.open_kb_option(kb) if kb else None, examples, parser)
@@ -62,12 +67,12 @@ def init(
         encoder = encoder or _choose(
             "Which encoder?", {usual: "the parser's usual one"} | findings.encoders, asking
         )
-        if asking and not logs and typer.confirm("Write TensorBoard logs?", err=True):
+        if asking and not logs and click.confirm("Write TensorBoard logs?", err=True):
             logs = Path("logs")
 
     usual_config = settings(parser=parser, encoder=encoder)
     config = changed(usual_config, [{"training": {"logs": str(logs.absolute()) if logs else ""}}])
-    sources = [part for source in kb or () for part in ("--kb", source)]
+    sources = [part for source in kb for part in ("--kb", source)]
     command = [
         "--config",
         str(out),
@@ -87,7 +92,7 @@ def init(
 
 
 def _ask(question: str) -> str:
-    return str(typer.prompt(question, default="", show_default=False, err=True)).strip().strip("'\"")
+    return str(click.prompt(question, default="", show_default=False, err=True)).strip().strip("'\"")
 
 
 def _choose(question: str, options: Mapping[str, str], asking: bool) -> str:
@@ -100,6 +105,6 @@ def _choose(question: str, options: Mapping[str, str], asking: bool) -> str:
     choices = {str(number): name for number, name in enumerate(names, start=1)} | {
         name: name for name in names
     }
-    while (answer := typer.prompt(question, default="1", err=True).strip()) not in choices:
+    while (answer := click.prompt(question, default="1", err=True).strip()) not in choices:
         say(f"Type a number from 1 to {len(names)}.")
     return choices[answer]

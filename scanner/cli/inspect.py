@@ -2,28 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
-from scanner.cli.console import KBOption, cell_text, kb_source, say, show, show_json
+from scanner.cli.console import cell_text, kb_option, kb_source, say, show, show_json
 from scanner.errors import ScannerError
 
 _WIDEST_EXAMPLE, _MOST_LINKS = 24, 4
 
 
+@click.command()
+@kb_option
+@click.option("--write", is_flag=True, help="Write the guesses as a domain file, where --kb finds it again.")
+@click.option("--out", type=Path, metavar="FILE", help="Write the domain file here; - is standard output.")
+@click.option(
+    "--to-sqlite", type=Path, metavar="FILE", help="Copy the tables to a new SQLite file, for --to sql."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def inspect(
-    kb: KBOption = None,
-    write: Annotated[
-        bool, typer.Option("--write", help="Write the guesses as a domain file, where --kb finds it again.")
-    ] = False,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the domain file here; - is standard output.")
-    ] = None,
-    to_sqlite: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Copy the tables to a new SQLite file, for --to sql.")
-    ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    kb: tuple[str, ...], write: bool, out: Path | None, to_sqlite: Path | None, as_json: bool
 ) -> None:
     """Show the classes and properties of a knowledge base, and what was guessed to find them."""
     from scanner.data.knowledge_bases import locate

@@ -4,43 +4,50 @@ import io
 import os
 import sys
 
-import typer
+import click
 
-from scanner.cli import ask, convert, data, evaluate, init, inspect, query, search, serve, teach, train, tune
 from scanner.cli.console import EXIT_ERROR, say
 from scanner.errors import ScannerError
+from scanner.extras import named
 
-app = typer.Typer(
-    help="Ask a knowledge base questions in plain language.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-for command in (
-    ask.ask,
-    ask.parse,
-    teach.teach,
-    query.query,
-    inspect.inspect,
-    init.init,
-    train.train,
-    tune.tune,
-    evaluate.evaluate,
-    convert.convert,
-    serve.serve,
-    serve.mcp,
-):
-    app.command()(command)
-app.add_typer(search.app, name="search")
-app.add_typer(data.app, name="data")
+_EXIT_INTERRUPTED = 130
+_COMMANDS = {
+    "ask": "ask:ask",
+    "parse": "ask:parse",
+    "teach": "teach:teach",
+    "query": "query:query",
+    "inspect": "inspect:inspect",
+    "init": "init:init",
+    "train": "train:train",
+    "tune": "tune:tune",
+    "evaluate": "evaluate:evaluate",
+    "convert": "convert:convert",
+    "serve": "serve:serve",
+    "mcp": "serve:mcp",
+    "search": "search:app",
+    "data": "data:app",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return named(f"scanner.cli.{_COMMANDS[cmd_name]}") if cmd_name in _COMMANDS else None
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # The locale may not have the user's characters.
+    app = _Commands(help="Ask a knowledge base questions in plain language.")
     try:
-        app(prog_name="scanner")
+        sys.exit(app(prog_name="scanner", standalone_mode=False, show_default=True) or 0)
+    except click.ClickException as problem:
+        problem.show()
+        sys.exit(EXIT_ERROR)
+    except click.Abort:
+        sys.exit(_EXIT_INTERRUPTED)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (ScannerError, OSError) as problem:

@@ -4,30 +4,27 @@ from __future__ import annotations
 
 import json
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from scanner.cli import console
-from scanner.cli.console import InputOption, JsonOption, KBOption
+from scanner.cli.console import input_option, json_option, kb_option
 from scanner.errors import ScannerError
 
 if TYPE_CHECKING:
     from scanner.kb.knowledge_base import KnowledgeBase
 
 
+@click.command()
+@click.argument("funql", required=False)
+@kb_option
+@input_option
+@click.option("--to", metavar="FORMAT", help="Translate to sparql, sql, prolog, lambda, frame or english.")
+@click.option("--facts", is_flag=True, help="Print the facts that the programs of --to prolog run on.")
+@json_option
 def query(
-    funql: Annotated[str | None, typer.Argument(help="A FunQL form.")] = None,
-    kb: KBOption = None,
-    source: InputOption = None,
-    to: Annotated[
-        str | None,
-        typer.Option(metavar="FORMAT", help="Translate to sparql, sql, prolog, lambda, frame or english."),
-    ] = None,
-    facts: Annotated[
-        bool, typer.Option("--facts", help="Print the facts that the programs of --to prolog run on.")
-    ] = False,
-    as_json: JsonOption = False,
+    funql: str | None, kb: tuple[str, ...], source: str | None, to: str | None, facts: bool, as_json: bool
 ) -> None:
     """Execute a FunQL form, or translate it."""
     from scanner.export.formats import check_format

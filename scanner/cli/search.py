@@ -2,46 +2,42 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from scanner.cli import console
 from scanner.cli.ask import batches_of, exit_for
-from scanner.cli.console import DataOption, InputOption, JsonOption, say, show
+from scanner.cli.console import data_option, input_option, json_option, say, show
 from scanner.cli.printing import not_text, show_full
+from scanner.cli.train import out_option
 from scanner.errors import DataError
 
-app = typer.Typer(
-    help="Route queries among models, detect intents, and parse with word lists.",
-    no_args_is_help=True,
-    rich_markup_mode=None,
-)
+app = click.Group("search", help="Route queries among models, detect intents, and parse with word lists.")
 
-Models = Annotated[
-    list[Path] | None, typer.Option("--model", metavar="DIR", help="Repeat it for each domain.")
-]
-Out = Annotated[Path, typer.Option(metavar="DIR", help="The model folder to write.")]
-Labelled = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", help="JSON Lines, CSV or TSV with question, and domain or intent."),
-]
+models_option = click.option(
+    "--model", type=Path, multiple=True, metavar="DIR", help="Repeat it for each domain."
+)
+labelled_option = click.option(
+    "--examples",
+    type=Path,
+    metavar="FILE",
+    help="JSON Lines, CSV or TSV with question, and domain or intent.",
+)
 
 
 @app.command()
-def run(
-    query: Annotated[str | None, typer.Argument(help="Leave it out for a prompt.")] = None,
-    model: Models = None,
-    source: InputOption = None,
-    as_json: JsonOption = False,
-) -> None:
+@click.argument("query", required=False)
+@models_option
+@input_option
+@json_option
+def run(query: str | None, model: tuple[Path, ...], source: str | None, as_json: bool) -> None:
     """Give a query's domain, that domain's answer or parse, and its intent."""
     from scanner.parsers.answer import Answer
     from scanner.search.api import load_search
     from scanner.search.pipeline import Routed
 
     batches = batches_of(query, source)
-    search = load_search(*model or ())
+    search = load_search(*model)
     for batch in batches:
         for routed in search.ask_many(batch):
             if problem := not_text(routed.question):
@@ -68,13 +64,14 @@ def run(
 
 
 @app.command()
+@out_option
+@models_option
+@labelled_option
+@data_option
+@click.option("--vectors/--no-vectors", default=True, help="Try pretrained vectors on labelled queries.")
+@click.option("--seed", type=int, default=0, metavar="N", help="The same seed gives the same model.")
 def train(
-    out: Out,
-    model: Models = None,
-    examples: Labelled = None,
-    data: DataOption = None,
-    vectors: Annotated[bool, typer.Option(help="Try pretrained vectors on labelled queries.")] = True,
-    seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same model.")] = 0,
+    out: Path, model: tuple[Path, ...], examples: Path | None, data: str | None, vectors: bool, seed: int
 ) -> None:
     """Train the domain and intent classifiers. Models need no labelled queries."""
     from scanner.search.api import train_search
@@ -84,9 +81,11 @@ def train(
 
 
 @app.command()
-def evaluate(
-    model: Models = None, examples: Labelled = None, data: DataOption = None, as_json: JsonOption = False
-) -> None:
+@models_option
+@labelled_option
+@data_option
+@json_option
+def evaluate(model: tuple[Path, ...], examples: Path | None, data: str | None, as_json: bool) -> None:
     """Score domains and intents on your queries, or on a data set's test part."""
     from scanner.data.queries import read_queries, read_query_set
     from scanner.search.api import load_search
@@ -94,7 +93,7 @@ def evaluate(
     if (data is None) == (examples is None):
         raise DataError("give either --data NAME or --examples FILE")
     queries = read_queries(examples) if examples else read_query_set(data or "").test
-    scores = load_search(*model or ()).evaluate(queries)
+    scores = load_search(*model).evaluate(queries)
     if as_json:
         console.show_json(scores)
     else:
@@ -102,10 +101,9 @@ def evaluate(
 
 
 @app.command()
-def lists(
-    files: Annotated[list[Path], typer.Argument(help="Text files named for their type, or folders of them.")],
-    out: Out,
-) -> None:
+@click.argument("files", type=Path, nargs=-1, required=True)
+@out_option
+def lists(files: tuple[Path, ...], out: Path) -> None:
     """Build a parser from typed word lists alone. `scanner parse --model DIR` then finds their terms."""
     from scanner.search.api import from_word_lists
 

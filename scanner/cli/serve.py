@@ -2,31 +2,47 @@
 
 import os
 from contextlib import suppress
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
-from scanner.cli.console import KBOption, say
+from scanner.cli.console import kb_option, say
 from scanner.extras import require
 from scanner.server.limits import SECONDS
 
-Models = Annotated[
-    list[str] | None,
-    typer.Option("--model", metavar="DIR", help="A model folder or zip. Several go behind a classifier."),
-]
-TimeLimit = Annotated[float, typer.Option(metavar="SECONDS", help="When a question or query is stopped.")]
+models_option = click.option(
+    "--model", multiple=True, metavar="DIR", help="A model folder or zip. Several go behind a classifier."
+)
+time_limit_option = click.option(
+    "--time-limit",
+    type=float,
+    default=SECONDS,
+    metavar="SECONDS",
+    help="When a question or query is stopped.",
+)
 
 
+@click.command()
+@models_option
+@kb_option
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    metavar="ADDRESS",
+    help="Any but loopback needs a token, in $SCANNER_TOKEN.",
+)
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="0 picks a free one.")
+@click.option("--workers", type=click.IntRange(1, 64), default=2, metavar="N", help="Processes that answer.")
+@time_limit_option
+@click.option("--read-only", is_flag=True, help="Allow no teaching or building.")
 def serve(
-    model: Models = None,
-    kb: KBOption = None,
-    host: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="Any but loopback needs a token, in $SCANNER_TOKEN.")
-    ] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 picks a free one.")] = 8000,
-    workers: Annotated[int, typer.Option(min=1, max=64, metavar="N", help="Processes that answer.")] = 2,
-    time_limit: TimeLimit = SECONDS,
-    read_only: Annotated[bool, typer.Option("--read-only", help="Allow no teaching or building.")] = False,
+    model: tuple[str, ...],
+    kb: tuple[str, ...],
+    host: str,
+    port: int,
+    workers: int,
+    time_limit: float,
+    read_only: bool,
 ) -> None:
     """Serve the workbench and an HTTP API. With neither --model nor --kb, it is the bundled world KB."""
     require("serve", "fastapi", "uvicorn", "fastapi_offline")
@@ -41,10 +57,14 @@ def serve(
 
     token = os.environ.get("SCANNER_TOKEN") or None
     with suppress(KeyboardInterrupt):
-        app.serve(Settings(model or [], kb or [], host, token, workers, time_limit, read_only), port, ready)
+        app.serve(Settings([*model], [*kb], host, token, workers, time_limit, read_only), port, ready)
 
 
-def mcp(model: Models = None, kb: KBOption = None, time_limit: TimeLimit = SECONDS) -> None:
+@click.command()
+@models_option
+@kb_option
+@time_limit_option
+def mcp(model: tuple[str, ...], kb: tuple[str, ...], time_limit: float) -> None:
     """Be an MCP server on standard input and output, with read-only ask and schema tools."""
     require("mcp", "mcp")
     import asyncio
@@ -53,4 +73,4 @@ def mcp(model: Models = None, kb: KBOption = None, time_limit: TimeLimit = SECON
     from scanner.server.settings import Settings
 
     with suppress(KeyboardInterrupt):
-        asyncio.run(serve_stdio(Settings(model or [], kb or [], workers=1, seconds=time_limit)))
+        asyncio.run(serve_stdio(Settings([*model], [*kb], workers=1, seconds=time_limit)))

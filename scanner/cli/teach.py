@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import json
 import sys
-from typing import TYPE_CHECKING, Annotated, Any
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+import click
 import msgspec
-import typer
 
 from scanner.cli import console
-from scanner.cli.console import JsonOption, KBOption, ModelOption, say, show
+from scanner.cli.console import json_option, kb_option, model_option, say, show
 from scanner.errors import DataError
 
 if TYPE_CHECKING:
@@ -20,26 +22,39 @@ if TYPE_CHECKING:
 _USAGE = "give a question, or --word with --means, or --list, --forget or --check"
 
 
+@click.command()
+@click.argument("question", required=False)
+@click.option("--funql", metavar="FORM", help="The question's right form.")
+@click.option(
+    "--answer", multiple=True, metavar="ITEM", help="Its right answer: repeat it, or give a JSON list."
+)
+@click.option("--pick", type=int, metavar="N", help="The number of the right reading.")
+@click.option("--word", metavar="TEXT", help="A word or phrase to teach.")
+@click.option("--means", metavar="TEXT", help="A class, property, name, other words, or FunQL.")
+@click.option("--list", "listing", is_flag=True, help="List the lessons.")
+@click.option("--forget", metavar="TEXT", help="A taught word or question.")
+@click.option("--check", is_flag=True, help="Check that every lesson still holds.")
+@model_option
+@kb_option
+@json_option
 def teach(
-    question: Annotated[str | None, typer.Argument(help="Alone, it lists the readings to pick from.")] = None,
-    funql: Annotated[str | None, typer.Option(metavar="FORM", help="The question's right form.")] = None,
-    answer: Annotated[
-        list[str] | None,
-        typer.Option(metavar="ITEM", help="Its right answer: repeat it, or give a JSON list."),
-    ] = None,
-    pick: Annotated[int | None, typer.Option(metavar="N", help="The number of the right reading.")] = None,
-    word: Annotated[str | None, typer.Option(metavar="TEXT", help="A word or phrase to teach.")] = None,
-    means: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="A class, property, name, other words, or FunQL.")
-    ] = None,
-    listing: Annotated[bool, typer.Option("--list", help="List the lessons.")] = False,
-    forget: Annotated[str | None, typer.Option(metavar="TEXT", help="A taught word or question.")] = None,
-    check: Annotated[bool, typer.Option("--check", help="Check that every lesson still holds.")] = False,
-    model: ModelOption = None,
-    kb: KBOption = None,
-    as_json: JsonOption = False,
+    question: str | None,
+    funql: str | None,
+    answer: tuple[str, ...],
+    pick: int | None,
+    word: str | None,
+    means: str | None,
+    listing: bool,
+    forget: str | None,
+    check: bool,
+    model: Path | None,
+    kb: tuple[str, ...],
+    as_json: bool,
 ) -> None:
-    """Teach a word, a definition, or what a question means. It holds from the next question."""
+    """Teach a word, a definition, or what a question means. It holds from the next question.
+
+    A QUESTION alone lists the readings to pick from.
+    """
     from scanner.teaching import Teacher
 
     about_question = (funql, answer or None, pick) != (None, None, None)
@@ -62,9 +77,7 @@ def teach(
             _put(lesson.to_dict() | {"origin": lesson.origin}, line, as_json)
 
 
-def _chosen(
-    teacher: Teacher, question: str, answer: list[str] | None, pick: int | None, as_json: bool
-) -> str:
+def _chosen(teacher: Teacher, question: str, answer: Sequence[str], pick: int | None, as_json: bool) -> str:
     from scanner.teaching import is_certain
 
     options = teacher.fitting(question, _items(answer)) if answer else teacher.readings(question)
@@ -77,7 +90,7 @@ def _chosen(
     return options[pick - 1].funql
 
 
-def _items(answer: list[str]) -> list[Any]:
+def _items(answer: Sequence[str]) -> list[Any]:
     if len(answer) == 1 and answer[0].lstrip().startswith("["):
         try:
             return json.loads(answer[0])
@@ -91,8 +104,8 @@ def _ask_which(options: list[Alternative], as_json: bool) -> int:
     _put({"status": "undecided", "readings": msgspec.to_builtins(options)}, "\n".join(lines), as_json)
     if as_json or not sys.stdin.isatty():
         say("nothing was taught: run it again with --pick N")
-        raise typer.Exit(console.EXIT_NOT_UNDERSTOOD)
-    return typer.prompt("Which did you mean?", type=int, err=True)
+        raise SystemExit(console.EXIT_NOT_UNDERSTOOD)
+    return click.prompt("Which did you mean?", type=int, err=True)
 
 
 def _check(teacher: Teacher, as_json: bool) -> None:
@@ -106,7 +119,7 @@ def _check(teacher: Teacher, as_json: bool) -> None:
         _put(lesson.to_dict() | fields, f"{lesson.text}: {verdict}", as_json)
     failed = sum(check.fault is not None for check in checks)
     say(f"{len(checks) - failed} of {len(checks)} lessons hold")
-    raise typer.Exit(1 if failed else 0)
+    raise SystemExit(1 if failed else 0)
 
 
 def _show_taught(taught: Taught, as_json: bool) -> None:

@@ -2,36 +2,50 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from scanner.cli import console
-from scanner.cli.console import DataOption, ExamplesOption, KBOption
+from scanner.cli.console import data_option, examples_option, kb_option
 
 _PARSERS = "scanner (default), two-stage, grammar, seq2act, seq2seq, seq2tree, coarse2fine, slots or graph."
-ParserOption = Annotated[str | None, typer.Option(metavar="NAME", help=_PARSERS)]
-EncoderOption = Annotated[
-    str | None, typer.Option(metavar="NAME", help="bilstm, or a pretrained encoder's hub name or folder.")
-]
-OutOption = Annotated[Path, typer.Option(metavar="DIR", help="The model folder to write.")]
-SupervisionOption = Annotated[str, typer.Option(metavar="KIND", help="What it learns from.")]
-ConfigOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Settings, in TOML.")]
-SeedOption = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same model.")]
-LogsOption = Annotated[Path | None, typer.Option(metavar="DIR", help="Write TensorBoard logs here.")]
+parser_option = click.option("--parser", metavar="NAME", help=_PARSERS)
+encoder_option = click.option(
+    "--encoder", metavar="NAME", help="bilstm, or a pretrained encoder's hub name or folder."
+)
+out_option = click.option("--out", type=Path, required=True, metavar="DIR", help="The model folder to write.")
+supervision_option = click.option(
+    "--supervision", default="forms", metavar="KIND", help="What it learns from."
+)
+config_option = click.option("--config", type=Path, metavar="FILE", help="Settings, in TOML.")
+seed_option = click.option(
+    "--seed", type=int, default=0, metavar="N", help="The same seed gives the same model."
+)
+logs_option = click.option("--logs", type=Path, metavar="DIR", help="Write TensorBoard logs here.")
 
 
+@click.command()
+@out_option
+@data_option
+@kb_option
+@examples_option
+@parser_option
+@encoder_option
+@supervision_option
+@config_option
+@seed_option
+@logs_option
 def train(
-    out: OutOption,
-    data: DataOption = None,
-    kb: KBOption = None,
-    examples: ExamplesOption = None,
-    parser: ParserOption = None,
-    encoder: EncoderOption = None,
-    supervision: SupervisionOption = "forms",
-    config: ConfigOption = None,
-    seed: SeedOption = 0,
-    logs: LogsOption = None,
+    out: Path,
+    data: str | None,
+    kb: tuple[str, ...],
+    examples: Path | None,
+    parser: str | None,
+    encoder: str | None,
+    supervision: str,
+    config: Path | None,
+    seed: int,
+    logs: Path | None,
 ) -> None:
     """Train a parser from a data set, from your examples, or from a KB's schema alone."""
     from scanner import api

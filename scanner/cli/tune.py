@@ -1,35 +1,47 @@
 """`scanner tune`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from scanner.cli import console
-from scanner.cli.console import DataOption, ExamplesOption, JsonOption, KBOption
+from scanner.cli.console import data_option, examples_option, json_option, kb_option
 from scanner.cli.train import (
-    ConfigOption,
-    EncoderOption,
-    OutOption,
-    ParserOption,
-    SeedOption,
-    SupervisionOption,
+    config_option,
+    encoder_option,
+    out_option,
+    parser_option,
+    seed_option,
+    supervision_option,
 )
 
 
+@click.command()
+@out_option
+@data_option
+@kb_option
+@examples_option
+@click.option("--dev", type=Path, metavar="FILE", help="Examples that score the trials.")
+@parser_option
+@encoder_option
+@supervision_option
+@config_option
+@click.option("--trials", type=click.IntRange(1), metavar="N", help="How many in all.")
+@seed_option
+@json_option
 def tune(
-    out: OutOption,
-    data: DataOption = None,
-    kb: KBOption = None,
-    examples: ExamplesOption = None,
-    dev: Annotated[Path | None, typer.Option(metavar="FILE", help="Examples that score the trials.")] = None,
-    parser: ParserOption = None,
-    encoder: EncoderOption = None,
-    supervision: SupervisionOption = "forms",
-    config: ConfigOption = None,
-    trials: Annotated[int | None, typer.Option(metavar="N", min=1, help="How many in all.")] = None,
-    seed: SeedOption = 0,
-    as_json: JsonOption = False,
+    out: Path,
+    data: str | None,
+    kb: tuple[str, ...],
+    examples: Path | None,
+    dev: Path | None,
+    parser: str | None,
+    encoder: str | None,
+    supervision: str,
+    config: Path | None,
+    trials: int | None,
+    seed: int,
+    as_json: bool,
 ) -> None:
     """Search for better settings, and train with the best. Run it again to go on where it stopped."""
     from scanner import tuning

@@ -8,7 +8,7 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -53,7 +53,15 @@ class Parts(NamedTuple):
     dev: list[Example]
 
 
-def hold_out(examples: Sequence[Example], share: float) -> tuple[list[Example], list[Example]]:
+class Asked(Protocol):
+    @property
+    def question(self) -> str: ...
+
+
+A = TypeVar("A", bound=Asked)
+
+
+def hold_out(examples: Sequence[A], share: float) -> tuple[list[A], list[A]]:
     """The examples to train on and a fixed `share` to check with, whatever their order and the seed."""
     ranked = sorted(examples, key=lambda example: zlib.crc32(example.question.encode(errors="replace")))
     count = int(len(ranked) * share)

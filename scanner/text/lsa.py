@@ -73,4 +73,6 @@ def learn_lsa(sentences: Sequence[Sequence[str]], size: int) -> WordSpace:
     projected = matrix.T @ basis
     squares, directions = np.linalg.eigh(projected.T @ projected)
     vectors = basis @ directions[:, -size:] * np.maximum(squares[-size:], 0) ** 0.25
-    return WordSpace(words, _MOST_ALIKE**0.5 * vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9))
+    return WordSpace(
+        words, _MOST_ALIKE**0.5 * vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+    )
