@@ -40,7 +40,7 @@ def read_split(folder: Path, split: str) -> Parts:
 
 def read_names(folder: Path, language: str) -> dict[Call, list[str]]:
     """The names of each constant in a language, from the corpus's list of noun phrases."""
-    names = defaultdict(list)
+    names: dict[Call, list[str]] = defaultdict(list)
     for node in _examples(folder / "noun_phrases.xml"):
         text = node.findtext("mrl[@lang='geo-funql']", "").strip()
         if bare := _BARE_NAME.search(node.findtext("mrl-parse/node", "")):
