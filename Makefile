@@ -5,12 +5,17 @@ BIN := .venv/bin
 
 install: .venv/installed
 
+.venv/core: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -e '.[search,serve,mcp]'
+	touch $@
+
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -e '.[all,dev]'
-	touch $@
+	touch $@ .venv/core
 
-demo: install
+demo: .venv/core
 	$(BIN)/scanner ask "What is the capital of Peru?"
 	$(BIN)/scanner ask "How many people live in the largest city in Japan?"
 	$(BIN)/scanner ask "What are the capitals of the countries that border Spain?"
@@ -21,7 +26,7 @@ demo: install
 	@echo 'Or at a prompt: $(BIN)/scanner ask'
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .
