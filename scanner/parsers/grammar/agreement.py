@@ -31,6 +31,11 @@ def context(state: State, cues: frozenset[str], phrase: Phrase) -> Features:
         return ("universal",) * (not is_grouped and cues.isdisjoint(("ask", "in", "of", "not", *PARALLEL)))
     if phrase.operator == "unstated" and any(mark.rival in state.heads[:1] for mark in state.marks):
         return ("conflict",)  # The number is the comparison's own.
+    if phrase.operator == "unstated" and state.role == "ask" and not cues:
+        # In "which tools cost over 20" the second word is the verb, and not what is asked for.
+        asked, sense = max(state.used, key=lambda pair: pair[0].end)
+        if sense and sense.is_measure and not sense.aggregates and (asked.modifiers or asked.owner):
+            return ("asks_its_verb",)
     if phrase.operator == "whole" and cues.isdisjoint(("all", "the")):
         return ("conflict",) * 2
     if phrase.operator == "subject":

@@ -105,6 +105,7 @@ PARSER = {
     "asked_maybe": -0.9,
     "asked_oddly": -3.0,
     "asked_rank": -0.8,
+    "asks_its_verb": -1.8,
     "shared_aggregate": 0.3,
     "group_by": -0.1,
     "juxtaposed": -1.0,

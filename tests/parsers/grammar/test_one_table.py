@@ -37,3 +37,7 @@ def test_answers(model, question, answer):
 def test_a_date_that_may_be_two_days_is_refused(model):
     result = model.ask("models released before 03/04/2021")
     assert (result.status, result.unplaced) == ("not_understood", ["03", "04", "2021"])
+
+
+def test_a_value_may_be_the_subject_of_a_verb_for_an_attribute(model):
+    assert model.ask("Which Acmes cost more than 1000?").answer == ["Air One"]
