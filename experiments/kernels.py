@@ -26,9 +26,10 @@ from scanner.parsers.slots.reranker import HYPOTHESES, SlotReranker
 from scanner.rerank.preference import Preferences
 from scanner.slots.scoring import compare, count
 from scanner.slots.spans import Hypothesis, Spans, Tagged
+from scanner.slots.usage import Usage
 from scanner.text.tokens import fold
 from scanner.training.kernels import instructive, kernel_of
-from scanner.training.slots.reranking import SVM_FOLDS, cross_validated, judged_lists
+from scanner.training.slots.reranking import cross_validated, judged_lists
 from scanner.training.slots.tagger import train_tagger
 
 NAME = "mit-restaurant"
@@ -72,16 +73,15 @@ def table(config: Config, kernels: Sequence[str], path: Path, with_test: bool) -
     for name in kernels:
         started, own = time.process_time(), replace(config.kernels, kernel=name)
         kernel, leaves = kernel_of(own, [[fold(word) for word in s.words] for s in train])
-        every = list(judged_lists(train, of_train, leaves, None))
+        every = list(judged_lists(train, of_train, own.folds, leaves, None))
         judged = instructive(every, own.pairs, 0)
         preferences, seconds = Preferences(judged, kernel), time.process_time() - started
         for flat in (False, True):
-            choices = dict(
-                zip(map(id, judged), preferences.held_out_choices(own.cost, SVM_FOLDS, flat), strict=True)
-            )
+            ranker, held_out = preferences.learn(own.cost, leaves, flat)
+            choices = dict(zip(map(id, judged), held_out, strict=True))
             chosen = [hs[choices.get(id(one), 0)].spans for hs, one in zip(of_train, every, strict=True)]
             if with_test:
-                reranker = SlotReranker(preferences.ranker(own.cost, leaves, flat), None)
+                reranker = SlotReranker(ranker, Usage.of(train), None)
                 best = [reranker.rerank(s.words, hs)[0].spans for s, hs in zip(test, of_test, strict=True)]
                 on_test = cell(test, of_test, best)
             row = f"{name}{' + flat' * flat} | {cell(train, of_train, chosen)} | {on_test} | {seconds:.0f} s"

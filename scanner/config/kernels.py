@@ -19,7 +19,7 @@ class KernelsConfig(Section, frozen=True):
     """The tagger is trained this many more times, to give hypotheses for sentences that it has not seen."""
     pairs: Annotated[int, Meta(ge=10, le=50_000)] = 16_000
     """How many preferences the SVM learns from, at most. Training takes 4 bytes times its square."""
-    cost: Annotated[float, Meta(gt=0, le=1000)] = 1.0
+    cost: Annotated[float, Meta(gt=0, le=1000)] = 2.0
     """The SVM's C: the higher, the closer it fits."""
     decay: Annotated[float, Meta(gt=0, le=1)] = 0.7
     """lambda, which discounts long and gappy sequences of children."""

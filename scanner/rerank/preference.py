@@ -1,8 +1,11 @@
 """An SVM that learns from preferences: pairs of hypotheses of which the first is the better.
 
 The preference kernel of the pairs (a1, a2) and (b1, b2) is K(a1, b1) + K(a2, b2) - K(a1, b2) - K(a2, b1).
-K is a normalised tree kernel plus the product of the flat features. The SVM learns a correction to the
-parser's score, by which each list's best hypothesis should beat every other by a margin for each error.
+K is a normalised tree kernel plus the product of the flat features. Each list's best hypothesis should
+beat every other by the number of errors that it saves.
+
+The SVM does not see the parser's score, so that it makes mistakes of its own. A log-linear mixture of the
+two is fitted to what the SVM says of lists that it was not trained on.
 """
 
 from collections.abc import Sequence
@@ -13,13 +16,13 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from scanner.rerank.kernel import Matrix, Support, TreeKernel
-from scanner.rerank.ranker import Judged, KernelRanker, Leaves
+from scanner.rerank.linear import Beam, dot, fit
+from scanner.rerank.ranker import PARSER, SVM, Judged, KernelRanker, Leaves
 from scanner.rerank.trees import Forest, Tree
 
 Array = np.ndarray
 
-_MARGIN = 1.4
-"""For each error, in units of log-probability."""
+_PENALTY = 1.0
 _BLOCK = 24
 _STRIPE = 512
 _EPOCHS, _FEWEST_STEPS = 5, 5_000
@@ -33,13 +36,12 @@ class Preferences:
         self._lists, self._kernel = lists, kernel
         readings = [reading for judged in lists for reading in judged.readings]
         self._trees = [reading.tree for reading in readings]
-        self._own = np.array([reading.score for reading in readings])
         self._errors = np.concatenate([judged.errors for judged in lists])
         sizes = [len(judged.errors) for judged in lists]
         self._starts = np.cumsum(sizes) - sizes
         best = np.repeat(self._starts + [np.argmin(judged.errors) for judged in lists], sizes)
         self._pairs = np.stack([best, np.arange(len(best))], 1)[best != np.arange(len(best))]
-        self._owners = self._starts.searchsorted(self._pairs[:, 0], "right") - 1
+        self._folds = np.repeat([judged.fold for judged in lists], sizes)[self._pairs[:, 0]]
 
         self._norms = kernel.norms(self._trees)
         self._gram = preference_gram(kernel, self._trees, self._norms, self._pairs)
@@ -52,32 +54,39 @@ class Preferences:
         flat = sparse.csr_array((values, np.array(columns, int), ends), (len(readings), len(self._names) + 1))
         self._flat = flat[self._pairs[:, 0]] - flat[self._pairs[:, 1]]
 
-    def ranker(self, cost: float, leaves: Leaves, flat: bool = True) -> KernelRanker:
+    def learn(self, cost: float, leaves: Leaves, flat: bool = True) -> tuple[KernelRanker, list[int]]:
+        """The reranker, and the hypothesis that it chooses in each list when the SVM has not seen its fold."""
+        beams = []
+        for judged, scores in zip(self._lists, self._held_out_scores(cost, flat), strict=True):
+            readings = judged.readings if flat else [r._replace(evidence={}) for r in judged.readings]
+            voices = [reading.voices(score) for reading, score in zip(readings, scores, strict=True)]
+            beams.append(Beam(voices, [float(errors == min(judged.errors)) for errors in judged.errors]))
+        mixture = fit(beams, _PENALTY, {PARSER: 1.0, SVM: 0.5})
+        choices = [int(np.argmax([dot(mixture, voices) for voices in beam.readings])) for beam in beams]
+
         alphas, _, weights = self._solve(cost, np.ones(len(self._pairs), bool), flat)
         signed = np.bincount(self._pairs.ravel(), np.outer(alphas, [1, -1]).ravel(), len(self._trees))
         support = np.flatnonzero(signed)
-        named = {name: weight for name, weight in zip(self._names, weights.tolist(), strict=False) if weight}
+        forest = Forest.of(self._trees[n] for n in support)
         of_trees = (signed / self._norms / self._scale)[support].astype(np.float32)
-        return KernelRanker(self._kernel, Forest.of(self._trees[n] for n in support), of_trees, named, leaves)
+        named = {name: weight for name, weight in zip(self._names, weights.tolist(), strict=False) if weight}
+        return KernelRanker(self._kernel, forest, of_trees, named, mixture, leaves), choices
 
-    def held_out_choices(self, cost: float, folds: int, flat: bool = True) -> list[int]:
-        """For each list, the hypothesis that is chosen by an SVM which has not seen it."""
-        scores = self._own.copy()
-        for fold in range(folds):
-            held = self._owners % folds == fold
+    def _held_out_scores(self, cost: float, flat: bool) -> list[Array]:
+        """For each list, the SVM's scores less that of its best hypothesis."""
+        scores = np.zeros(len(self._trees))
+        for held in self._folds == np.unique(self._folds)[:, None]:
             _, leads, weights = self._solve(cost, ~held, flat)
-            scores[self._pairs[held, 1]] -= (leads + self._flat @ weights)[held]
-        return [int(part.argmax()) for part in np.split(scores, self._starts[1:])]
+            scores[self._pairs[held, 1]] = -(leads + self._flat @ weights)[held]
+        return np.split(scores, self._starts[1:])
 
     def _solve(self, cost: float, seen: NDArray[np.bool_], flat: bool) -> tuple[Array, Array, Array]:
-        better, worse = self._pairs.T
-        saved = self._errors[worse] - self._errors[better]
-        wanted = _MARGIN * saved - (self._own[better] - self._own[worse])
+        saved = (self._errors[self._pairs[:, 1]] - self._errors[self._pairs[:, 0]]).astype(float)
         random, usable = np.random.default_rng(0), np.flatnonzero(seen & (saved > 0))
         epochs = max(_EPOCHS, _FEWEST_STEPS // (len(usable) + 10))
         order = np.concatenate([random.permutation(usable) for _ in range(epochs)])
         rows = self._flat.indptr.astype(int) * flat, self._flat.indices.astype(int), self._flat.data
-        return _descend(self._gram, *rows, self._flat.shape[1], wanted, cost, order)
+        return _descend(self._gram, *rows, self._flat.shape[1], saved, cost, order)
 
 
 def preference_gram(kernel: TreeKernel, trees: Sequence[Tree], norms: Matrix, pairs: Array) -> Matrix:

@@ -19,6 +19,7 @@ from scanner.rerank.trees import Forest, Tree
 from scanner.text.lsa import WordSpace
 
 KERNEL_FILE = "kernel.npz"
+PARSER, SVM = "parser", "svm"
 
 
 class Reading(NamedTuple):
@@ -28,6 +29,12 @@ class Reading(NamedTuple):
     score: float
     """The parser's own, as a log-probability."""
     features: Features = {}
+    """The many sparse flat features, which the SVM has beside the tree."""
+    evidence: Features = {}
+    """The few dense ones, which are weighed with the parser's score and the SVM's."""
+
+    def voices(self, svm: float) -> Features:
+        return {PARSER: self.score, SVM: svm, **self.evidence}
 
 
 class Judged(NamedTuple):
@@ -35,6 +42,8 @@ class Judged(NamedTuple):
 
     readings: Sequence[Reading]
     errors: Sequence[float]
+    fold: int = 0
+    """The lists of one fold are held out together."""
 
 
 class Leaves(NamedTuple):
@@ -51,28 +60,39 @@ class _Header(Struct):
     words: list[str]
     names: list[str]
     flat: dict[str, float]
+    mixture: dict[str, float]
     clusters: dict[str, str]
 
 
 class KernelRanker:
     def __init__(
-        self, kernel: TreeKernel, forest: Forest, weights: Matrix, flat: Features, leaves: Leaves
+        self,
+        kernel: TreeKernel,
+        forest: Forest,
+        weights: Matrix,
+        flat: Features,
+        mixture: Features,
+        leaves: Leaves,
     ) -> None:
-        """`weights` are for the trees of `forest`, already divided by their norms."""
-        self.kernel, self.forest, self.weights, self.flat, self.leaves = kernel, forest, weights, flat, leaves
+        """`weights` are for the trees of `forest`, divided by their norms. `mixture` weighs the voices."""
+        self.kernel, self.forest, self.weights, self.leaves = kernel, forest, weights, leaves
+        self.flat, self.mixture = flat, mixture
 
     def scores(self, readings: Sequence[Reading]) -> NDArray[np.float64]:
-        """The parser's scores, corrected. Trees so large that the kernel overflows correct nothing."""
+        """Log-probabilities, up to a constant. Trees so large that the kernel overflows keep the parser's."""
         own = np.array([reading.score for reading in readings], float)
-        if len(readings) < 2 or not len(self.weights):
+        if len(readings) < 2:
             return own
         trees = [reading.tree for reading in readings]
         with np.errstate(all="ignore"):
             norms = self.kernel.norms(trees)
-            changes = self.weights @ self._support.against(Forest.of(trees)) / norms
-        if not np.isfinite([norms, changes]).all():
+            of_trees = self.weights @ self._support.against(Forest.of(trees)) / norms
+        if not np.isfinite([norms, of_trees]).all():
             return own
-        return own + changes + [dot(self.flat, reading.features) for reading in readings]
+        pairs = zip(readings, of_trees.tolist(), strict=True)
+        return np.array(
+            [dot(self.mixture, r.voices(score + dot(self.flat, r.features))) for r, score in pairs]
+        )
 
     @cached_property
     def _support(self) -> Support:
@@ -81,7 +101,12 @@ class KernelRanker:
     def to_bytes(self) -> bytes:
         (decay, depth_decay, space), (names, *arrays) = self.kernel, self.forest
         header = _Header(
-            (decay, depth_decay), space.words, names, dict(self.flat), dict(self.leaves.clusters)
+            (decay, depth_decay),
+            space.words,
+            names,
+            dict(self.flat),
+            dict(self.mixture),
+            dict(self.leaves.clusters),
         )
         file = io.BytesIO()
         np.savez(
@@ -95,4 +120,11 @@ class KernelRanker:
         text, vectors, weights, *arrays = np.load(io.BytesIO(content)).values()
         header = msgspec.json.decode(text.tobytes(), type=_Header)
         kernel = TreeKernel(*header.decays, WordSpace(header.words, vectors))
-        return cls(kernel, Forest(header.names, *arrays), weights, header.flat, Leaves(header.clusters))
+        return cls(
+            kernel,
+            Forest(header.names, *arrays),
+            weights,
+            header.flat,
+            header.mixture,
+            Leaves(header.clusters),
+        )

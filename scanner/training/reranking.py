@@ -92,7 +92,7 @@ def _learn_kernel(
     scores: list[list[float]],
     config: KernelsConfig,
 ) -> dict[str, bytes]:
-    """The tree kernel corrects the log-linear `scores` of the `new` questions."""
+    """The tree kernel is mixed with the log-linear `scores` of the `new` questions."""
     require("slots", "numba", "scipy")
     from scanner.rerank.preference import Preferences
 
@@ -101,12 +101,13 @@ def _learn_kernel(
         ranker.Judged(
             [parser.reading(utterance, *pair, leaves) for pair in zip(candidates, own, strict=True)],
             [1 - reward for reward in rewards],
+            number % config.folds,
         )
-        for (utterance, _, candidates, rewards), own in zip(new, scores, strict=True)
+        for number, ((utterance, _, candidates, rewards), own) in enumerate(zip(new, scores, strict=True))
     ]
     if not (lists := instructive(lists, config.pairs, 0)):
         return {}
-    return {ranker.KERNEL_FILE: Preferences(lists, kernel).ranker(config.cost, leaves).to_bytes()}
+    return {ranker.KERNEL_FILE: Preferences(lists, kernel).learn(config.cost, leaves)[0].to_bytes()}
 
 
 def _lexical(judged: Sequence[Judged]) -> dict[str, float]:

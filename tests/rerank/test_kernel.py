@@ -110,23 +110,31 @@ def readings(word):
 
 def test_the_smoothed_kernel_carries_a_preference_to_a_like_word():
     space = WordSpace(["thai", "cheap", "budget"], np.float32([[1, 0], [0, 1], [0, 1]]))
-    lists = [Judged(readings("thai"), [0, 2]), Judged(readings("cheap"), [2, 0])] * 5
+    errors = {"thai": [0, 2], "cheap": [2, 0]}
+    lists = [Judged(readings(word), errors[word], fold) for fold in range(5) for word in errors]
     choices = {}
     for name, kernel in (("ptk", TreeKernel(0.8, 1)), ("sk", TreeKernel(0.8, 1, space))):
-        preferences = Preferences(lists, kernel)
-        assert preferences.held_out_choices(1, 5) == [0, 1] * 5
-        ranker = KernelRanker.from_bytes(preferences.ranker(1, Leaves()).to_bytes())
+        ranker, held_out = Preferences(lists, kernel).learn(1, Leaves())
+        assert held_out == [0, 1] * 5
+        ranker = KernelRanker.from_bytes(ranker.to_bytes())
         choices[name] = [ranker.scores(readings(word)).argmax() for word in ("thai", "cheap", "budget")]
     assert choices == {"ptk": [0, 1, 0], "sk": [0, 1, 1]}
 
 
-def test_flat_features_decide_between_equal_trees():
-    pair = [Reading(Tree("A"), -0.5), Reading(Tree("A"), -1, {"in the KB": 1})]
-    preferences = Preferences([Judged(pair, [1, 0])] * 4, KERNELS[0])
-    assert [preferences.ranker(1, Leaves(), flat).scores(pair).argmax() for flat in (True, False)] == [1, 0]
+@pytest.mark.parametrize("kind", ["features", "evidence"])
+def test_flat_features_decide_between_equal_trees(kind):
+    pairs = [
+        [Reading(Tree("A"), -0.5), Reading(Tree("A"), score, **{kind: {"named": 1}})]
+        for score in (-0.6, -0.4)
+    ]
+    preferences = Preferences([Judged(pairs[n % 2], [1, 0], n) for n in range(8)], KERNELS[0])
+    assert [preferences.learn(1, Leaves(), flat)[0].scores(pairs[0]).argmax() for flat in (True, False)] == [
+        1,
+        0,
+    ]
 
 
 def test_a_kernel_that_overflows_leaves_the_parsers_order():
-    ranker = Preferences([Judged(readings("x"), [1, 0])], KERNELS[1]).ranker(1, Leaves())
+    ranker, _ = Preferences([Judged(readings("x"), [1, 0])], KERNELS[1]).learn(1, Leaves())
     huge = [Reading(Tree("ROOT", ("x",) * 200), -1), Reading(Tree("Price", ("x",)), -2)]
     assert ranker.scores(huge).tolist() == [-1, -2]

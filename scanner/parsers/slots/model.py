@@ -16,7 +16,6 @@ from scanner.parsers.slots.gazetteer import gazetteer_of
 from scanner.parsers.slots.reranker import HYPOTHESES, SlotReranker
 from scanner.parsers.slots.tagger import Tagger
 from scanner.parsers.structure import StructureModel
-from scanner.rerank.ranker import KERNEL_FILE, KernelRanker
 from scanner.slots.features import Words
 from scanner.slots.spans import MAX_WORDS, Hypothesis
 from scanner.slots.words import Extent, cut
@@ -29,9 +28,9 @@ class SlotModel(StructureModel):
         self, name: str, kb: KnowledgeBase | None, files: Mapping[str, bytes], training: dict[str, Any]
     ) -> None:
         super().__init__(name, kb, files, training)
-        gazetteer, kernel = gazetteer_of(self.kb), files.get(KERNEL_FILE)
+        gazetteer = gazetteer_of(self.kb)
         self.tagger = Tagger(files, gazetteer)
-        self.reranker = SlotReranker(KernelRanker.from_bytes(kernel), gazetteer) if kernel else None
+        self.reranker = SlotReranker.load(files, gazetteer)
         self._answerers = Answerers(self.kb if self.has_facts else None, files)
 
     def ask_many(self, questions: Iterable[str]) -> list[Answer]:

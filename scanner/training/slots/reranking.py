@@ -9,11 +9,12 @@ from scanner.config import Config, Progress
 from scanner.config.slots import NO_ENCODER
 from scanner.errors import DataError
 from scanner.extras import require
-from scanner.parsers.slots.reranker import HYPOTHESES, contenders, readings_of
-from scanner.rerank.ranker import KERNEL_FILE, Judged, Leaves
+from scanner.parsers.slots.reranker import HYPOTHESES, SlotReranker, contenders, readings_of
+from scanner.rerank.ranker import Judged, Leaves
 from scanner.slots.features import Gazetteer
 from scanner.slots.scoring import compare
 from scanner.slots.spans import Hypothesis, Tagged
+from scanner.slots.usage import Usage
 from scanner.text.tokens import fold
 from scanner.training.kernels import instructive, kernel_of
 from scanner.training.loop import reporter
@@ -21,7 +22,6 @@ from scanner.training.slots.tagger import train_tagger
 
 Lists = Sequence[Sequence[Hypothesis]]
 
-SVM_FOLDS = 5
 _FEWEST_TO_TRY = 500
 """With fewer examples, a gain could not be told from chance."""
 _SIGNIFICANT = 1.645
@@ -47,20 +47,17 @@ def train_reranker(
 
     kernel, leaves = kernel_of(settings, [[fold(word) for word in s.words] for s in sentences])
     lists = cross_validated(sentences, config, seed, progress, gazetteer)
-    judged = instructive(judged_lists(sentences, lists, leaves, gazetteer), settings.pairs, seed)
+    judged = instructive(
+        judged_lists(sentences, lists, settings.folds, leaves, gazetteer), settings.pairs, seed
+    )
     if not judged:
         return Reranking()
-    preferences = Preferences(judged, kernel)
-    choices = preferences.held_out_choices(settings.cost, SVM_FOLDS, settings.flat)
-    saved = [errors[0] - errors[choice] for (_, errors), choice in zip(judged, choices, strict=True)]
+    ranker, choices = Preferences(judged, kernel).learn(settings.cost, leaves, settings.flat)
+    saved = [errors[0] - errors[choice] for (_, errors, _), choice in zip(judged, choices, strict=True)]
     kept = not optional or sum(saved) > _SIGNIFICANT * math.hypot(*saved)
     errors = sum(compare(s.spans, best.spans).errors for s, (best, *_) in zip(sentences, lists, strict=True))
     record = {"kept": kept, "errors_without": errors, "errors_with": errors - sum(saved)}
-    if not kept:
-        return Reranking({}, record)
-    return Reranking(
-        {KERNEL_FILE: preferences.ranker(settings.cost, leaves, settings.flat).to_bytes()}, record
-    )
+    return Reranking(SlotReranker(ranker, Usage.of(sentences), gazetteer).files() if kept else {}, record)
 
 
 def cross_validated(
@@ -71,18 +68,22 @@ def cross_validated(
         raise DataError(f"the reranker needs at least {2 * folds} examples with slots")
     with reporter(progress is True, folds) as report:
         for held in range(folds):
-            seen = [sentence for number, sentence in enumerate(sentences) if number % folds != held]
-            tagger = train_tagger(seen, config, seed, False, gazetteer)
+            tagger = train_tagger(_without(sentences, held, folds), config, seed, False, gazetteer)
             lists[held::folds] = tagger.n_best([s.words for s in sentences[held::folds]], HYPOTHESES)
             report(None)
     return lists
 
 
 def judged_lists(
-    sentences: Sequence[Tagged], lists: Lists, leaves: Leaves, gazetteer: Gazetteer | None
+    sentences: Sequence[Tagged], lists: Lists, folds: int, leaves: Leaves, gazetteer: Gazetteer | None
 ) -> Iterator[Judged]:
-    for (words, gold, _), hypotheses in zip(sentences, lists, strict=True):
-        first = contenders(words, hypotheses)
-        yield Judged(
-            readings_of(words, first, leaves, gazetteer), [compare(gold, h.spans).errors for h in first]
-        )
+    """The SVM has the tagger's folds. With others, it would seem to help just by having seen more."""
+    usages = [Usage.of(_without(sentences, held, folds)) for held in range(folds)]
+    for number, ((words, gold, _), hypotheses) in enumerate(zip(sentences, lists, strict=True)):
+        first, held = contenders(words, hypotheses), number % folds
+        readings = readings_of(words, first, leaves, usages[held], gazetteer)
+        yield Judged(readings, [compare(gold, spans).errors for spans, _ in first], held)
+
+
+def _without(sentences: Sequence[Tagged], held: int, folds: int) -> list[Tagged]:
+    return [sentence for number, sentence in enumerate(sentences) if number % folds != held]

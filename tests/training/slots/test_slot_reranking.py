@@ -7,9 +7,10 @@ import scanner
 from scanner.config import Config, changed
 from scanner.errors import DataError
 from scanner.parsers.slots.reranker import SlotReranker, readings_of
-from scanner.rerank.ranker import KERNEL_FILE, KernelRanker, Leaves
+from scanner.rerank.ranker import Leaves
 from scanner.rerank.trees import Tree
 from scanner.slots.spans import Hypothesis, Span, Tagged
+from scanner.slots.usage import Usage
 from scanner.training.slots import reranking
 
 WORDS = {"Price": ["cheap", "fancy", "pricey"], "Cuisine": ["thai", "greek", "french"]}
@@ -44,12 +45,18 @@ def tagger(monkeypatch):
 
 def test_a_hypothesis_as_a_tree_and_flat_features():
     names = [Span(1, 2, "cuisine")]
-    reading, _ = readings_of(
-        ("Some", "Thai", "food"), leaning("Price"), Leaves({"thai": "01"}), lambda _: names
+    reading, other = readings_of(
+        ("Some", "Thai", "food"),
+        leaning("Price"),
+        Leaves({"thai": "01"}),
+        Usage.of(requests(40)),
+        lambda _: names,
     )
     segments = "some", Tree("Price", ("thai", Tree("#01"))), "food"
     assert reading.tree == Tree("ROOT", segments)
-    assert {"probability", "O Price O", "Price is cuisine"} <= reading.features.keys()
+    assert {"O Price O", "Price is cuisine"} <= reading.features.keys()
+    assert reading.evidence["words"] < other.evidence["words"]
+    assert "slot seen 3, 4/4" in other.evidence
 
 
 def test_by_default_it_is_kept_only_where_it_helps(tagger):
@@ -60,7 +67,7 @@ def test_by_default_it_is_kept_only_where_it_helps(tagger):
     files, record = train(500)
     assert record["errors_with"] == 0 < record["errors_without"]
 
-    reranker = SlotReranker(KernelRanker.from_bytes(files[KERNEL_FILE]), None)
+    reranker = SlotReranker.load(files, None)
     unlikely = Hypothesis((), -20)
     best, second, last = reranker.rerank(("some", "thai", "food"), [*leaning("Price"), unlikely])
     assert (best.spans[0].label, last) == ("Cuisine", unlikely)
@@ -71,9 +78,11 @@ def test_the_users_text_makes_an_unseen_word_like_a_seen_one(tagger, tmp_path):
     tagger(lambda sentence: leaning("Price"))
     text = tmp_path / "text.txt"
     text.write_text("".join(f"We love {word} cooking.\n" for word in [*WORDS["Cuisine"], "Oaxacan"] * 10))
-    ranker = KernelRanker.from_bytes(train(40, kernel="sk+bc", text=str(text), clusters=5).files[KERNEL_FILE])
-    assert "oaxacan" in ranker.leaves.clusters
-    best = SlotReranker(ranker, None).rerank(("some", "Oaxacan", "food"), leaning("Price"))[0]
+    reranker = SlotReranker.load(
+        train(40, kernel="sk+bc", text=str(text), clusters=5, flat=False).files, None
+    )
+    assert "oaxacan" in reranker.ranker.leaves.clusters
+    best = reranker.rerank(("some", "Oaxacan", "food"), leaning("Price"))[0]
     assert best.spans[0].label == "Cuisine"
     text.write_text("\n")
     with pytest.raises(DataError, match="has no words"):
