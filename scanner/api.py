@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from scanner import extras
 from scanner.errors import DataError, ModelError
 from scanner.parsers import folder, word_lists
-from scanner.parsers.loading import MODELS, PARSERS, with_lexicons
+from scanner.parsers.loading import MODELS, PARSERS, model_of, with_lexicons
 from scanner.parsers.model import Model
 from scanner.parsers.structure import StructureModel
 from scanner.parsers.taught.lessons import Lessons, Place
@@ -59,10 +59,7 @@ def _load(model: Location | None, kb: KBSource) -> Model:
         saved = open_kb(kb, saved.domain if saved.schema.classes else None)
         if manifest.parser in PARSERS:
             files = with_lexicons(manifest.parser, files, lexicon_files(kb))
-    if manifest.parser in MODELS:
-        load_model = extras.named(MODELS[manifest.parser])
-        return load_model(manifest.parser, saved if saved.schema.classes else None, files, manifest.training)
-    return Model(PARSERS[manifest.parser](saved, files), saved, manifest.training)
+    return model_of(manifest.parser, saved, files, manifest.training)
 
 
 def _grammar_model(kb: KBSource) -> Model:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from scanner.config import Config
 from scanner.data import atis_funql, freebase, geoquery, multi_hop, registry, relation_pools
 from scanner.data.defaults import settings
-from scanner.data.examples import Example, hold_out
+from scanner.data.examples import Example, hold_out, hold_out_few
 from scanner.data.knowledge_bases import data_set_kb
 from scanner.errors import DataError
 from scanner.kb.knowledge_base import KnowledgeBase
@@ -35,7 +35,7 @@ class DataSet(NamedTuple):
 
     def part(self, name: str, held_out: float) -> list[Example]:
         """The "test" or "dev" part. With no dev part of its own, the `held_out` share of train is one."""
-        return self.test if name == "test" else self.dev or hold_out(self.train, held_out)[1]
+        return self.test if name == "test" else self.dev or hold_out_few(self.train, held_out)[1]
 
     def kb(self) -> KnowledgeBase:
         """The knowledge base that it is about, unless the user gives another."""

@@ -20,6 +20,7 @@ from scanner.grounding.ranked_linker import EntityLink
 from scanner.kb.knowledge_base import KnowledgeBase
 
 _FIELDS = ("question", "funql", "answer")
+_ENOUGH_HELD_OUT = 500
 _DELIMITERS = ",\t;|"
 
 Examples = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
@@ -66,6 +67,11 @@ def hold_out(examples: Sequence[A], share: float) -> tuple[list[A], list[A]]:
     ranked = sorted(examples, key=lambda example: zlib.crc32(example.question.encode(errors="replace")))
     count = int(len(ranked) * share)
     return ranked[count:], ranked[:count]
+
+
+def hold_out_few(examples: Sequence[A], share: float) -> tuple[list[A], list[A]]:
+    """As `hold_out`, but no more than are needed to choose weights."""
+    return hold_out(examples, min(share, _ENOUGH_HELD_OUT / max(len(examples), 1)))
 
 
 def links_of(examples: Sequence[Example]) -> dict[str, tuple[EntityLink, ...]]:

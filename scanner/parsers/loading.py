@@ -1,8 +1,11 @@
 """From a parser's name and files to the parser. Each is imported when it is needed."""
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
+from scanner.extras import named
 from scanner.kb.knowledge_base import KnowledgeBase
+from scanner.parsers.model import Model
 from scanner.parsers.parser import Parser
 
 RERANKER_FILE = "reranker.json"
@@ -48,6 +51,12 @@ MODELS = {
 }
 """Parsers that may do without a KB: functions from the name, the KB or None, the files and the record of
 training to a model."""
+
+
+def model_of(name: str, kb: KnowledgeBase, files: Mapping[str, bytes], training: dict[str, Any]) -> Model:
+    if name in MODELS:
+        return named(MODELS[name])(name, kb if kb.schema.classes else None, files, training)
+    return Model(PARSERS[name](kb, files), kb, training)
 
 
 def with_lexicons(name: str, files: Mapping[str, bytes], lexicons: Mapping[str, bytes]) -> dict[str, bytes]:

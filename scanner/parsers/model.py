@@ -10,7 +10,7 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from scanner.errors import LimitError, ScannerError
+from scanner.errors import KBError, LimitError, ScannerError
 from scanner.export.english import to_english
 from scanner.funql.tree import Form, Literal, subforms, substitute
 from scanner.grounding.ranked_linker import linker_of
@@ -87,10 +87,9 @@ class Model:
     def served_by(self, url: str) -> Model:
         """This model on an endpoint that has its RDF. It keeps its schema, which saves discovering one."""
         from scanner.kb.endpoint.discovery import served
-        from scanner.parsers.loading import PARSERS
+        from scanner.parsers.loading import model_of
 
-        kb = served(self.kb, url)
-        model = Model(PARSERS[self.parser.name](kb, self.parser.files()), kb, self.training)
+        model = model_of(self.parser.name, served(self.kb, url), self.parser.files(), self.training)
         model.lessons = self.lessons
         return model
 
@@ -135,6 +134,8 @@ class Model:
             )
         best, *others = interpretation.candidates
         try:
+            if self.kb.schema.phrasebook:
+                raise KBError("this model has a schema and no facts to answer from: use `parse`")
             result, form, rivals, renamed = self._execute(best, utterance)
         except ScannerError as problem:
             return Answer(

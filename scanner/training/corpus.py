@@ -11,8 +11,7 @@ from contextlib import suppress
 from itertools import islice
 
 from scanner.config import TrainingConfig
-from scanner.data.datasets import hold_out
-from scanner.data.examples import Example
+from scanner.data.examples import Example, hold_out_few
 from scanner.errors import DataError, LimitError, ScannerError
 from scanner.funql.language import Language
 from scanner.funql.lowering import lower
@@ -40,7 +39,7 @@ _POOLED_EPOCHS = 8
 _MAX_POOL = 20_000
 _MIN_ALIGNED = 100
 """Fewer examples do not show which word stands for which symbol, as grafting needs."""
-_MIN_HELD_OUT, _MAX_HELD_OUT = 10, 500
+_MIN_HELD_OUT = 10
 _MAX_REPEATS = 50
 _MAX_KNOWN = 2_000
 """This many examples with forms help to choose among the forms that are found for an answer."""
@@ -75,10 +74,10 @@ class Corpus:
         self.skipped: dict[str, list[str]] = defaultdict(list)
         """For each reason, where the examples that cannot be learned came from."""
 
-        given, held = _split(examples, config.held_out)
+        given, held = hold_out_few(examples, config.held_out)
         self.holds_examples_out = len(held) >= _MIN_HELD_OUT
         if not self.holds_examples_out:
-            given, (synthetic, held) = list(examples), _split(synthetic, config.held_out)
+            given, (synthetic, held) = list(examples), hold_out_few(synthetic, config.held_out)
         self.given, self.held_out, self.synthetic = map(self._derivations, (given, held, synthetic))
         for reason, origins in self.skipped.items():
             where = "; ".join(origins[:3]) + ("; ..." if len(origins) > 3 else "")
@@ -165,10 +164,6 @@ class Corpus:
         count = min(round(share * len(self.given) * _POOLED_EPOCHS), _MAX_POOL)
         made = method([(d.utterance, d.form) for d in sources], self.system.language, self._random)
         return self._derivations(Example(question, form) for question, form in islice(made, count))
-
-
-def _split(examples: Sequence[Example], share: float) -> tuple[list[Example], list[Example]]:
-    return hold_out(examples, min(share, _MAX_HELD_OUT / max(len(examples), 1)))
 
 
 def _check(example: Example, language: Language) -> None:

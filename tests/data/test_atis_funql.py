@@ -45,6 +45,7 @@ def test_a_model_is_scored_by_its_forms_and_parses_without_the_data_set(tiny_ati
     model = scanner.load(tmp_path / "model")
     question = "Flights from Rome to Oslo after 9:45 pm"
     assert "over_departure_time_2(timeid('2145'))" in model.parse(question).funql
+    assert model.ask(question).status == "error"
 
 
 def test_only_order_and_grouping_are_ignored():
