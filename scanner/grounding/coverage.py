@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from msgspec import Struct
@@ -98,10 +98,6 @@ class Coverage:
     def knows(self, word: str) -> bool:
         return self._known_as(word) is not None
 
-    def meaningful(self) -> list[str]:
-        """The known words that call for a symbol."""
-        return [self._spellings[key] for key in self._lexicon.symbols if key in self._spellings]
-
     def in_known_words(self, utterance: Utterance) -> tuple[Utterance, list[str], list[tuple[str, str]]]:
         """The utterance in words that the parser knows, the words that have none, and the typos mended."""
         words, unknown, corrected = [], [], []
@@ -139,11 +135,14 @@ class Coverage:
             return word
         if word in FUNCTION_WORDS:
             return None
-        near = SYNONYMS.get(key) or (
-            [other if other in self._spellings else _key(other) for other in self._synonyms(word)]
-            or (_one_edit_from(key, self._spellings) if len(key) >= _MIN_TYPO_LENGTH else ())
-        )
+        near = SYNONYMS.get(key) or self._stand_ins(word, key)
         return next((self._spellings[other] for other in near if other in self._spellings), None)
+
+    def _stand_ins(self, word: str, key: str) -> Iterator[str]:
+        for other in self._synonyms(word):
+            yield other if other in self._spellings else _key(other)
+        if len(key) >= _MIN_TYPO_LENGTH:
+            yield from _one_edit_from(key, self._spellings)
 
 
 class OpenCoverage(Coverage):

@@ -25,10 +25,10 @@ from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.parser import Candidate, Interpretation, Link
 from scanner.parsers.two_stage.decoder import Decoder, Network
 from scanner.parsers.two_stage.inputs import Inputs, Question, concept_labels
-from scanner.parsers.two_stage.stand_ins import SimilarWords, synonyms
+from scanner.parsers.two_stage.stand_ins import StandIns
 from scanner.transition.scope import Scope
 from scanner.transition.search import Hypothesis, beam_search
-from scanner.transition.symbols import Name, inventory
+from scanner.transition.symbols import Name, inventory, label_stems
 from scanner.transition.tree_system import State, TreeSystem, build
 
 A = TypeVar("A")
@@ -36,8 +36,6 @@ B = TypeVar("B")
 NO_WORD = "_"
 _BATCH = 64
 _LOWEST_SCORE = -30.0
-_EXPECTED = 0.3
-"""How likely a form must be, with a blank for an unknown word, to vouch for a guess at that word."""
 
 
 class Trained(Struct, frozen=True):
@@ -66,7 +64,7 @@ class TwoStageParser:
     ) -> None:
         """An open-domain parser needs the `kb`, whose facts give each question its relations.
 
-        One that is not `alone` leaves the thesaurus to the grammar parser, which weighs a word's senses.
+        One that is not `alone` leaves unknown words to the grammar parser, which weighs their senses.
         """
         self._files = files
         trained = msgspec.json.decode(files["parser.json"], type=Trained)
@@ -77,13 +75,14 @@ class TwoStageParser:
         self.reach = Reach(kb, trained.reach) if kb and trained.reach else None
         self.inputs = Inputs(self.system, trained.features, trained.symbols)
         self.network = Network(files, self.inputs)
+        classes = {word for s in self.system.symbols if s.shape == "class" for word in label_stems(s)}
+        encoded = self.network.encoded if self.network.encoder else None
         self.coverage = (OpenCoverage if trained.reach else Coverage)(
-            trained.usage, concept_labels(self.system.symbols), synonyms if alone else lambda _: ()
+            trained.usage,
+            concept_labels(self.system.symbols),
+            StandIns(trained.usage.spellings.values(), classes, encoded) if alone else lambda _: (),
         )
         self.knows = self.coverage.knows
-        self.similar = SimilarWords(
-            self.network.encoded, self.coverage.meaningful() if self.network.encoder else ()
-        )
 
     def files(self) -> Mapping[str, bytes]:
         return self._files
@@ -93,8 +92,6 @@ class TwoStageParser:
         readable: dict[int, Utterance] = {}
         for number, utterance in enumerate(utterances):
             known, unknown, corrected = self.coverage.in_known_words(utterance)
-            if len(unknown) == 1 and (guess := self._guessed(utterance, unknown[0])):
-                known, unknown, corrected = guess[0], [], [*corrected, (unknown[0], guess[1])]
             results.append(Interpretation(utterance, (), unknown, corrected))
             if known.words and not unknown:
                 readable[number] = known
@@ -115,23 +112,6 @@ class TwoStageParser:
             if search.wide_beam and not (results[number].unplaced or self.reach):
                 results[number] = replace(results[number], unplaced=self._unplaced(utterance))
         return results
-
-    def _guessed(self, utterance: Utterance, unknown: str) -> tuple[Utterance, str] | None:
-        """The utterance with a similar word for the unknown one, and that word.
-
-        It must give the very form that the network expects with a blank in that place.
-        """
-        start, text = next((w.start, w.text) for w in utterance.words if utterance.typed(w) == unknown)
-        search, floor = self.search, math.log(_EXPECTED)
-        for similar in [] if unknown.istitle() else self.similar(text):
-            reading = self.coverage.in_known_words(_reworded(utterance, start, similar))[0]
-            blank = Decoder(self.network, [self.question(_reworded(reading, start, ""))])
-            (found,) = beam_search([self.system.start()], blank, search.beam, search.margin, floor)
-            expected, _ = self._covering(reading, blank, 0, found[:1], 1)
-            ((given, _),) = self._searched(search.beam, search.margin, _LOWEST_SCORE, 1, [reading])
-            if expected and given and expected[0].form == given[0].form:
-                return reading, similar
-        return None
 
     def _searched(
         self, width: int, margin: float, floor: float, limit: int, batch: Sequence[Utterance]
@@ -213,11 +193,6 @@ class TwoStageParser:
             ungrounded.append((text, arity) if arity else Call(text))
             links.append(Link(typed, name, place, (word.start, word.end) if word else None))
         return Candidate(form, confidence, build(ungrounded), tuple(links))
-
-
-def _reworded(utterance: Utterance, start: int, text: str) -> Utterance:
-    words = (replace(word, text=text) if word.start == start else word for word in utterance.words)
-    return replace(utterance, words=tuple(words))
 
 
 def _each(job: Callable[[A], B], items: Sequence[A]) -> list[B]:

@@ -1,12 +1,9 @@
-"""Known words that may stand in for a word that training never met.
-
-The English tables give synonyms. A pretrained encoder gives similar words, but "volcano" is as similar to
-"mountain" as "spot" is to "point", so the parser takes one of those only if the rest of the question agrees.
-"""
+"""Known words that may stand in for a word that training never met: from the English tables, and then from
+a pretrained encoder, if there is one."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -18,48 +15,54 @@ from scanner.text.wording import FUNCTION_WORDS
 _PLAIN_CUES = {"ask", "be", "do", "have", "wh"}
 """The cues whose words all mean the same to a parser. "Under" and "in" do not."""
 _PLAIN_OPERATORS = {"sum", "avg", "max", "min"}
-_MIN_SIMILARITY = 0.55
-_MOST_SIMILAR = 3
+_MIN_SIMILARITY = 0.75
+"""Below this come narrower words, which would lose a condition: "immigrants" for "citizens"."""
 _NEGATING = ("un", "non", "in", "dis")
 
-
-def synonyms(word: str) -> Iterator[str]:
-    """Words and stems that mean the same, best first."""
-    tables = wording()
-    yield from tables.synonyms.get(lemma(word), ())
-    yield from tables.hints.get(lemma(word), ()) if word not in tables.adjectives else ()
-    for sense in tables.adjectives.get(word, ()):
-        for other, senses in tables.adjectives.items():
-            if any(
-                (s.degree, s.high, s.nouns[0]) == (sense.degree, sense.high, sense.nouns[0]) for s in senses
-            ):
-                yield other
-    for table, plain in ((tables.cues, _PLAIN_CUES), (tables.operators, _PLAIN_OPERATORS)):
-        if (meanings := set(table.get(word, ()))) and meanings <= plain:
-            yield from (other for other, own in table.items() if meanings.intersection(own))
+Vector = NDArray[np.float32]
 
 
-class SimilarWords:
-    def __init__(self, encoded: Callable[[str], NDArray[np.float32]], known: Iterable[str]) -> None:
-        self._encoded = encoded
+class StandIns:
+    def __init__(
+        self, known: Iterable[str], classes: Collection[str], encoded: Callable[[str], Vector] | None
+    ) -> None:
+        """`known` has the words of training, `classes` the stems that name classes."""
         self._known = [word for word in known if word not in FUNCTION_WORDS]
+        self._classes, self._encoded = classes, encoded
 
-    def __call__(self, word: str) -> list[str]:
-        """The known words that are most like this one; none for a word that has an opposite."""
-        if not (self._known and word.isalpha()) or _is_polar(word, wording()):
-            return []
-        similarities = self._vectors @ self._embedded([word])[0]
-        nearest = np.argsort(-similarities)[:_MOST_SIMILAR]
-        alike = [self._known[at] for at in nearest if similarities[at] >= _MIN_SIMILARITY]
-        return [other for other in alike if word not in [prefix + other for prefix in _NEGATING]]
+    def __call__(self, word: str) -> Iterator[str]:
+        """Words and stems, best first."""
+        tables = wording()
+        yield from tables.synonyms.get(lemma(word), ())
+        if word not in tables.adjectives:
+            # A hint points to a property: "reside" may ask for someone's city, but never for the cities.
+            yield from (hint for hint in tables.hints.get(lemma(word), ()) if hint not in self._classes)
+        yield from _same_degree(word, tables)
+        for table, plain in ((tables.cues, _PLAIN_CUES), (tables.operators, _PLAIN_OPERATORS)):
+            if (meanings := set(table.get(word, ()))) and meanings <= plain:
+                yield from (other for other, own in table.items() if meanings.intersection(own))
+        if self._encoded and self._known and word.isalpha() and not _is_polar(word, tables):
+            similarities = self._vectors @ self._embedded([word])[0]
+            nearest = self._known[similarities.argmax()]
+            if similarities.max() >= _MIN_SIMILARITY and not _negates(word, nearest):
+                yield nearest
 
     @cached_property
-    def _vectors(self) -> NDArray[np.float32]:
+    def _vectors(self) -> Vector:
         return self._embedded(self._known)
 
-    def _embedded(self, words: list[str]) -> NDArray[np.float32]:
+    def _embedded(self, words: list[str]) -> Vector:
+        assert self._encoded is not None
         vectors = np.array(list(map(self._encoded, words)))
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def _same_degree(word: str, tables: Wording) -> Iterator[str]:
+    """The adjectives at the same end of the same scale: "highest" for "tallest"."""
+    wanted = {(sense.degree, sense.high, sense.nouns[0]) for sense in tables.adjectives.get(word, ())}
+    for other, senses in tables.adjectives.items() if wanted else ():
+        if any((sense.degree, sense.high, sense.nouns[0]) in wanted for sense in senses):
+            yield other
 
 
 def _is_polar(word: str, tables: Wording) -> bool:
@@ -71,3 +74,7 @@ def _is_polar(word: str, tables: Wording) -> bool:
         or lemma(word) in tables.lists["contrary"]
         or lemma(word) in tables.units
     )
+
+
+def _negates(word: str, other: str) -> bool:
+    return any(prefix + a == b for prefix in _NEGATING for a, b in ((word, other), (other, word)))

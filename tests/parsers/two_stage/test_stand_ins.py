@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import scanner
-from scanner.parsers.two_stage.stand_ins import SimilarWords, synonyms
+from scanner.parsers.two_stage.stand_ins import StandIns
 
 
 def test_a_synonym_stands_in_and_is_shown(tiny):
@@ -15,9 +15,15 @@ def test_a_synonym_stands_in_and_is_shown(tiny):
 
 
 def test_an_adjective_stands_only_for_the_same_end_and_degree_of_its_scale():
-    assert "highest" in synonyms("tallest")
-    assert {"lowest", "higher", "longest"}.isdisjoint(synonyms("tallest"))
-    assert list(synonyms("without")) == []
+    stand_ins = StandIns([], (), None)
+    assert "highest" in stand_ins("tallest")
+    assert {"lowest", "higher", "longest"}.isdisjoint(stand_ins("tallest"))
+    assert list(stand_ins("without")) == []
+
+
+def test_a_hint_never_stands_for_a_class():
+    assert "city" in StandIns([], (), None)("reside")
+    assert "city" not in StandIns([], {"city"}, None)("reside")
 
 
 def by_initial(word):
@@ -25,31 +31,18 @@ def by_initial(word):
 
 
 @pytest.mark.parametrize(
-    ("word", "similar"), [("tarns", ["towns"]), ("xylophones", []), ("tiniest", []), ("unused", [])]
+    ("word", "similar"), [("tarns", ["towns"]), ("xylophones", []), ("tidiest", []), ("unused", [])]
 )
 def test_similar_words_leave_out_what_may_be_an_opposite(word, similar):
-    assert SimilarWords(by_initial, ["towns", "area", "used"])(word) == similar
+    assert list(StandIns(["towns", "area", "used"], (), by_initial)(word)) == similar
 
 
-@pytest.fixture(scope="module")
-def pretrained(tiny, tiny_encoder, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("pretrained")
+def test_a_pretrained_encoder_trains_on_a_kb_and_answers_without_torch(tiny, tiny_encoder, tmp_path):
     options = {"examples": tiny / "examples.jsonl", "config": tiny / "config.toml", "progress": False}
-    scanner.train(folder, kb=tiny / "kb", parser="two-stage", encoder=tiny_encoder, **options)
-    return folder
-
-
-def test_a_pretrained_encoder_answers_without_torch(pretrained):
-    code = "import sys, scanner\n"
-    code += "print(scanner.load(sys.argv[1]).ask('area of Corv').answer, 'torch' in sys.modules)"
-    run = subprocess.run([sys.executable, "-c", code, pretrained], capture_output=True, text=True, check=True)
+    scanner.train(tmp_path, kb=tiny / "kb", encoder=tiny_encoder, **options)
+    code = """import sys, scanner
+model = scanner.load(sys.argv[1])
+(found,) = model.parser.neural.interpret([model.linker.link("area of Corv")], 1)
+print(model.kb.query(found.candidates[0].form).answer, "torch" in sys.modules)"""
+    run = subprocess.run([sys.executable, "-c", code, tmp_path], capture_output=True, text=True, check=True)
     assert run.stdout == "[30] False\n"
-
-
-def test_a_similar_word_stands_in_only_if_the_rest_of_the_question_expects_it(pretrained):
-    model = scanner.load(pretrained)
-    model.parser.similar = lambda word: ["area", "towns"]
-    result = model.ask("how many hamlets are on Brel")
-    assert (result.answer, result.message) == ([1], 'took "hamlets" for "towns"')
-    model.parser.similar = lambda word: ["area"]
-    assert model.ask("how many hamlets are on Brel").unplaced == ["hamlets"]
