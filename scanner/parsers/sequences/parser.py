@@ -18,9 +18,9 @@ from scanner.parsers.parser import Candidate, Interpretation
 from scanner.parsers.sequences.decoder import Decoder, Reading, Trained
 from scanner.parsers.sequences.inputs import Mention, Question
 from scanner.parsers.two_stage.inputs import concept_labels, word_features
-from scanner.parsers.two_stage.stand_ins import synonyms
+from scanner.parsers.two_stage.stand_ins import StandIns
 from scanner.transition.sequences.system import CONSTANT, Action, Setting, graph_of, make_system
-from scanner.transition.symbols import Name, inventory, name_of
+from scanner.transition.symbols import Name, inventory, label_stems, name_of
 from scanner.transition.tree_system import oracle
 
 WORDING_FILE = "wording.json"
@@ -61,7 +61,8 @@ class SequenceParser:
         # The decoder has no action for a symbol that training lacked, so its label's words stay unknown.
         learned = set(wording.symbols)
         labels = concept_labels([symbol for key, symbol in self._symbols.items() if key in learned])
-        self.coverage = Coverage(wording.usage, labels, synonyms)
+        classes = {word for symbol in symbols if symbol.shape == "class" for word in label_stems(symbol)}
+        self.coverage = Coverage(wording.usage, labels, StandIns((), classes, None))
         self.knows = self.coverage.knows
 
     def files(self) -> Mapping[str, bytes]:
