@@ -7,7 +7,9 @@ meaning (nothing), while one that adds up cities has none.
 from scanner.errors import FunQLError
 from scanner.funql.rows import Rows
 from scanner.schema.schema import Kind
+from scanner.text.numbers import read_date
 
+DATE_RANGE = (read_date("0001-01-01") or 0.0, read_date("9999-12-31T23:59:59") or 0.0)
 ORDERED_KINDS: tuple[Kind, ...] = ("number", "date", "text")
 
 _NOUNS = {"entity": "entities", "number": "numbers", "date": "dates", "text": "text", "boolean": "booleans"}

@@ -142,8 +142,8 @@ class Language:
         if inverse:
             facts = Facts(name, facts.kind, VALUE, KEY, facts.view)
             links = [(target, source) for source, target in links]
-        targets = self.classes_of(reduce(or_, (target for _, target in links), 0))
-        meaning = partial(meanings.step, facts, partial(meanings.members, targets) if targets else None)
+        sources, targets = (self.classes_of(reduce(or_, (link[end] for link in links), 0)) for end in (0, 1))
+        meaning = partial(meanings.step, facts, sources, targets)
         return Operator(
             types.Step(tuple(links)), meaning, entry.nouns(name)[0], subject=name, inverse=inverse
         )

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from scanner.errors import FunQLError, LimitError
 from scanner.funql.core import Query, Values
-from scanner.funql.kinds import KindError
+from scanner.funql.kinds import DATE_RANGE, KindError
 from scanner.funql.ordering import check_ordering
 from scanner.funql.rows import ORDER, VALUE, Rows, Table, constant
 from scanner.funql.tree import IT, PARAMETER, WILDCARD, Call, Form, Literal, substitute
@@ -25,8 +25,6 @@ if TYPE_CHECKING:
 MAX_EXPANSIONS = 20_000
 """How often definitions and the bodies of `it` may be lowered for one form. Each can double the next."""
 TOO_DEEP = "the form is nested too deeply once its operators and definitions are spelled out"
-
-_DATES = (read_date("0001-01-01") or 0.0, read_date("9999-12-31T23:59:59") or 0.0)
 
 
 class Bound(Struct, frozen=True):
@@ -152,7 +150,7 @@ class Lowering:
 
     def _date(self, form: Call) -> Rows:
         seconds = read_date(_text(form.args[0], form)) if len(form.args) == 1 else None
-        if seconds is None or not _DATES[0] <= seconds <= _DATES[1]:
+        if seconds is None or not DATE_RANGE[0] <= seconds <= DATE_RANGE[1]:
             raise FunQLError(f"a date is written date('2010-03-28'), not {str(form)[:60]}")
         return constant("date", seconds)
 

@@ -4,7 +4,7 @@ Those that choose keys by their values are in `scanner.funql.selection`.
 """
 
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 
 from msgspec.structs import replace
 
@@ -55,8 +55,10 @@ def restrict(of_class: Rows, rows: Rows) -> Rows:
     return intersection(rows, of_class)
 
 
-def step(facts: core.Facts, targets: Callable[[], Rows] | None, rows: Rows, about: Form | None) -> Rows:
-    """Follow `facts` from its key column to its value column, whose entities are among `targets`."""
+def step(
+    facts: core.Facts, sources: tuple[str, ...], targets: tuple[str, ...], rows: Rows, about: Form | None
+) -> Rows:
+    """Follow `facts` from its key column to its value column. It links the classes `sources` to `targets`."""
     source: Kind
     target: Kind
     source, target = ("entity", facts.kind) if facts.subject == KEY else (facts.kind, "entity")
@@ -64,19 +66,21 @@ def step(facts: core.Facts, targets: Callable[[], Rows] | None, rows: Rows, abou
         expect(rows, source)
     plan: Plan
     if rows.items is not None:
-        plan = project(step(facts, None, rows.items, None).plan, (KEY, VALUE), scope=KEY)
+        plan = project(step(facts, (), (), rows.items, None).plan, (KEY, VALUE), scope=KEY)
     elif rows.descending is not None:
         plan = Join(rows.select(key=VALUE, **rows.order), facts)
     else:
         plan = facts if rows.everything else Join(rows.values(KEY), facts)
-    return Rows(plan, target, source, rows.scope, rows.descending, targets, about)
+    candidates = partial(members, targets) if targets else None
+    measured = partial(restrict, members(sources), rows) if sources else None
+    return Rows(plan, target, source, rows.scope, rows.descending, candidates, about, measured)
 
 
 def intersection(first: Rows, second: Rows) -> Rows:
     if first.kind != second.kind:
         expect_alike(first, second)
     if first is second:
-        return replace(first, candidates=None)
+        return replace(first, candidates=None, measured=None)
     if first.everything:
         return Rows(second.values(), "entity", scope=second.scope)
     if first.items is not None and second.scope is None:
@@ -92,7 +96,7 @@ def exclude(first: Rows, second: Rows) -> Rows:
     first = first.within(second.scope)
     plan, wider = Minus(first.plan, second.values()), first.candidates
     candidates = wider and (lambda: exclude(wider(), second))
-    return replace(first, plan=plan, candidates=candidates, everything=False, items=None)
+    return replace(first, plan=plan, candidates=candidates, measured=None, everything=False, items=None)
 
 
 def union(first: Rows, second: Rows) -> Rows:
@@ -170,7 +174,7 @@ def per(rows: Rows, body: Body) -> Rows:
     plan = _by_item(measure, KEY, VALUE)
     if measure.scope is None or rows.scope is not None or rows.order:
         plan = Join(rows.select(key=VALUE, **rows.order), plan)
-    return Rows(plan, measure.kind, rows.kind, rows.scope, rows.descending)
+    return Rows(plan, measure.kind, rows.kind, rows.scope, rows.descending, measured=lambda: rows)
 
 
 def having(rows: Rows, body: Body) -> Rows:

@@ -93,7 +93,7 @@ OPERATORS: dict[str, Operator] = {
     "year": Operator(types.Compute(DATE), meanings.year, "year"),
     "label": Operator(
         types.Step(((ENTITY, TEXT),)),
-        partial(meanings.step, Facts(LABEL, "text", KEY, VALUE), None),
+        partial(meanings.step, Facts(LABEL, "text", KEY, VALUE), (), ()),
         "name",
     ),
     "per": Operator(types.Per(), meanings.per, "for each", _TWO, binds=True),

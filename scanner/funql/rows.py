@@ -37,6 +37,8 @@ class Rows(Struct, frozen=True):
     """What the values could have been: `tally` counts these, so that some can count zero."""
     about: Form | None = None
     """The form whose values are the keys. Two arguments about the same form are paired key by key."""
+    measured: Callable[[], Rows] | None = None
+    """What the keys could have been: a sort puts last those that have no value."""
     everything: bool = False
     """Whether this is `all`, which a join with entities can leave out."""
     items: Rows | None = None

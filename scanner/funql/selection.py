@@ -9,11 +9,17 @@ from msgspec.structs import replace
 
 from scanner.funql import core
 from scanner.funql.core import Apply, Bind, Constant, Filter, Group, Join, Minus, Plan, Top, Values
-from scanner.funql.kinds import ORDERED_KINDS, expect, expect_alike, expect_keys
+from scanner.funql.kinds import DATE_RANGE, ORDERED_KINDS, expect, expect_alike, expect_keys
 from scanner.funql.meanings import YEAR, aggregate
 from scanner.funql.rows import KEY, OTHER, RESULT, VALUE, Rows, one_column, paired, project, shared_scope
 
 _MAX_LIMIT = 2**31 - 1
+_ENDS: dict[str, tuple[core.Value, core.Value]] = {
+    "number": (-1e300, 1e300),
+    "date": DATE_RANGE,
+    "text": ("", "\U0010fffd"),
+}
+"""Values that sort first and last. They stand in for a missing one, so that every engine puts it last."""
 
 
 def best(descending: bool, rows: Rows) -> Rows:
@@ -30,6 +36,9 @@ def sort(descending: bool, rows: Rows, limit: Rows | None = None) -> Rows:
     """The keys in the order of their best values: all, or those that fewer than `limit` others beat."""
     expect(rows, *ORDERED_KINDS)
     plan = rows.pairs()
+    if limit is None and rows.measured:
+        lacking = Minus(rows.measured().within(rows.scope).values(KEY), rows.select(key=KEY))
+        plan = core.Union(plan, Join(lacking, Values(rows.kind, (_ENDS[rows.kind][not descending],), VALUE)))
     if rows.key_kind:
         groups = (*rows.groups, KEY)
         plan = project(

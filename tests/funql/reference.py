@@ -45,6 +45,7 @@ class Denotation(NamedTuple):
     key_kind: str | None = None
     about: object = None
     candidates: set | None = None
+    measured: frozenset = frozenset()
 
     @property
     def values(self):
@@ -56,7 +57,8 @@ class Denotation(NamedTuple):
 
     def where(self, keep):
         candidates = None if self.candidates is None else set(filter(keep, self.candidates))
-        return self._replace(rows={row for row in self.rows if keep(row[1])}, candidates=candidates)
+        rows = {row for row in self.rows if keep(row[1])}
+        return self._replace(rows=rows, candidates=candidates, measured=frozenset())
 
     def chosen(self, rows):
         rows = {(None, key if self.key_kind else value, place) for key, value, place in rows}
@@ -150,7 +152,7 @@ class Reference:
             for _, item, place in items.rows
             for value in self.of(body, plain(items.kind, [item])).values
         }
-        return Denotation(self.of(body, plain(items.kind, [])).kind, rows, items.kind)
+        return Denotation(self.of(body, plain(items.kind, [])).kind, rows, items.kind, measured=items.values)
 
     def step(self, name, source):
         prop = LABEL if name == "label" else name if name in self.schema.properties else name[:-2]
@@ -165,12 +167,15 @@ class Reference:
         if source.kind != takes:
             raise WrongKind
         rows = {(a, b, place) for _, value, place in source.rows for a, b in pairs if a == value}
-        candidates = None
-        if kind == "entity":
-            sorts = [target for _, target in self.language.operator(name).signature.links]
-            classes = self.language.classes_of(reduce(operator.or_, sorts, 0))
-            candidates = set().union(*(self.members[c] for c in classes))
-        return Denotation(kind, rows, takes, candidates=candidates)
+        candidates = self.at_end(name, 1) if kind == "entity" else None
+        measured = set() if name == "label" else source.values & self.at_end(name, 0)
+        return Denotation(kind, rows, takes, candidates=candidates, measured=measured)
+
+    def at_end(self, name, end):
+        sorts = [link[end] for link in self.language.operator(name).signature.links]
+        return set().union(
+            *(self.members[c] for c in self.language.classes_of(reduce(operator.or_, sorts, 0)))
+        )
 
 
 def combine(name, first, second):
@@ -207,6 +212,8 @@ def rank(name, source, limit=None):
     for key, value in source.pairs:
         item = key if source.key_kind else value
         places[item] = min(places.get(item, math.inf), ladder.index(value))
+    if name in ("ascending", "descending"):
+        places = dict.fromkeys(source.measured, len(ladder)) | places
     limits = [1] if name.endswith("_one") else [math.inf] if limit is None else limit.values
     rows = {
         (None, item, None if name.endswith("_one") else place)
@@ -249,7 +256,9 @@ def calculate(name, first, second):
 def convert(name, source):
     function, kind = (year_of, "number") if name == "year" else (operator.not_, "boolean")
     return source._replace(
-        kind=kind, rows={(key, function(value), place) for key, value, place in source.rows}
+        kind=kind,
+        rows={(key, function(value), place) for key, value, place in source.rows},
+        measured=frozenset(),
     )
 
 

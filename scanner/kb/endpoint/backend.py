@@ -67,6 +67,7 @@ class EndpointBackend:
         ordering = [] if query.order is None else [query.order]
         table = self._table(query.plan, [*query.outputs, *ordering], query.outputs, entities)
         if query.order is not None:
+            table.sort(key=lambda row: [(row.get(name) is None, row.get(name)) for name in query.outputs])
             table.sort(key=itemgetter(query.order), reverse=query.descending)
         distinct: dict[tuple[Any, ...], None] = dict.fromkeys(
             tuple(map(row.get, query.outputs)) for row in table
