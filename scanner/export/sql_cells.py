@@ -75,6 +75,9 @@ def _cell(name: str, column: Column, as_text: bool = True) -> str:
         cell = f"({cell} || '')"  # Unlike a cast, this also sheds the column's collation.
     if stored.padding:
         cell = f"trim({cell}, {literal(stored.padding)})"
+    if stored.respelled:
+        cases = " ".join(f"WHEN {literal(odd)} THEN {literal(usual)}" for odd, usual in stored.respelled)
+        cell = f"CASE {cell} {cases} ELSE {cell} END"
     if len(stored.absent) > 1:
         return f"CASE WHEN {cell} NOT IN ({', '.join(map(literal, stored.absent))}) THEN {cell} END"
     return f"nullif({cell}, {literal(stored.absent[0])})" if stored.absent else cell

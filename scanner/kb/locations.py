@@ -29,6 +29,7 @@ _SUFFIXES |= {
 }
 _SUFFIXES |= {".sqlite": "sqlite", ".sqlite3": "sqlite", ".txt": "text"}
 _UNREAD = frozenset([".xls", ".ods", ".parquet", ".mdb", ".accdb", ".duckdb", ".numbers"])
+_UNREAD |= {".json", ".jsonl", ".ndjson"}
 FORMATS = "CSV, TSV, xlsx, SQLite, Prolog facts, RDF and delimited triples"
 
 
@@ -92,7 +93,9 @@ def _in_folder(folder: Path, notes: list[str]) -> dict[Path, Format]:
         raise LimitError(f"{folder} has more than {MAX_FILES:,} files")
     data = [path for path in paths if not f".{path.name}".endswith(".lexicon.tsv")]
     found = {path: kind for path in data if (kind := _format(path))}
-    if unread := [path.name for path in paths if path.suffix.lower() in _UNREAD]:
+    if unread := [
+        path.name for path in paths if plain_name(path).suffix.lower() in _UNREAD and path not in found
+    ]:
         notes.append(f"{folder}: skipped {', '.join(unread)}; save as CSV what should be read")
     if not found:
         raise KBError(f"{folder} has no data files directly in it: Scanner reads {FORMATS}")

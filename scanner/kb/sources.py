@@ -68,8 +68,10 @@ def _build(
 
         tables |= read_prolog(programs, builder, domain.tables)
     if sheets := read_sheets(files, domain, builder.notes):
+        from scanner.kb.readers.grid import check_headers
         from scanner.kb.tabular.facts import read_tables
 
+        check_headers(sheets)
         tables |= read_tables(sheets, builder, domain, strict)
     graphs = [source for source in sources if not isinstance(source, Path | str)]
     triples: list[Path | rdflib.Graph] = [*(path for path, kind in files.items() if kind == "rdf"), *graphs]

@@ -32,6 +32,8 @@ class Storage(Struct, frozen=True, omit_defaults=True):
     """Cells are "loose" if SQL would not compare them as Python does their text."""
     doubt: Literal["", "dates", "decimal"] = ""
     """The setting that must be stated before the column can be read."""
+    respelled: tuple[tuple[str, str], ...] = ()
+    """Texts that differ from a commoner one only in case, each with that one."""
 
 
 class Column(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -41,6 +43,8 @@ class Column(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     dates: DateOrder | None = None
     missing: tuple[str, ...] = ()
     """Further texts that stand for no value."""
+    exact: bool = False
+    """Whether texts that differ only in case are kept apart."""
     ignore: bool = False
     stored: Storage = Storage()
 

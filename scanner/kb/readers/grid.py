@@ -17,6 +17,7 @@ from scanner.schema.tables import Table
 SAMPLE = 100
 """How many rows decide the layout of a file."""
 _MAX_ABOVE = 30
+_ADDRESS = re.compile(r"(?P<mail>[^@\s]+@[\w-]+\.[\w.-]+)|(?P<web>https?://\S+)")
 _PERIODS = re.compile(r"(1[89]|20)\d\d"), re.compile(r"(1[89]|20)\d\d[-/].*")
 
 
@@ -28,10 +29,11 @@ def find_table(name: str, origin: str, rows: Iterable[Row], stated: Table, notes
     if not sample:
         return None
     if stated.columns and stated.header is None:
-        header, start = list(stated.columns), 0
+        header, start, guessed = list(stated.columns), 0, 0
     else:
         position = _header_position(name, origin, sample, stated)
         header, start = list(stated.columns or sample[position][1]), position + 1
+        guessed = sample[position][0] if stated.header is None else 0
         if position:
             notes.append(
                 f"{origin} {sample[position][0]}: took this as the header, and skipped what is above"
@@ -47,7 +49,21 @@ def find_table(name: str, origin: str, rows: Iterable[Row], stated: Table, notes
         lines, columns = lines[kept], [column.take(kept.nonzero()[0]) for column in columns]
     if len(padded := np.intersect1d(short, lines)):
         notes.append(f"{origin} {padded[0]}: {len(padded):,} rows end early; their last values are missing")
-    return Sheet(name, origin, _named(header, columns), lines)
+    return Sheet(name, origin, _named(header, columns), lines, header=guessed, typed=True)
+
+
+def check_headers(sheets: Sequence[Sheet]) -> None:
+    """Refuses a table whose header is one of the values by which another table refers to its rows."""
+    titles = {title for sheet in sheets if sheet.header for title in sheet.columns}
+    for other, column in ((sheet, c) for sheet in sheets for c in sheet.columns.values()):
+        for title in sorted(titles.intersection(column.texts)):
+            values = set(column.texts) - PLACEHOLDERS - {title}
+            for sheet in (s for s in sheets if s.header and s is not other and title in s.columns):
+                if not is_value(title) and 2 * len(values.intersection(sheet.columns[title].texts)) > len(
+                    values
+                ):
+                    sign = f"{title!r} is a value in {other.name}, like those under it"
+                    raise no_header(sheet.name, sheet.origin, sheet.header, sign)
 
 
 def _filled(cells: Sequence[str]) -> int:
@@ -80,11 +96,15 @@ def _header_position(name: str, origin: str, sample: Sequence[Row], stated: Tabl
             break
     line, header = sample[position]
     if sign := _sign_of_data(header, [cells for _, cells in sample[position + 1 :]]):
-        raise KBError(
-            f"{origin} {line}: {sign}, so the header seems to be missing; add one, or "
-            f'in the domain file set columns = [...] or header = {line} under [tables."{name}"]'
-        )
+        raise no_header(name, origin, line, sign)
     return position
+
+
+def no_header(name: str, origin: str, line: int, sign: str) -> KBError:
+    return KBError(
+        f"{origin} {line}: {sign}, so the header seems to be missing; add one, or "
+        f'in the domain file set columns = [...] or header = {line} under [tables."{name}"]'
+    )
 
 
 def _sign_of_data(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
@@ -97,11 +117,20 @@ def _sign_of_data(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
         if not is_value(cell):
             if cell in below and len(below) > 1:
                 return f"{cell!r} is also a value in its column"
+            if len(below) > 1 and (shape := _shape(cell)) and all(_shape(text) == shape for text in below):
+                return f"{cell!r} is written like the values under it"
         elif any(map(is_value, below)) and not numbered:
             period = next((pattern for pattern in _PERIODS if pattern.fullmatch(cell)), None)
             if period is None or all(map(period.fullmatch, below)):
                 return f"{cell!r} is a value"
     return ""
+
+
+def _shape(text: str) -> str:
+    """What addresses have in common, or codes such as "AB-102". Words, and titles such as "Q1", have none."""
+    if address := _ADDRESS.fullmatch(text):
+        return address.lastgroup or ""
+    return re.sub("[A-Za-z]", "a", re.sub(r"\d", "0", text)) if re.search(r"\d{3}", text) else ""
 
 
 def _tops_values(cells: Sequence[str], below: Sequence[Row]) -> bool:

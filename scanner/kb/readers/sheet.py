@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Literal
@@ -38,6 +38,11 @@ class TextColumn:
         used, codes = np.unique(self.codes[rows], return_inverse=True)
         return replace(self, texts=[self.texts[code] for code in used.tolist()], codes=codes)
 
+    def respelled(self, usual: Mapping[str, str]) -> TextColumn:
+        merged = Numbering()
+        places = merged.many(usual.get(text, text) for text in self.texts)
+        return replace(self, texts=list(merged), codes=places[self.codes])
+
     def cells(self) -> list[str]:
         return list(map(self.texts.__getitem__, self.codes.tolist()))
 
@@ -60,6 +65,10 @@ class Sheet:
     """The key and the foreign keys that a database declares."""
     decimal: dict[Mark, Mark] = field(default_factory=dict)
     """The decimal mark to assume for a number such as "1,234", by the mark that it has."""
+    header: int = 0
+    """The line that was guessed to be the header, if one was."""
+    typed: bool = False
+    """Whether people may have typed the cells, with no database to hold them to one spelling."""
 
     @classmethod
     def empty(cls, name: str) -> Sheet:

@@ -18,6 +18,7 @@ from scanner.kb.readers.dates import ISO, counted_from
 from scanner.kb.readers.sheet import Sheet, TextColumn
 from scanner.kb.readers.values import NULLS, PLACEHOLDERS, AmbiguousError, Spelling, ValueMismatchError
 from scanner.kb.tabular import vocabulary
+from scanner.kb.tabular.variants import case_variants
 from scanner.schema.tables import Column, Storage, Table
 
 _SAMPLE = 200
@@ -38,6 +39,7 @@ class Field:
     values: NDArray[np.float64]
     """The value of each of the column's texts: NaN if it is missing, and 0 if the field is text."""
     doubt: str = ""
+    respelled: tuple[tuple[str, str], ...] = ()
 
     @cached_property
     def present(self) -> NDArray[np.bool_]:
@@ -93,7 +95,7 @@ class Field:
         kind, texts = self.spelling.kind, self.column.texts
         absent = sorted(texts[position] for position in np.isnan(self.values).nonzero()[0].tolist())
         found = Storage(self.column.padding, tuple(absent), whole=self.whole, form=self.column.form)
-        found = replace(found, doubt=self.doubt)
+        found = replace(found, doubt=self.doubt, respelled=self.respelled)
         if kind == "number":
             numerals = "\n".join([*compress(texts, ~np.isnan(self.values)), ""])
             marks = set(numerals) - set("0123456789+-\n") | ({"-"} if "-\n" in numerals else set())
@@ -158,6 +160,11 @@ def _field(sheet: Sheet, name: str, words: tuple[str, ...], wish: Column, notes:
         spelling, strays = _despite_strays(sheet, name, wish, notes)
         missing |= strays
     absent = missing | (NULLS if spelling.kind == "text" else PLACEHOLDERS)
+    is_words = sheet.typed and spelling.kind == "text" and not vocabulary.may_be_code(words)
+    if respelled := case_variants(column, absent) if is_words and not wish.exact else {}:
+        odd, usual = next(iter(respelled.items()))
+        notes.append(f"{sheet.where(name, odd)}: read {odd!r} as {usual!r} ({len(respelled):,} such)")
+        column = column.respelled(respelled)
     known = ~np.fromiter(map(absent.__contains__, column.texts), bool, len(column.texts))
     read = np.where(known, 0.0, np.nan)
     if spelling.kind != "text":
@@ -166,7 +173,7 @@ def _field(sheet: Sheet, name: str, words: tuple[str, ...], wish: Column, notes:
         except ValueMismatchError as problem:
             advice = "correct it, or list it under missing in the domain file"
             raise KBError(f"{sheet.where(name, problem.value)}: {problem}; {advice}") from None
-    return Field(name, words, column, spelling, missing, read)
+    return Field(name, words, column, spelling, missing, read, respelled=tuple(respelled.items()))
 
 
 def _stated(texts: list[str], wish: Column) -> Spelling:

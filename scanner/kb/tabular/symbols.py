@@ -81,7 +81,12 @@ class _Symbols:
         mediator = nameless and draft.name not in self.referred and self._ties(draft)
         if words and (long := vocabulary.spelled_out(draft.things)) != draft.things:
             words.insert(0, " ".join(long))
-        if words and len(draft.things) > 1 and self.heads[draft.things[-1]] == 1 and not mediator:
+        if words and draft.things[-1].isdigit():
+            # The rows of "expenses 2024" are expenses, unless another year's are too.
+            kind = vocabulary.things_of(draft.things[:-1])
+            alike = sum(kind in (d.things, vocabulary.things_of(d.things[:-1])) for d in self.drafts.values())
+            words[:0] = [" ".join(kind)] if kind and alike == 1 else []
+        elif words and len(draft.things) > 1 and self.heads[draft.things[-1]] == 1 and not mediator:
             words.append(draft.things[-1])
         self.builder.classes[name] = Class(
             words=_unless_plain(words, name),
