@@ -15,6 +15,7 @@ from scanner.export.phrases import (
     Phrase,
     invariable,
     plural,
+    possessed,
     third_person,
     verb_clause,
     whose,
@@ -27,6 +28,8 @@ from scanner.funql.types import Type
 from scanner.text.numbers import plain_number
 
 _PLAIN_NAME = re.compile(r"\w[\w .'’-]*(?<! )")
+_OF_THE_ROW = re.compile(r"( of the \w+( \w+)?)? (whose \w+( \w+)? is|in|that \w+) it$")
+"""In a row for each category, "the products whose category is it" goes without saying."""
 _KIND_NOUNS = {types.NUMBER: "number", types.DATE: "date", types.TEXT: "text", types.BOOLEAN: "truth value"}
 
 
@@ -40,10 +43,12 @@ def column_titles(form: Form, language: Language) -> list[str]:
         form = form.args[0]
     assert isinstance(form, Call)
     _, cells = _Reader(language).arguments(form, language.operator(form.name))
-    return [
+    titles = [
         cell.noun if cell.fixed == "it" else re.sub("^(the|its) ", "", cell.text())
         for cell in cells[form.name == "columns" :]
     ]
+    short = [_OF_THE_ROW.sub("", title) for title in titles]
+    return short if len(set(short)) == len(set(titles)) else titles
 
 
 class _Reader:
@@ -128,6 +133,8 @@ class _Reader:
         verb, noun = self.verb(operator), operator.reading
         if backward and verb:
             return verb_clause(verb, other.some() if other.bare else other.inner(), other.open)
+        if backward and other.noun == noun and (clause := possessed(noun, other)):
+            return clause
         if backward:
             return whose(noun, "is", other.some(), other.open)
         if verb:

@@ -152,6 +152,16 @@ def whose(noun: str, predicate: str, target: str, is_open: bool) -> Clause:
     return Clause(words, words, f"its {noun} {predicate}", target, is_open)
 
 
+def possessed(noun: str, other: Phrase) -> Clause | None:
+    """ "Whose supplier's country is Peru", if `other` is just the suppliers whose country is Peru."""
+    if other.fixed or other.sealed or len(other.clauses) != 1:
+        return None
+    clause = other.clauses[0]
+    if not clause.one.startswith("whose "):
+        return None
+    return whose(f"{noun}'s", clause.one.removeprefix("whose "), clause.object, clause.open)
+
+
 def for_which(claim: str) -> Clause:
     if claim.startswith("its "):
         return Clause("whose", "whose", "its", claim[4:], True)

@@ -1,5 +1,6 @@
 """How each domain-general operator is put into English, given the phrases of its arguments."""
 
+import calendar
 import re
 from collections.abc import Callable
 
@@ -22,6 +23,7 @@ _OF_DATES = {
 }
 _OF_TEXT = {words: dated.replace("is ", "is alphabetically ") for words, dated in _OF_DATES.items()}
 _OF_TEXT |= {"greatest": "alphabetically last", "least": "alphabetically first"}
+_FROM_THE_START = {_OF_TEXT["least"]: "from A to Z", _OF_TEXT["greatest"]: "from Z to A"}
 _WORDS_BY_SORT = {types.DATE: _OF_DATES, types.TEXT: _OF_TEXT}
 
 
@@ -166,7 +168,8 @@ def _ordered(use: Use, values: Phrase) -> Phrase:
     things, by = values, ""
     if measure := _measure(values):
         things, by = measure.things, f" by {measure.words}"
-    text = f"{things.inner()}, sorted{by}, {use.words_for(values)} first"
+    order = _FROM_THE_START.get(words := use.words_for(values), f"{words} first")
+    text = f"{things.inner()}, sorted{by}, {order}"
     return Phrase(use.type, things.noun, fixed=text, loose=True)
 
 
@@ -174,7 +177,9 @@ def _compared(use: Use, values: Phrase, *bounds: Phrase) -> Phrase:
     measure, predicate = _measure(values), use.words_for(values)
     targets = [_bound(measure, values, bound) for bound in bounds]
     target, is_open = targets[-1], bounds[-1].open
-    if len(bounds) == 2:
+    if use.form.name == "between" and (period := _period(*targets)):
+        predicate, target = "is", period
+    elif len(bounds) == 2:
         target = f"({targets[0]}) and {target}" if bounds[0].open else f"{targets[0]} and {target}"
     elif use.form.name == "unequal" and target.startswith("any "):
         target = with_article(target[4:])
@@ -187,6 +192,22 @@ def _compared(use: Use, values: Phrase, *bounds: Phrase) -> Phrase:
     if measure.simple:
         return _typed(use, measure.things.where(whose(measure.words, predicate, target, is_open)))
     return _typed(use, measure.things.where(for_which(f"{measure.words} {predicate} {target}")))
+
+
+def _period(first: str, last: str) -> str:
+    """The day or month that runs from one instant to the other, if one does."""
+    if not (day := re.fullmatch(r"(\d{4})-(\d\d)-(\d\d)", first)):
+        return ""
+    if last == f"{first}T23:59:59":
+        return f"on {first}"
+    year, month = int(day[1]), int(day[2])
+    if (
+        day[3] == "01"
+        and 1 <= month <= 12
+        and last == f"{first[:8]}{calendar.monthrange(year, month)[1]}T23:59:59"
+    ):
+        return f"in {calendar.month_name[month]} {year}"
+    return ""
 
 
 def _bound(measure: Measure | None, values: Phrase, bound: Phrase) -> str:
