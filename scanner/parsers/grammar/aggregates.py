@@ -160,4 +160,8 @@ def _aggregated(
     elif sense.kind == "number" or (sense.kind == "date" and {"min", "max"}.issuperset(functions)):
         yield replace(sense, aggregates=functions, features=sense.features + ("key_attribute",) * 3 * is_key)
     elif functions == ("sum",):
-        yield replace(sense, aggregates=("count",), features=(*sense.features, "vacuous_kind"))
+        yield replace(
+            sense,
+            aggregates=("count",),
+            features=(*sense.features, *("vacuous_kind",) * (1 + (sense.kind == "text"))),
+        )

@@ -142,6 +142,14 @@ def unplaced(sentence: Sentence, best: State | None, loose: Sequence[int]) -> li
     return [sentence.typed(phrase.start, phrase.end) for phrase in idle]
 
 
+def later_keys(state: State) -> list[int]:
+    """The words for the second key of a sort, and any after it."""
+    steps = [state.nodes[mark.node].step for mark in state.marks if mark.role == "order"]
+    later = [step for step in steps if step is not steps[0]]
+    keys = (phrase for phrase, sense in state.used if sense and sense.step and sense.step in later)
+    return [at for phrase in keys for at in range(phrase.start, phrase.end)]
+
+
 def _is_plain(entry: Phrase) -> bool:
     if entry.category is Category.TEXT or not _DOUBTFUL.isdisjoint(entry.features):
         return False

@@ -169,6 +169,7 @@ class Guesser:
                         *("skip_schema_word",) * (at in labelled),
                     ),
                     operator=cue,
+                    verb=lemma(word),
                 )
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from scanner.parsers.grammar.joins import Graph
+from scanner.parsers.grammar.lexicon import Lexicon
+from scanner.parsers.grammar.morphology import are_related
 from scanner.parsers.grammar.query import Mark, Nodes, ancestry, is_single, neighbours, rival_measure, route
 from scanner.parsers.grammar.state import State
 
@@ -41,6 +43,10 @@ def unexplained(graph: Graph, state: State) -> Iterator[str]:
     names = (mark.node for mark in state.marks if mark.is_name and "only" in state.cues)
     if not all(is_single(graph, route(state.nodes, 0, at)) for at in names):
         yield "universal"  # "Only speaks Dutch" says more than "speaks Dutch".
+    rivals = [mark.node for mark in state.marks if mark.role == "rival" and "additive" in state.features]
+    routes = (route(state.nodes, mark.node, at) for mark in state.marks if mark.is_name for at in rivals)
+    if any(steps is not None and not is_single(graph, steps) for steps in routes):
+        yield "correlated"  # "Spent more than Ada" compares two totals, and not their parts.
     joins = [
         node.step
         for node in state.nodes
@@ -54,3 +60,41 @@ def unexplained(graph: Graph, state: State) -> Iterator[str]:
                 step.source & step.target for step in named
             )
             yield "other_relation" if is_odd else "loose_relation"
+
+
+def unfounded(lexicon: Lexicon, state: State) -> Iterator[str]:
+    """ "Reviewed" stands for a link only among reviews or ratings, and an unknown verb stands for none."""
+    verbs = [phrase for phrase, sense in state.used if sense is None and phrase.verb]
+    if not verbs or not _has_unstated_link(state):
+        return
+    words: set[str] = set()
+    for node in state.nodes:
+        words.update(lexicon.nouns_of(node.sorts) if node.sorts else ())
+        words.update(lexicon.words_of(node.step) if node.step else ())
+    for phrase in verbs:
+        nouns = lexicon.wording.deeds.get(phrase.verb)
+        is_plain = nouns is None and "skip_odd_verb" not in phrase.features
+        fits = not words.isdisjoint(nouns or ()) or any(_is_from(word, phrase.verb) for word in words)
+        if not (is_plain or fits):
+            yield "unfounded_verb"
+
+
+def _has_unstated_link(state: State) -> bool:
+    """Whether no word says how two things are linked, or in which column a name or a "who" is."""
+    nodes = state.nodes
+    if any(node.step and node.step.source and node.step.target and not node.stated for node in nodes):
+        return True
+    if any(phrase.operator == "person" and sense and sense.step for phrase, sense in state.used):
+        return True
+    named = (nodes[mark.node] for mark in state.marks if mark.is_name)
+    return any(
+        node.attribute
+        and node.attribute.kind == "text"
+        and node.attribute.entry.role == "value"
+        and not node.said
+        for node in named
+    )
+
+
+def _is_from(word: str, verb: str) -> bool:
+    return word == verb or are_related(word, verb)

@@ -21,6 +21,7 @@ from scanner.text.numbers import SCALES
 from scanner.text.tokens import name_key
 
 _YEARS = (1400, 2100)
+_MAX_YEARS = 3
 _AUXILIARIES = ("is", "are", "was", "were", "has", "have")
 
 
@@ -262,6 +263,13 @@ class Lexicon:
         """The dates, and the numbers that are years."""
         return [step for step in self.measures if step.kind == "date" or self._is_year(step)]
 
+    @cached_property
+    def years(self) -> range:
+        """The years of the dates; none if they are too many to list in a form."""
+        ends = [end for step in self.measures if step.kind == "date" for end in self.graph.span(step) if end]
+        years = range(int(min(ends, default=1)), int(max(ends, default=0)) + 1)
+        return years if len(years) <= _MAX_YEARS else range(0)
+
     def _is_year(self, step: Step) -> bool:
         low, high = self.graph.span(step)
         noun = name_key(step.entry.nouns(step.name)[0])
@@ -273,6 +281,10 @@ class Lexicon:
         return step not in self.times or set(self.words_of(step)) <= self.wording.lists[
             "generic"
         ] | self.nouns_of(step.source)
+
+    def is_additive(self, step: Step) -> bool:
+        words = self.words_of(step)
+        return words[-1] in self.wording.lists["additive"] and "per" not in words
 
     def nameable(self, word: str) -> tuple[Sense, ...]:
         """The classes whose "name" is their label, since they have no attribute called so."""
@@ -299,4 +311,6 @@ class Lexicon:
         ]
         if kind == "people":
             senses += [Sense(label.sense.sorts) for label in self.by_word.get(lemma("first name"), ())]
+            agents = (label for label in self.by_word.get("by", ()) if label.words[-1] == "by")  # "Paid by".
+            senses += [label.sense for label in agents if label.sense.kind == "text"]
         return tuple(replace(sense, name="") for sense in dict.fromkeys(senses))

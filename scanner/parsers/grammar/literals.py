@@ -2,16 +2,18 @@
 
 import calendar
 import re
-from collections.abc import Iterator, Sequence
-from datetime import date
+from collections.abc import Collection, Iterator, Sequence
+from datetime import date, timedelta
 
 from scanner.funql.tree import Form, Literal, call
 from scanner.grounding.linker import is_pronoun_one
 from scanner.parsers.grammar.phrases import Category, Phrase, Test
-from scanner.parsers.grammar.wording import wording
+from scanner.parsers.grammar.wording import lemma, wording
 from scanner.text.numbers import find_numbers
 from scanner.text.tokens import Token
 
+_LONGEST_DAY = 4
+"""The tokens of "3rd of March"."""
 _SLASHED = re.compile(r"(?<![\d.,])\b([0-9]{1,4})/([0-9]{1,2})/([0-9]{1,4})\b")
 _QUOTED = re.compile(r"""(?<!\w)(?:"([^"]+)"|“([^”]+)”|['‘`](.+?)['’])(?!\w)|[「《](.+?)[」》]""")
 
@@ -79,6 +81,43 @@ def _dates(words: Sequence[str], at: int) -> Iterator[Phrase]:
             return
         elif not ((day or month) and (word in endings or word == "of")):
             return
+
+
+def yearless(words: Sequence[str], years: range, nouns: Collection[int]) -> Iterator[Phrase]:
+    """ "In March", "on March 3rd" and "March sales" are in any of the `years`. Classes start at `nouns`."""
+    # "Before March" is no one time if there are several Marches.
+    leads = wording().lists["before_months"] | (
+        wording().lists["before_one_month"] if len(years) == 1 else set()
+    )
+    for at in range(len(words)):
+        if not (at + 1 in nouns or (at and lemma(words[at - 1]) in leads)) or any(_dates(words, at)):
+            continue
+        for end in range(min(at + _LONGEST_DAY, len(words)), at, -1):
+            dated = ([*words[at:end], str(year)] for year in years)
+            found = [day for each in dated for day in _dates(each, 0) if day.end == len(each)]
+            if found and words[end - 1] != "of":
+                category = Category.DATE if len(years) == 1 else Category.BOUND
+                yield Phrase(at, end, category, tests=tuple(day.tests[0] for day in found))
+                break
+
+
+def relative(words: Sequence[str], today: date) -> Iterator[Phrase]:
+    """ "Last month" and "yesterday" are counted from today. "The last year" is the latest in the facts."""
+    table = wording()
+    for at in range(len(words)):
+        if at and not {"the", "their", "possessive"}.isdisjoint(table.cues.get(words[at - 1], ())):
+            continue
+        for end in range(at + 1, min(at + 2, len(words)) + 1):
+            match table.relative.get(" ".join(words[at:end])):
+                case ("year", shift):
+                    year = Literal(float(today.year + shift))
+                    yield Phrase(at, end, Category.DATE, tests=(Test("equal", (year,)),))
+                case ("month", shift):
+                    years, month = divmod(today.month - 1 + shift, 12)
+                    yield from _period(at, end, today.year + years, month + 1, 0)
+                case ("day", shift):
+                    day = today + timedelta(shift)
+                    yield from _period(at, end, day.year, day.month, day.day)
 
 
 def _period(start: int, end: int, year: int, month: int, day: int) -> Iterator[Phrase]:

@@ -28,7 +28,9 @@ def marked(
         aggregate = "sum"  # The club with the most goals has its players' goals.
     elif sense.rank and not aggregate:
         owner = holder(nodes, owner)
-    features: Features = ()
+    features: Features = ("added_up",) * (
+        aggregate == "sum" and not sense.aggregates and "additive" in sense.features
+    )
     if aggregate not in ("", "amount") and (sense.tests or sense.rank or role == "order"):
         is_one = owner == at or (is_single(graph, route(nodes, owner, at)) and not is_enclosed(nodes, owner))
         if (
@@ -37,7 +39,7 @@ def marked(
             and (owner == at or nodes[owner].attribute or (sense.step is None and not sense.name))
         ):
             return
-        features = ("aggregate_of_one",) * is_one
+        features += ("aggregate_of_one",) * is_one
 
     heads = [holder(nodes, at)] if phrase.category is Category.CONDITION else [at, site.source]
     if phrase.category is Category.VERB and not site.forward:

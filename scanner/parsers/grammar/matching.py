@@ -87,6 +87,8 @@ class Matcher:
         ):
             yield label.category, replace(sense, aggregates=("amount",))  # "The total amount" of many things.
             sense = replace(sense, features=(*sense.features, "reordered"))
+        if sense.kind == "number" and varied and lemma(words[0]) in self.wording.lists["additive"]:
+            sense = replace(sense, features=(*sense.features, "additive"))
         if step and step.target and varied:
             if words[0] in self.wording.cues and label.category is Category.NOUN:
                 yield Category.VERB, sense  # The "from" of "origin".
@@ -228,7 +230,7 @@ class Matcher:
     def _find_variants(self, word: str) -> list[tuple[str, Features]]:
         lexicon, key = self.lexicon, lemma(word)
         found: dict[str, Features] = {}
-        if key in lexicon.by_word:
+        if key in lexicon.by_word and not self._only_lacks_e(word):
             found[key] = ("inflected",) * (is_participle(word) and word not in lexicon.spellings)
         for adjective in self.wording.adjectives.get(word, ()):
             if adjective.degree and lemma(adjective.base) in lexicon.by_word:
@@ -259,6 +261,11 @@ class Matcher:
                 found[other] = ()
         return list(found.items())
 
+    def _only_lacks_e(self, word: str) -> bool:
+        """A lemma has no final "e", but "not" is no form of "notes", nor "plan" of "plane"."""
+        alike = [own for own, key in self.lexicon.spellings.items() if key == lemma(word)]
+        return bool(alike) and all(singular(own) == f"{singular(word)}e" for own in alike)
+
     def _is_short_form(self, word: str) -> bool:
         """Whether a word of a label may be cut short, as far as the tables of ordinary words tell."""
         wording = self.wording
@@ -270,7 +277,7 @@ class Matcher:
         )
 
     def _find_nearest(self, word: str) -> list[tuple[str, Features]]:
-        if (model := embedder()) is None:
+        if lemma(word) in self.wording.lists["periods"] or (model := embedder()) is None:
             return []
         # Opposites have near vectors, so a flag is never matched by them.
         labels = [label for label in self.lexicon.labels if label.sense.kind != "boolean"][:_MAX_VECTORS]

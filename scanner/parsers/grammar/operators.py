@@ -131,8 +131,19 @@ class Operators:
                 return lexicon.nameable(key)
             case "entity":
                 return tuple(Sense(thing.sorts) for thing in lexicon.things)
+            case "occasions":
+                dated = (step.source for step in lexicon.times if step.kind == "date")
+                return tuple(Sense(sorts, aggregates=("count",)) for sorts in dict.fromkeys(dated))
             case "person":
-                return lexicon.listed("people")
+                people = lexicon.listed("people")
+                classes = [sense.sorts for sense in people if sense.step is None]
+                # Among people, "who" is one of them sooner than their coach.
+                return tuple(
+                    replace(s, features=(*s.features, "missing_generic"))
+                    if s.step and s.sorts in classes
+                    else s
+                    for s in people
+                )
             case "where":
                 return lexicon.listed("places")
             case "when" | "date":

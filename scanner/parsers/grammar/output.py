@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from scanner.funql.operators import MAX_COLUMNS
 from scanner.funql.tree import IT, Form, Literal, call
+from scanner.parsers.grammar.asking import is_quantity, misasked
 from scanner.parsers.grammar.forms import Unwritable, Writer
-from scanner.parsers.grammar.idle import idle, unexplained
+from scanner.parsers.grammar.idle import idle, unexplained, unfounded
 from scanner.parsers.grammar.lexicon import Lexicon
 from scanner.parsers.grammar.phrases import Rank
 from scanner.parsers.grammar.query import Mark, ancestry, holder, is_single, neighbours, route
@@ -40,6 +41,7 @@ def outputs(lexicon: Lexicon, state: State) -> Iterator[tuple[Form, Features]]:
                             *more,
                             *idle(lexicon.graph, state.nodes, marks),
                             *unexplained(lexicon.graph, state),
+                            *unfounded(lexicon, state),
                         ),
                     )
         except Unwritable:
@@ -126,6 +128,7 @@ def _focused(lexicon: Lexicon, state: State, marks: list[Mark]) -> Iterator[tupl
 class _Output:
     def __init__(self, lexicon: Lexicon, state: State, marks: list[Mark]) -> None:
         self.graph, self.state, self.nodes, self.marks = lexicon.graph, state, state.nodes, marks
+        self.lexicon = lexicon
         measures = {mark.node for mark in marks if mark.role == "rank"}  # "Rent per month".
         self.each = next(
             (
@@ -137,7 +140,7 @@ class _Output:
         )
         self.order = next((mark for mark in marks if mark.role == "order"), None)
         self.asked = self._asked()
-        self.writer = Writer(self.graph, self.nodes, marks, state.limit)
+        self.writer = Writer(self.graph, self.nodes, dict.fromkeys([*marks, *self.asked]), state.limit)
 
     def forms(self) -> Iterator[tuple[Form, Features]]:
         if self.state.yes_no:
@@ -152,31 +155,7 @@ class _Output:
         if shares := [mark for mark in self.asked if mark.aggregate == "share"]:
             yield self._share(shares[0]), ()
             return
-        named = {mark.node for mark in self.marks if mark.is_name and len(mark.tests) == 1 and mark.rival < 0}
-        said = all(mark.node in named for mark in plain) and len(plain) == len(self.asked)
-        counted = any(
-            mark.aggregate == "count" and mark.node in named and not self.nodes[mark.node].attribute
-            for mark in self.asked
-        )
-        features = ("asks_what_it_says",) * (said and "named" not in self.state.cues) + (
-            "counts_what_it_says",
-        ) * counted
-        step = self.nodes[self.asked[0].node].attribute
-        features += ("asks_its_name",) * bool(
-            len(self.asked) == 1
-            and step
-            and step.entry.role == "label"
-            and holder(self.nodes, self.asked[0].node) in named
-        )
-        numbers = [m for m in self.asked if m.aggregate or self._is_quantity(m)]
-        features += ("not_a_number",) * (
-            bool(self.state.cues & {"amount", "avg"})
-            and not numbers
-            and all(m.aggregate != "avg" for m in self.marks)
-        )
-        features += ("asks_nameless",) * any(
-            self.nodes[m.node].sorts and not self.nodes[m.node].sorts & ~self.graph.nameless for m in plain
-        )
+        features = tuple(misasked(self.graph, self.state, self.marks, self.asked))
         ranks_within = self.each is not None and any(
             m.role == "rank" and m.owner != self.each for m in self.marks
         )
@@ -192,8 +171,10 @@ class _Output:
         asked = [mark for mark in self.marks if mark.role == "ask"]
         if "restart" in self.state.cues and asked and self._is_replaced(*asked):
             asked = asked[1:]
+        if self.state.cues & {"amount", "sum", "avg"} == {"amount"}:
+            asked = [replace(m, aggregate="amount") if self._adds_up(m) else m for m in asked]
         for function in self.state.cues & {"sum", "avg"}:
-            numbers = [m for m in asked if m.aggregate in ("", "amount") and self._is_quantity(m)]
+            numbers = [m for m in asked if m.aggregate in ("", "amount") and is_quantity(self.nodes[m.node])]
             asked = [
                 replace(m, aggregate=function)
                 if m in numbers
@@ -208,17 +189,21 @@ class _Output:
             )
         )
 
-    def _is_quantity(self, mark: Mark) -> bool:
+    def _adds_up(self, mark: Mark) -> bool:
+        """ "How much did they spend" is one sum, where "how much do they cost" is a price for each."""
         step = self.nodes[mark.node].attribute
-        return step is not None and step.kind == "number" and step.entry.role != "key"
+        if step is None or mark.aggregate or not is_quantity(self.nodes[mark.node]):
+            return False
+        return "additive" in self.state.features or self.lexicon.is_additive(step)
 
     def _described(self, at: int) -> Form:
-        """Things with all their attributes."""
-        cells = [
-            self.graph.follow(step, IT)
-            for step in self.graph.attributes
-            if step.source & self.nodes[at].sorts
-        ]
+        """Things with all their attributes, and what each has one of."""
+        graph, sorts = self.graph, self.nodes[at].sorts
+        steps = [step for step in graph.attributes if step.source & sorts]
+        if not any(step.entry.role == "key" for step in steps):  # Keys already show what it is linked to.
+            steps += [step for step in graph.relations if step.source & sorts and graph.is_single(step)]
+        labels = [step for step in steps if step.entry.role == "label"]
+        cells = [graph.follow(step, IT) for step in steps if labels != [step]]
         if self.nodes[at].attribute or self.order or not 0 < len(cells) < MAX_COLUMNS:
             raise Unwritable
         return call("columns", self.writer.members(at), IT, *cells)
@@ -277,7 +262,7 @@ class _Output:
     def _listed(self) -> Form:
         asked = self.asked
         each = None if any(self._entity_of(mark.node) == self.each for mark in asked) else self.each
-        if each is not None and not is_single(self.graph, route(self.nodes, each, asked[0].node)):
+        if each is not None:
             asked = [Mark("ask", each), *asked]
         if len(asked) == 1 and self.order is None:
             return self.writer.members(asked[0].node)

@@ -116,6 +116,8 @@ class Phrase(Struct, frozen=True, eq=False):
     """Whether a comparator takes only a value after it, as "within" does, and no other things."""
     limit: int = 0
     """The 3 of "the largest 3 countries"."""
+    verb: str = ""
+    """The lemma of a verb that is passed over."""
     parts: tuple[Phrase, ...] = ()
     """The phrases that a rule made it of. A lexicon entry has none."""
 

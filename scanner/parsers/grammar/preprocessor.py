@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from datetime import date
 
 from msgspec.structs import replace
 
@@ -35,6 +36,9 @@ class Preprocessor:
         if self._guesser.mend(sentence, sentence.uncovered([*sentence.entries, *guesses])):
             self._look_up(sentence)
         sentence.entries += guesses
+        if not self.wording.months.keys().isdisjoint(sentence.words):
+            nouns = {p.start for p in sentence.entries if any(sense.name for sense in p.senses)}
+            sentence.entries += literals.yearless(sentence.words, self.lexicon.years, nouns)
         unknown = [
             at
             for at in sentence.uncovered()
@@ -53,6 +57,9 @@ class Preprocessor:
             list(self.operators.phrases(words)),
             [self._in_voice(p, words) for p in self.matcher.phrases(words)],
         )
+        times = list(literals.relative(words, date.today()))
+        grammar = [p for p in grammar if not any(t.start <= p.start and p.end <= t.end for t in times)]
+        values += times
         grammar = [entry for entry in grammar if entry.operator != "ask" or self._is_command(sentence, entry)]
         entries = [*schema, *(self._priced(entry, schema, grammar) for entry in grammar)]
         ordinary = set(range(len(words))) - set(
@@ -109,6 +116,12 @@ class Preprocessor:
 
     def _is_command(self, sentence: Sentence, entry: Phrase) -> bool:
         """ "Name" and "state" are verbs where a sentence starts, and nouns after "the"."""
+        is_listed = (
+            sentence.words[entry.end : entry.end + 1] == ["and"]
+            or "comma" in sentence.pauses[entry.end : entry.end + 1]
+        )
+        if is_listed and sentence.words[entry.start] in self.wording.operators:
+            return False  # "Name and age of ...".
         if entry.start == 0 or sentence.pauses[entry.start] == "stop":
             return True
         before = set(self.wording.cues.get(sentence.words[entry.start - 1], ()))

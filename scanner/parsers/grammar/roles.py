@@ -9,6 +9,8 @@ from scanner.parsers.grammar.state import State
 from scanner.parsers.grammar.weights import Features
 
 _JOINERS = frozenset(["and", "comma", "stop"])
+_NEXT_KEY = frozenset(["and", "comma", "by", "the", "ascending", "descending", "sorted", "in"])
+"""What stands between the keys of "sorted by town and age"."""
 
 
 def roles(state: State, cues: frozenset[str], phrase: Phrase, sense: Sense) -> Iterator[tuple[str, Features]]:
@@ -43,6 +45,9 @@ def roles(state: State, cues: frozenset[str], phrase: Phrase, sense: Sense) -> I
         return
     is_ranking = not state.cues.isdisjoint(("top", "bottom", "top by", "bottom by", "sorted"))
     if "order" in cues or (is_ranking and "by" in cues) or ("sorted" in cues and cues & {"of", "in"}):
+        yield "order", ()
+        return
+    if state.marks and state.marks[-1].role == "order" and cues & _JOINERS and cues <= _NEXT_KEY:
         yield "order", ()
         return
     if "each" in cues and not phrase.is_possessed and sense.aggregates in ((), ("amount",)):

@@ -96,6 +96,8 @@ def _across(state: State, gap: Gap, phrase: Phrase | None, weights: Weights) -> 
     cues = state.cues | gap.cues & _LASTING
     if is_requested(state, gap.cues) or (not state.nodes and gap.cues & {"wh", "who"}):
         cues |= {"request", "restart"} if "request" in cues and "ask" in gap.cues else {"request"}
+    if not state.nodes and "who" in gap.cues:
+        cues |= {"person"}
     if (
         "only" in gap.cues
         and state.nodes

@@ -32,6 +32,7 @@ class _Table(Struct, forbid_unknown_fields=True):
     numbers: dict[str, float] = {}
     repeats: dict[str, float] = {}
     ordinals: dict[str, int] = {}
+    relative: dict[str, tuple[str, int]] = {}
     lists: dict[str, str] = {}
     adjectives: dict[str, str] = {}
     degrees: dict[str, str] = {}
@@ -39,6 +40,7 @@ class _Table(Struct, forbid_unknown_fields=True):
     synonyms: list[str] = []
     names: list[str] = []
     hints: dict[str, str] = {}
+    deeds: dict[str, str] = {}
     opposites: dict[str, str] = {}
 
 
@@ -78,12 +80,14 @@ class Wording:
         self.numbers: dict[str, float] = {}
         self.repeats: dict[str, float] = {}
         self.ordinals: dict[str, int] = {}
+        self.relative: dict[str, tuple[str, int]] = {}
         self.months: dict[str, int] = {}
         self.lists: dict[str, set[str]] = defaultdict(set)
         self.adjectives: dict[str, list[Adjective]] = {}
         self.units: dict[str, Unit] = {}
         self.synonyms: dict[str, list[str]] = {}
         self.hints: dict[str, list[str]] = {}
+        self.deeds: dict[str, list[str]] = {}
         self.names: dict[str, list[str]] = {}
         self.opposites: dict[str, list[str]] = {}
         for table in tables:
@@ -99,6 +103,7 @@ class Wording:
         self.numbers |= {name_key(phrase): value for phrase, value in table.numbers.items()}
         self.repeats |= {name_key(phrase): value for phrase, value in table.repeats.items()}
         self.ordinals |= {name_key(phrase): value for phrase, value in table.ordinals.items()}
+        self.relative |= {name_key(phrase): value for phrase, value in table.relative.items()}
         for number, month in enumerate(_keys(table.lists.get("months", "")), start=1):
             self.months |= {month: number, month[:3]: number}
         for name, phrases in table.lists.items():
@@ -128,9 +133,11 @@ class Wording:
                     index.setdefault(member, []).extend(other for other in group if other != member)
         for word, other in table.opposites.items():
             self.opposites |= {word: [other], other: [word]}
-        for phrases, nouns_meant in table.hints.items():
-            for key in _lemmas(phrases):
-                self.hints.setdefault(key, []).extend(_lemmas(nouns_meant))
+        for index, section in ((self.hints, table.hints), (self.deeds, table.deeds)):
+            for phrases, nouns_meant in section.items():
+                for key in _lemmas(phrases):
+                    index.setdefault(key, []).extend(_lemmas(nouns_meant))
+        self.lists["verbs"].update(key for phrases in table.deeds for key in _lemmas(phrases))
 
 
 @cache
