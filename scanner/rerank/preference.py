@@ -55,7 +55,7 @@ class Preferences:
         self._flat = flat[self._pairs[:, 0]] - flat[self._pairs[:, 1]]
 
     def learn(self, cost: float, leaves: Leaves, flat: bool = True) -> tuple[KernelRanker, list[int]]:
-        """The reranker, and the hypothesis that it chooses in each list when the SVM has not seen its fold."""
+        """The reranker, and its choice in each list when the SVM has not seen its fold."""
         beams = []
         for judged, scores in zip(self._lists, self._held_out_scores(cost, flat), strict=True):
             readings = judged.readings if flat else [r._replace(evidence={}) for r in judged.readings]
