@@ -13,6 +13,7 @@ import statistics
 import subprocess
 import sys
 import time
+from collections import Counter
 from collections.abc import Callable
 from tempfile import TemporaryDirectory
 
@@ -38,6 +39,29 @@ def seconds(job: Callable[[], object]) -> float:
     started = time.perf_counter()
     job()
     return time.perf_counter() - started
+
+
+def profile(model: Model, two_stage: TwoStageParser, questions: list[str]) -> None:
+    """Where the processor time of `parse` goes. ONNX Runtime's part is beyond the reach of Python."""
+    spent: Counter[str] = Counter()
+
+    def timed(name: str, job: Callable[..., object]) -> Callable[..., object]:
+        def run(*arguments: object) -> object:
+            started, result = time.thread_time(), job(*arguments)
+            spent[name] += time.thread_time() - started
+            return result
+
+        return run
+
+    graphs = two_stage.network.graphs
+    graphs |= {name: timed(f"ONNX {name}", graphs[name]) for name in ("encode", "step")}
+    model.linker.link = timed("linker", model.linker.link)
+    for name, job in {"parse": lambda q: list(map(model.parse, q)), "parse_many": model.parse_many}.items():
+        spent.clear()
+        started = time.process_time()
+        job(questions)
+        spent["other Python"] = time.process_time() - started - spent.total()
+        print(f"  {name}:", ", ".join(f"{part} {1000 * t / len(questions):.2f}" for part, t in spent.items()))
 
 
 def main() -> None:
@@ -96,6 +120,9 @@ def main() -> None:
             f"  {name}:",
             ", ".join(f"{job} {t:.2f} ({times[0] / t:.1f}x)" for job, t in zip(jobs, times, strict=True)),
         )
+
+    print("processor ms a question, by part:")
+    profile(model, two_stage, questions)
 
     with TemporaryDirectory() as folder:
         model.save(folder)
