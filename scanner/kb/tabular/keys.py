@@ -3,7 +3,15 @@
 from scanner.kb.tabular import vocabulary
 from scanner.kb.tabular.draft import Draft
 from scanner.kb.tabular.fields import Field
-from scanner.kb.tabular.vocabulary import ALIASES, FIRST_NAMES, LAST_NAMES, NAMES, NOT_NAMES
+from scanner.kb.tabular.vocabulary import (
+    ALIASES,
+    DESCRIPTIONS,
+    FIRST_NAMES,
+    LAST_NAMES,
+    NAMES,
+    NOT_NAMES,
+    PARTIES,
+)
 
 _LONGEST_NAME = 80
 
@@ -64,7 +72,15 @@ def guess_label(draft: Draft) -> tuple[str, ...]:
     named_so = [f for f in texts if f.words[-1] in NAMES and (f.unique or not draft.links)]
     if len(draft.links) > 1 or (draft.links and not draft.key):
         return tuple(field.name for field in named_so[:1])
-    return tuple(field.name for field in (named_so + [f for f in texts if f.name in leading])[:1])
+    others = [f for f in texts if f.name in leading and not _is_logged(draft, f)]
+    return tuple(field.name for field in (named_so + others)[:1])
+
+
+def _is_logged(draft: Draft, field: Field) -> bool:
+    """Whether a column tells of others that recur, as the customers and products of a list of orders do."""
+    has_party = any(f.words[-1] in PARTIES and not f.unique for f in draft.fields.values())
+    by_date = next(iter(draft.fields.values())).spelling.kind == "date"
+    return (has_party or by_date) and not field.unique and field.words[-1] not in DESCRIPTIONS
 
 
 def guess_aliases(draft: Draft) -> tuple[str, ...]:

@@ -24,6 +24,11 @@ NOT_NAMES = _set(
     "email mail url uri link phone fax address password hash comment note notes path image photo"
 )
 NOT_NAMES |= _set("type kind category class status result sex gender color colour")
+DESCRIPTIONS = _set("description subject summary memo")
+PARTIES = _set(
+    "customer client patient guest buyer donor tenant member student employee vendor rep salesperson"
+)
+"""Columns of a log that say whom a row concerns."""
 JOINERS = _set("in of to has have by for with and x link links map mapping rel xref junction bridge")
 """What the name of a link table has beside the names of its two ends."""
 FILLERS = _set("data list names table tbl tb info information details detail master dim fact export ref")

@@ -26,8 +26,24 @@ def aggregated(lexicon: Lexicon, aggregator: Phrase, noun: Phrase, gap: Gap) -> 
         for sense in noun.senses
         for made in _aggregated(lexicon, functions, sense, "distinct" in gap.cues)
     ]
+    senses = _stored(lexicon, aggregator.operator, noun) or senses
     if senses and noun.operator not in QUESTION_WORDS:
         yield replace(noun, senses=tuple(senses), operator="")
+
+
+def _stored(lexicon: Lexicon, function: str, noun: Phrase) -> list[Sense]:
+    """ "How many pencils" adds up quantities, and "total sales" amounts, where the rows have them."""
+    lists, sense = lexicon.wording.lists, noun.senses[0]
+    own = [s for s in lexicon.measures if s.kind == "number" and s.source & sense.sorts]
+    counts = [step for step in own if lexicon.words_of(step)[-1] in lists["quantities"]]
+    steps = []
+    if function in ("count", "sum") and noun.operator == "holder":
+        column = noun.modifiers[0].senses[0].step
+        steps = counts if column and lexicon.words_of(column)[-1] in lists["goods"] else []
+    elif function == "sum" and sense.name and not sense.aggregates:
+        is_money = not lists["additive"].isdisjoint(lexicon.nouns_of(sense.sorts))
+        steps = [step for step in own if is_money and lexicon.is_additive(step) and step not in counts]
+    return [Sense(sense.sorts, steps[0], sense.features, aggregates=("sum",))] if len(steps) == 1 else []
 
 
 @rule(NOUN, AGGREGATOR, cost="postposed")

@@ -65,6 +65,8 @@ def unexplained(graph: Graph, state: State) -> Iterator[str]:
 def unfounded(lexicon: Lexicon, state: State) -> Iterator[str]:
     """ "Reviewed" stands for a link only among reviews or ratings, and an unknown verb stands for none."""
     verbs = [phrase for phrase, sense in state.used if sense is None and phrase.verb]
+    if "person" in state.cues and {"vector_far", "pronoun"}.issubset(state.features):
+        yield "unfounded_verb"  # The verb was taken for a column, and nothing says which "who" is.
     if not verbs or not _has_unstated_link(state):
         return
     words: set[str] = set()

@@ -81,6 +81,11 @@ class Graph:
     def within(self, sorts: int, form: Form) -> Form:
         return reduce(partial(call, "union"), (call(name, form) for name in self.classes(sorts)))
 
+    def is_numbered(self, sorts: int) -> bool:
+        """Whether these are rows that go only by their number, which tells a reader nothing."""
+        tables = (t for t in self.schema.tables.values() if self.sorts.get(t.class_name) == sorts)
+        return any(t.role == "class" and not (t.key or t.label or t.links or t.facts) for t in tables)
+
     def follow(self, step: Step, form: Form) -> Form:
         """Where a step leads from `form`."""
         if step.by_year and step.inverse:

@@ -89,6 +89,9 @@ class Matcher:
             sense = replace(sense, features=(*sense.features, "reordered"))
         if sense.kind == "number" and varied and lemma(words[0]) in self.wording.lists["additive"]:
             sense = replace(sense, features=(*sense.features, "additive"))
+        asks_amount = "amount" in self.wording.operators.get(" ".join(words), ())
+        if step and asks_amount and sense.kind == "number" and self.lexicon.is_additive(step):
+            sense = replace(sense, aggregates=("amount",))
         if step and step.target and varied:
             if words[0] in self.wording.cues and label.category is Category.NOUN:
                 yield Category.VERB, sense  # The "from" of "origin".

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -265,6 +266,9 @@ class _Output:
         if each is not None:
             asked = [Mark("ask", each), *asked]
         if len(asked) == 1 and self.order is None:
+            if self.graph.is_numbered(self.nodes[asked[0].node].sorts):
+                with suppress(Unwritable):
+                    return self._described(asked[0].node)
             return self.writer.members(asked[0].node)
         at = self._row_node([mark.node for mark in asked])
         if self.order and self.order.aggregate:

@@ -61,6 +61,8 @@ class Preprocessor:
         grammar = [p for p in grammar if not any(t.start <= p.start and p.end <= t.end for t in times)]
         values += times
         grammar = [entry for entry in grammar if entry.operator != "ask" or self._is_command(sentence, entry)]
+        if "comma" not in sentence.pauses:  # A "when" that opens a lone clause asks.
+            grammar = [entry for entry in grammar if entry.start or entry.operator != "that"]
         entries = [*schema, *(self._priced(entry, schema, grammar) for entry in grammar)]
         ordinary = set(range(len(words))) - set(
             sentence.uncovered(p for p in entries if is_sure(p, "synonym", "hinted"))

@@ -21,8 +21,18 @@ Ben,,Bergen,no,Sara,2023-09-01,injured
 Cleo,22,Oslo,yes,Tom,2021-03-17,new
 """,
     "books.csv": "Title,Author,Pages\nEmma,Austen,400\nPersuasion,Austen,250\nUlysses,Joyce,700\n",
+    "jobs.csv": """Job No,Customer,Bike,Mechanic,Date,Total
+11,Nora,Trek,Jo,2025-03-14,20
+12,Omar,Cube,Lee,2025-03-15,50
+13,Nora,Trek,Jo,2025-04-02,40
+""",
+    "sales.csv": """Date,Seller,Item,Qty,Total
+2024-01-06,Jones,Pencil,9,18
+2024-01-23,Gill,Binder,5,100
+2024-02-09,Jones,Pencil,3,6
+""",
 }
-EXPENSES, MEMBERS, BOOKS = SHEETS
+EXPENSES, MEMBERS, BOOKS, JOBS, SALES = SHEETS
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +66,15 @@ def models(tmp_path_factory):
         ),
         (MEMBERS, "town for each member", [["Ada", "Oslo"], ["Ben", "Bergen"], ["Cleo", "Oslo"]]),
         (MEMBERS, "Who joined last year?", []),
+        (JOBS, "How much has Nora spent?", [60]),
+        (JOBS, "Which jobs cost over 30?", ["12", "13"]),
+        (JOBS, "Who fixed the Cube?", ["Lee"]),
+        (SALES, "How many pencils did we sell?", [12]),
+        (SALES, "How many sales were there?", [3]),
+        (SALES, "total sales by seller", [["Gill", 100], ["Jones", 24]]),
+        (SALES, "total revenue", [124]),
+        (SALES, "How much did Jones sell?", [24]),
+        (SALES, "sales by Gill", [["2", "2024-01-23", "Gill", "Binder", 5, 100]]),
         (BOOKS, "Who wrote Emma?", ["Austen"]),
     ],
 )
@@ -83,7 +102,11 @@ def test_refusals_name_the_word(models, sheet, question, word):
 
 @pytest.mark.parametrize(
     ("sheet", "question"),
-    [(EXPENSES, "Did Anna spend more than Mark?"), (MEMBERS, "Which members did Tom recruit?")],
+    [
+        (EXPENSES, "Did Anna spend more than Mark?"),
+        (MEMBERS, "Which members did Tom recruit?"),
+        (JOBS, "When did Omar bring his bike?"),
+    ],
 )
 def test_what_would_be_misread_is_refused(models, sheet, question):
     assert models[sheet].ask(question).status == "not_understood"
