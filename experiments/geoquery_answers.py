@@ -5,9 +5,11 @@ python -m experiments.geoquery_answers --dev     scores a fifth of the training 
 """
 
 import argparse
+from functools import partial
 from pathlib import Path
 
 import scanner
+from experiments.timing import timed
 from scanner.config import Config, read_config
 from scanner.data.datasets import read_data_set
 from scanner.data.examples import Example, hold_out
@@ -29,11 +31,11 @@ def main() -> None:
 
     print("| seed | trained on | no form found | scored | accuracy | non-empty | precision | seconds |")
     for seed in range(arguments.seeds):
-        model = train_model(kb, pairs[: arguments.size], [], config, seed, progress=False)
+        model, seconds = timed(partial(train_model, kb, pairs[: arguments.size], [], config, seed, False))
         report = score(model, test)
         row = [model.training["examples"], model.training["without_form"]]
         row += map(report.scores.get, ("examples", "denotation_accuracy", "non_empty_accuracy", "precision"))
-        print("|", " | ".join(map(str, [seed, *row, model.training["seconds"]])), "|", flush=True)
+        print("|", " | ".join(map(str, [seed, *row, round(seconds, 1)])), "|", flush=True)
         for error in report.errors if arguments.dev else ():
             print(error.question, error.funql or error.message, sep="\t")
 

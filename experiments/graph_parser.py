@@ -6,9 +6,11 @@ The models are kept in FOLDER, and one that is already there is not trained agai
 """
 
 import argparse
+from functools import partial
 from pathlib import Path
 
 import scanner
+from experiments.timing import cpu_seconds
 
 DATA_SETS = ("amr", "mrp:redwoods", "mrp:pmb", "ud", "math23k")
 
@@ -21,11 +23,11 @@ def main() -> None:
     for data in arguments.data:
         out = arguments.folder / data.replace(":", "-")
         if not (out / "manifest.json").exists():
-            scanner.train(data=data, parser="graph", out=out)
+            seconds = cpu_seconds(partial(scanner.train, out, data=data, parser="graph"))
+            print(f"{data}: trained for {seconds / 60:.1f} CPU minutes")
         model = scanner.load(out)
-        print(f"{data}: trained for {model.training['seconds'] / 60:.1f} CPU minutes", flush=True)
         for part in ("dev", "test"):
-            print(f"  {part}:", scanner.evaluate(model, data=data, part=part).scores, flush=True)
+            print(f"{data}, {part}:", scanner.evaluate(model, data=data, part=part).scores, flush=True)
 
 
 if __name__ == "__main__":

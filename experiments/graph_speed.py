@@ -8,26 +8,19 @@ cached, and reads batches of like length; the parser's time includes its encoder
 
 import argparse
 import statistics
-import time
-from collections.abc import Callable
 from functools import partial
 
 import torch
 
 import scanner
 from experiments.t5 import Generator
+from experiments.timing import cpu_seconds
 from scanner.data.graphs import read_graphs
 from scanner.graphs.mrp import from_mrp
 from scanner.graphs.pgn import linearise
 from scanner.graphs.pgn_text import spell
 
 T5_BATCH = 16
-
-
-def cpu_seconds(job: Callable[[], object]) -> float:
-    started = time.process_time()
-    job()
-    return time.process_time() - started
 
 
 @torch.inference_mode()

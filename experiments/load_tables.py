@@ -9,8 +9,7 @@ import os
 import random
 import resource
 import sqlite3
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from datetime import date, timedelta
 from functools import partial
@@ -18,6 +17,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import scanner
+from experiments.timing import cpu_seconds
 
 HEADERS = {"customers": "id,name,country", "orders": "id,customer_id,status,total,placed,paid"}
 
@@ -55,12 +55,6 @@ def read_rows(path: Path) -> None:
             database.execute("SELECT * FROM orders").fetchall()
 
 
-def seconds(action: Callable[[], object]) -> float:
-    start = time.process_time()
-    action()
-    return time.process_time() - start
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=1_000_000)
@@ -71,7 +65,9 @@ def main() -> None:
         print("| source | rows | rows into a list, s | first open, s | from the cache, s |")
         print("| --- | --- | --- | --- | --- |")
         for title, path in {"CSV": folder / "csv", "SQLite": folder / "shop.sqlite"}.items():
-            times = [seconds(partial(step, path)) for step in (read_rows, scanner.open_kb, scanner.open_kb)]
+            times = [
+                cpu_seconds(partial(step, path)) for step in (read_rows, scanner.open_kb, scanner.open_kb)
+            ]
             assert scanner.open_kb(path).query("count(customer_2(customer(all)))").answer == [size]
             print(f"| {title} | {size:,} | {' | '.join(f'{value:.2f}' for value in times)} |")
     print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f} GB")

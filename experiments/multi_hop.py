@@ -9,8 +9,10 @@ python -m experiments.multi_hop [pathquestion wc2014 wc2014:conjunctions] [--par
 import argparse
 import random
 from collections.abc import Sequence
+from functools import partial
 
 import scanner
+from experiments.timing import timed
 from scanner.data import multi_hop, registry
 from scanner.data.datasets import DataSet, read_data_set
 from scanner.data.examples import Example
@@ -46,14 +48,15 @@ def main() -> None:
     for name in arguments.data:
         data = read_data_set(name)
         train = random.Random(0).sample(data.train, min(arguments.size or len(data.train), len(data.train)))
-        model = train_model(scanner.open_kb(data.name), train, [], data.config(), seed=0, progress=False)
+        kb = scanner.open_kb(data.name)
+        model, seconds = timed(partial(train_model, kb, train, [], data.config(), seed=0, progress=False))
         report = score(model, getattr(data, arguments.part))
         subsets = {} if ":" in name else novelties(data, arguments.part)
         for subset, chosen in ({"all": [True] * len(report.predictions)} | subsets).items():
             scores = Report([p for p, keep in zip(report.predictions, chosen, strict=True) if keep]).scores
             row = [scores.get(measure, "") for measure in ("examples", "hits_at_1", "denotation_accuracy")]
             print("|", " | ".join(map(str, [name, subset, *row])), "|", flush=True)
-        print(f"{name}: no form for {model.training['without_form']}; {model.training['seconds']} s")
+        print(f"{name}: no form for {model.training['without_form']}; {seconds:.1f} s")
         for error in report.errors if arguments.part == "dev" else ():
             print(
                 error.question,

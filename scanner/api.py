@@ -114,18 +114,15 @@ def request_of(
 ) -> Request:
     """The arguments of `train`, checked, and with the usual settings filled in."""
     from scanner.config import Config, changed
+    from scanner.config.parsers import check_parser
     from scanner.data.defaults import settings
-    from scanner.training.jobs import TRAINERS
     from scanner.training.request import Request
 
     given = config if isinstance(config, Config) else Path(config) if config else None
     chosen = settings(data, parser, encoder, given)
-    for option, value, known in (
-        ("parser", chosen.parser, tuple(TRAINERS)),
-        ("supervision", supervision, ("forms", "answers")),
-    ):
-        if value not in known:
-            raise DataError(f"there is no {option} {value!r}: this version has only {', '.join(known)}")
+    check_parser(chosen.parser)
+    if supervision not in ("forms", "answers"):
+        raise DataError(f"there is no supervision {supervision!r}: choose forms or answers")
     if not 0 <= seed < 2**63:
         raise DataError("the seed must be a whole number from 0 to 2^63 - 1")
     if logs is not None:

@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from scanner.config.encoder import BILSTM
+from scanner.config.parsers import FORM_PARSERS
 from scanner.errors import DataError, ScannerError
 from scanner.files import read_text
-from scanner.parsers.loading import SEQUENCE_PARSERS
 
 if TYPE_CHECKING:
     from scanner.kb.knowledge_base import KnowledgeBase
 
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_OF_FORMS = ("scanner", "two-stage", "grammar", *SEQUENCE_PARSERS)
+_OF_FORMS = tuple(FORM_PARSERS)
 _FEW = 20
 _ENGLISH = frozenset("the a an of in is are what which how who to with and for me that i".split())
 

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from scanner import api, extras
 from scanner.config import Config, TrainingConfig, changed
-from scanner.config.text import SECTIONS, config_text
+from scanner.config.parsers import KINDS
+from scanner.config.text import config_text
 from scanner.config.tune import Range, Space
 from scanner.data.defaults import settings
 from scanner.errors import DataError
@@ -181,7 +182,7 @@ class _Search:
 
 
 def _usual_space(config: Config) -> Space:
-    sections = [title for title in SECTIONS[config.parser] if title != "encoder"]
+    sections = [title for title in KINDS[config.parser].sections if title != "encoder"]
     if not sections:
         raise DataError(f"the {config.parser} parser has no settings to tune")
     rate = config.training.learning_rate

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -17,61 +18,44 @@ from scanner.errors import ScannerError
 _EXITS = {"not_understood": console.EXIT_NOT_UNDERSTOOD, "error": console.EXIT_ERROR}
 
 
-svg_option = click.option("--svg", type=Path, metavar="FILE", help="Draw the structure in this SVG file.")
-workers_option = click.option(
-    "--workers",
-    type=click.IntRange(1, 1024),
-    metavar="N",
-    help="Processes for a long input; by default one a core.",
+_options = console.options(
+    model_option,
+    kb_option,
+    input_option,
+    json_option,
+    click.option("--svg", type=Path, metavar="FILE", help="Draw the structure in this SVG file."),
+    click.option(
+        "--workers",
+        type=click.IntRange(1, 1024),
+        metavar="N",
+        help="Processes for a long input; by default one a core.",
+    ),
+    click.option("--ray", metavar="ADDRESS", help="Run the input on this Ray cluster."),
 )
-ray_option = click.option("--ray", metavar="ADDRESS", help="Run the input on this Ray cluster.")
 
 
 @click.command()
 @click.argument("question", required=False)
-@model_option
-@kb_option
-@input_option
-@json_option
-@svg_option
-@workers_option
-@ray_option
-def ask(
-    question: str | None,
-    model: Path | None,
-    kb: tuple[str, ...],
-    source: str | None,
-    as_json: bool,
-    svg: Path | None,
-    workers: int | None,
-    ray: str | None,
-) -> None:
+@_options
+def ask(question: str | None, **options: Any) -> None:
     """Answer a QUESTION, or those typed at a prompt.
 
     With neither --model nor --kb, it is about the countries and cities of the world.
     """
-    echo = question is not None or source is not None or not sys.stdin.isatty()
-    _run(
-        Job(model, kb, True, as_json, echo, sys.stdout.encoding),
-        question,
-        source,
-        svg,
-        workers,
-        ray,
-    )
+    _run(question, execute=True, **options)
 
 
 @click.command()
 @click.argument("text", required=False)
-@model_option
-@kb_option
-@input_option
-@json_option
-@svg_option
-@workers_option
-@ray_option
-def parse(
+@_options
+def parse(text: str | None, **options: Any) -> None:
+    """Give a text's structure alone: its form, slots or graph."""
+    _run(text, execute=False, **options)
+
+
+def _run(
     text: str | None,
+    execute: bool,
     model: Path | None,
     kb: tuple[str, ...],
     source: str | None,
@@ -79,27 +63,14 @@ def parse(
     svg: Path | None,
     workers: int | None,
     ray: str | None,
-) -> None:
-    """Give a text's structure alone: its form, slots or graph."""
-    _run(
-        Job(model, kb, False, as_json, False, sys.stdout.encoding),
-        text,
-        source,
-        svg,
-        workers,
-        ray,
-    )
-
-
-def _run(
-    job: Job, text: str | None, source: str | None, svg: Path | None, workers: int | None, ray: str | None
 ) -> None:
     if svg and (text is None or svg.suffix.lower() != ".svg"):
         raise ScannerError("--svg needs one question, and a file name that ends in .svg")
     if ray is not None and source is None:
         raise ScannerError("--ray needs --input FILE")
     batches = batches_of(text, source)
-    model = console.load_model(job.model, job.kb)
+    echo = text is not None or source is not None or not sys.stdin.isatty()
+    job, loaded = Job(model, kb, execute, as_json, echo, sys.stdout.encoding), console.load_model(model, kb)
     if ray is not None:
         from scanner.cli import cluster
 
@@ -109,10 +80,10 @@ def _run(
         from scanner.kb.backend import LocalBackend
 
         # An endpoint is asked at one process's pace, unless the user says otherwise.
-        usual = cores.cores() if isinstance(model.kb.backend, LocalBackend) else 1
-        cores.run(job, model, batches, workers or usual)
+        usual = cores.cores() if isinstance(loaded.kb.backend, LocalBackend) else 1
+        cores.run(job, loaded, batches, workers or usual)
     else:
-        (result,) = job.results(model, [text])
+        (result,) = job.results(loaded, [text])
         if job.as_json or result.status != "error":
             job.show(result)
         if result.status == "error":

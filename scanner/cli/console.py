@@ -7,9 +7,10 @@ import io
 import json
 import re
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import reduce
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from scanner.parsers.model import Model
 
 EXIT_NOT_UNDERSTOOD, EXIT_ERROR = 1, 2
+F = TypeVar("F", bound=Callable[..., Any])
 
 kb_option = click.option(
     "--kb",
@@ -37,10 +39,16 @@ examples_option = click.option(
     "--examples", type=Path, metavar="FILE", help="JSON Lines, CSV or TSV with question, and funql or answer."
 )
 
+
 _CHUNK = 1 << 16
 _LONGEST_LINE = 1 << 18
 """Only so much of a line is kept. That is past every parser's limit, so it is refused for its length."""
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def options(*decorators: Callable[[F], F]) -> Callable[[F], F]:
+    """Several options as one decorator, in the order of the help."""
+    return lambda command: reduce(lambda inner, decorator: decorator(inner), reversed(decorators), command)
 
 
 def printable(text: str) -> str:

@@ -10,19 +10,8 @@ import click
 from scanner.cli import console
 from scanner.cli.console import examples_option, kb_option, say
 from scanner.cli.train import encoder_option, logs_option, parser_option
+from scanner.config.parsers import KINDS, check_parser
 from scanner.errors import DataError
-
-_PARSERS = {
-    "scanner": "the two-stage network and the grammar parser together",
-    "two-stage": "the network alone",
-    "grammar": "no network; trains in seconds",
-    "seq2act": "builds a semantic graph",
-    "seq2seq": "a baseline",
-    "seq2tree": "a baseline",
-    "coarse2fine": "a baseline",
-    "slots": "finds the slots of a request",
-    "graph": "gives any kind of graph",
-}
 
 
 @click.command()
@@ -50,8 +39,8 @@ def init(
 
     if out.exists():
         raise DataError(f"{out} exists already: choose another file with --out")
-    if parser and parser not in _PARSERS:
-        raise DataError(f"there is no parser {parser!r}: choose from {', '.join(_PARSERS)}")
+    if parser:
+        check_parser(parser)
     asking = sys.stdin.isatty() and not yes
     if asking and not (kb or examples):
         kb = (
@@ -61,7 +50,9 @@ def init(
     findings = survey(console.open_kb_option(kb) if kb else None, examples, parser)
     for note in findings.notes:
         say(note)
-    parser = parser or _choose("Which parser?", {name: _PARSERS[name] for name in findings.parsers}, asking)
+    parser = parser or _choose(
+        "Which parser?", {name: KINDS[name].summary for name in findings.parsers}, asking
+    )
     if parser != "grammar":
         usual = settings(parser=parser).encoder.name
         encoder = encoder or _choose(

@@ -2,66 +2,41 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 import click
 
 from scanner.cli import console
 from scanner.cli.console import data_option, examples_option, kb_option
+from scanner.config.parsers import KINDS
 
-_PARSERS = "scanner (default), two-stage, grammar, seq2act, seq2seq, seq2tree, coarse2fine, slots or graph."
-parser_option = click.option("--parser", metavar="NAME", help=_PARSERS)
+parser_option = click.option("--parser", metavar="NAME", help=f"{', '.join(KINDS)}. By default the first.")
 encoder_option = click.option(
     "--encoder", metavar="NAME", help="bilstm, or a pretrained encoder's hub name or folder."
 )
-out_option = click.option("--out", type=Path, required=True, metavar="DIR", help="The model folder to write.")
-supervision_option = click.option(
-    "--supervision", default="forms", metavar="KIND", help="What it learns from."
-)
-config_option = click.option("--config", type=Path, metavar="FILE", help="Settings, in TOML.")
-seed_option = click.option(
-    "--seed", type=int, default=0, metavar="N", help="The same seed gives the same model."
-)
 logs_option = click.option("--logs", type=Path, metavar="DIR", help="Write TensorBoard logs here.")
+training_options = console.options(
+    click.option("--out", type=Path, required=True, metavar="DIR", help="The model folder to write."),
+    data_option,
+    kb_option,
+    examples_option,
+    parser_option,
+    encoder_option,
+    click.option("--supervision", default="forms", metavar="forms|answers", help="What it learns from."),
+    click.option("--config", type=Path, metavar="FILE", help="Settings, in TOML."),
+    click.option("--seed", type=int, default=0, metavar="N", help="The same seed gives the same model."),
+)
+"""Named as the arguments of `api.train` and `tuning.tune` are."""
 
 
 @click.command()
-@out_option
-@data_option
-@kb_option
-@examples_option
-@parser_option
-@encoder_option
-@supervision_option
-@config_option
-@seed_option
+@training_options
 @logs_option
-def train(
-    out: Path,
-    data: str | None,
-    kb: tuple[str, ...],
-    examples: Path | None,
-    parser: str | None,
-    encoder: str | None,
-    supervision: str,
-    config: Path | None,
-    seed: int,
-    logs: Path | None,
-) -> None:
+def train(out: Path, kb: tuple[str, ...], **options: Any) -> None:
     """Train a parser from a data set, from your examples, or from a KB's schema alone."""
     from scanner import api
 
-    model = api.train(
-        out,
-        data=data,
-        kb=console.open_kb_option(kb) if kb else None,
-        examples=examples,
-        parser=parser,
-        encoder=encoder,
-        supervision=supervision,
-        config=config,
-        seed=seed,
-        logs=logs,
-    )
+    model = api.train(out, kb=console.open_kb_option(kb) if kb else None, **options)
     if os.environ.get("RANK", "0") != "0" and "processes" in model.training:
         return
     copied = ", with a copy of the KB," if model.kb.schema.classes else ""

@@ -1,64 +1,25 @@
 """`scanner tune`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from scanner.cli import console
-from scanner.cli.console import data_option, examples_option, json_option, kb_option
-from scanner.cli.train import (
-    config_option,
-    encoder_option,
-    out_option,
-    parser_option,
-    seed_option,
-    supervision_option,
-)
+from scanner.cli.console import json_option
+from scanner.cli.train import training_options
 
 
 @click.command()
-@out_option
-@data_option
-@kb_option
-@examples_option
+@training_options
 @click.option("--dev", type=Path, metavar="FILE", help="Examples that score the trials.")
-@parser_option
-@encoder_option
-@supervision_option
-@config_option
 @click.option("--trials", type=click.IntRange(1), metavar="N", help="How many in all.")
-@seed_option
 @json_option
-def tune(
-    out: Path,
-    data: str | None,
-    kb: tuple[str, ...],
-    examples: Path | None,
-    dev: Path | None,
-    parser: str | None,
-    encoder: str | None,
-    supervision: str,
-    config: Path | None,
-    trials: int | None,
-    seed: int,
-    as_json: bool,
-) -> None:
+def tune(out: Path, kb: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Search for better settings, and train with the best. Run it again to go on where it stopped."""
     from scanner import tuning
 
-    tuned = tuning.tune(
-        out,
-        data=data,
-        kb=console.open_kb_option(kb) if kb else None,
-        examples=examples,
-        dev=dev,
-        parser=parser,
-        encoder=encoder,
-        supervision=supervision,
-        config=config,
-        trials=trials,
-        seed=seed,
-    )
+    tuned = tuning.tune(out, kb=console.open_kb_option(kb) if kb else None, **options)
     best = out / "tuning" / "best.toml"
     if as_json:
         console.show_json({"metric": tuned.metric, "score": tuned.score, "config": str(best)})

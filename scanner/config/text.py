@@ -9,20 +9,9 @@ from itertools import pairwise
 import msgspec
 
 from scanner.config import Config
+from scanner.config.parsers import KINDS
 from scanner.text.toml import toml_value
 
-SECTIONS = {
-    "scanner": ("encoder", "network", "training", "search", "rerank"),
-    "two-stage": ("encoder", "network", "training", "search", "rerank"),
-    "grammar": (),
-    "seq2act": ("encoder", "decoder", "seq2act", "training", "search"),
-    "seq2seq": ("encoder", "decoder", "training", "search"),
-    "seq2tree": ("encoder", "decoder", "training", "search"),
-    "coarse2fine": ("encoder", "decoder", "training", "search"),
-    "slots": ("encoder", "slots", "kernels", "training"),
-    "graph": ("encoder", "graph", "training", "search"),
-}
-"""The sections that each parser reads."""
 _WIDTH = 100
 
 
@@ -31,7 +20,7 @@ def config_text(config: Config, usual: Config, heading: Sequence[str]) -> str:
     values, defaults = msgspec.to_builtins(config), msgspec.to_builtins(usual)
     lines = [f"# {line}".rstrip() for text in heading for line in text.splitlines() or [""]]
     lines += ["", f"parser = {toml_value(config.parser)}"]
-    wanted = (*SECTIONS[config.parser], "tune")
+    wanted = (*KINDS[config.parser].sections, "tune")
     for title in dict.fromkeys([*wanted, *(t for t in values if t != "parser" and values[t] != defaults[t])]):
         lines += ["", f"[{title}]"]
         explanations = dict(_explanations(type(getattr(config, title))))

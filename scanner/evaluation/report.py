@@ -5,6 +5,7 @@ from typing import Any, Protocol
 
 from msgspec import Struct
 
+from scanner.config.parsers import SEQUENCE_PARSERS
 from scanner.data.examples import Example
 from scanner.errors import DataError, ScannerError
 from scanner.evaluation.metrics import answer_f1, first_is_right, same_answer
@@ -12,7 +13,6 @@ from scanner.funql.operands import unordered
 from scanner.funql.reader import parse
 from scanner.kb.denotation import Status
 from scanner.parsers.answer import Answer, Parse
-from scanner.parsers.loading import SEQUENCE_PARSERS
 from scanner.parsers.model import Model
 
 EVALUATORS = {

@@ -16,6 +16,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, embedding
 
 from scanner.config.decoder import DecoderConfig
 from scanner.neural.buffer import BiLSTM
+from scanner.neural.dropout import Dropout
 from scanner.neural.pretrained import PretrainedEncoder
 from scanner.neural.stack import lstm_step
 
@@ -81,6 +82,7 @@ class AttentionDecoder(nn.Module):
         self.from_parent = nn.Linear(state, state, bias=False)
         self.output = nn.Linear(2 * state, state)
         self.gates = nn.Linear(state, 4)
+        self.dropout = Dropout(config.dropout)
         with torch.no_grad():
             self.features.weight.mul_(0.3)
             self.parts.weight[:, :action].mul_(0.3)
@@ -103,8 +105,8 @@ class AttentionDecoder(nn.Module):
         words = self.features(features).sum(2)
         if self.read_pretrained is not None:
             words = words + self.read_pretrained(pretrained)
-        words = self._drop(words)
-        buffer = torch.cat([self._drop(self.buffer(words, mirror)), words], -1)
+        words = self.dropout(words)
+        buffer = torch.cat([self.dropout(self.buffer(words, mirror)), words], -1)
         keys, values, callers = self.read_word(buffer).split([state, state, action], -1)
         padding = (features[:, None, :, 0] == 0) * _NEVER
 
@@ -187,15 +189,9 @@ class AttentionDecoder(nn.Module):
         pending = self.read_action(((1 - taken) * encoding.called.sigmoid()) @ callees)
         query = state + self.from_parent(above) + pending + (1 - spent) @ encoding.pending
         attention = (query @ encoding.keys + encoding.padding).softmax(-1)
-        state = self._drop(self.output(torch.cat([query, attention @ encoding.values], -1)).tanh())
+        state = self.dropout(self.output(torch.cat([query, attention @ encoding.values], -1)).tanh())
         by_word, by_question, again, reuse = self.gates(state).split(1, -1)
         actions = state @ outputs.T + (attention * by_word.sigmoid()) @ encoding.calls
         actions = actions + torch.where(taken > 0, again, by_question.sigmoid() * encoding.called)
         mentions = state @ encoding.pointers + spent * reuse + encoding.absent
         return torch.cat([actions, mentions], -1).log_softmax(-1)
-
-    def _drop(self, vectors: Tensor) -> Tensor:
-        rate = self.config.dropout
-        if not (self.training and rate):
-            return vectors
-        return vectors * torch.rand_like(vectors).ge_(rate).div_(1 - rate)

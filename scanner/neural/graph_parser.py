@@ -17,7 +17,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy,
 from scanner.config.graph import GraphConfig
 from scanner.neural.biaffine import DISTANCES, Biaffine, Distance
 from scanner.neural.buffer import BiLSTM
-from scanner.neural.transformer import BARRED, SharedDropout, TransformerDecoder
+from scanner.neural.dropout import SharedDropout
+from scanner.neural.transformer import BARRED, TransformerDecoder
 from scanner.transition.pgn import MAX_COUNT, View
 
 IGNORED = -100

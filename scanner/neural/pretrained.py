@@ -21,6 +21,7 @@ from torch.nn.utils.rnn import pad_sequence
 from scanner import extras
 from scanner.config import EncoderConfig
 from scanner.errors import DataError
+from scanner.neural.dropout import Dropout
 from scanner.neural.export import export
 from scanner.text.pieces import Pieces
 
@@ -41,6 +42,7 @@ class PretrainedEncoder(nn.Module):
         cut = max(depth - config.tuned_layers, 0)
         self.frozen = _Frozen(_with_layers(whole, 0, cut).requires_grad_(False), tokenizer)
         self.tuned = _with_layers(whole, cut, depth, _Given()) if cut < depth else None
+        self.dropout = Dropout(config.dropout)
         ids = torch.tensor([self.frozen.pieces(["a", "b"])[0]])
         with torch.no_grad():
             if not torch.allclose(self._all_layers(ids), _with_layers(whole, 0, depth)(ids)[0], atol=1e-3):
@@ -57,9 +59,7 @@ class PretrainedEncoder(nn.Module):
 
     def forward(self, batch: Mapping[str, Tensor]) -> Tensor:
         """[texts, 1 + words, size]. Position 0 stands for the whole text; past the end are zeros."""
-        states, pooling = batch["frozen"], batch["pooling"]
-        if self.training and self.config.dropout:
-            states = states * torch.rand_like(states).ge_(self.config.dropout).div_(1 - self.config.dropout)
+        states, pooling = self.dropout(batch["frozen"]), batch["pooling"]
         if self.tuned is not None:
             states = self.tuned(inputs_embeds=states, attention_mask=(pooling[:, 0] > 0).long())[0]
         return pooling @ states

@@ -14,6 +14,7 @@ from torch.nn.functional import embedding, embedding_bag
 
 from scanner.config.slots import SlotsConfig
 from scanner.neural.buffer import BiLSTM
+from scanner.neural.dropout import Dropout
 from scanner.neural.export import export
 from scanner.neural.pretrained import PretrainedEncoder
 from scanner.slots.lattice import Lattice, layout_of
@@ -146,6 +147,7 @@ class RecurrentCRF(SemiCRF):
         self.edges = nn.Linear(2 * config.hidden_size, 2 * config.segment_size)
         self.lexicon = _Table(vocabulary.lexicon_codes, config.segment_size, config.affix_dropout, scale=3)
         self.segments = nn.Linear(config.segment_size, self.labels)
+        self.dropout = Dropout(config.dropout)
 
     def scores(self, batch: Batch) -> Tensor:
         own = batch["own"]
@@ -157,15 +159,11 @@ class RecurrentCRF(SemiCRF):
             words = words + self.encoded(vectors[:, 1:])
         rows, length = words.shape[:2]
         mirror = torch.arange(rows * length, device=words.device).view(rows, length).flip(1)
-        states = self._dropped(self.reader(self._dropped(words), mirror))
+        states = self.dropout(self.reader(self.dropout(words), mirror))
         first, last = self.edges(states).chunk(2, -1)
         segments = first.index_select(1, batch["starts"]) + last.index_select(1, batch["ends"] - 1)
         segments = segments + self.lexicon(batch["lexicon"][..., None])
         return self.summed(self.places(states), batch) + self.segments(segments.relu())
-
-    def _dropped(self, vectors: Tensor) -> Tensor:
-        share = self.config.dropout
-        return vectors * torch.rand_like(vectors).ge_(share).div_(1 - share) if self.training else vectors
 
 
 class Pool(nn.Module):

@@ -5,21 +5,10 @@ from __future__ import annotations
 import torch
 from torch import Tensor, nn
 
+from scanner.neural.dropout import SharedDropout
+
 BARRED = -1e4
 """Added to a score, it leaves no probability."""
-
-
-class SharedDropout(nn.Module):
-    """Dropout with one mask for all positions of a row. A mask for each costs as much as a layer."""
-
-    def __init__(self, share: float) -> None:
-        super().__init__()
-        self.share = share
-
-    def forward(self, vectors: Tensor) -> Tensor:
-        if not self.training or not self.share:
-            return vectors
-        return vectors * torch.rand_like(vectors[:, :1]).ge_(self.share).div_(1 - self.share)
 
 
 class _Layer(nn.Module):

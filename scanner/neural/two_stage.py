@@ -14,6 +14,7 @@ from torch import Tensor, nn
 
 from scanner.config import NetworkConfig
 from scanner.neural.buffer import BiLSTM
+from scanner.neural.dropout import Dropout
 from scanner.neural.pretrained import PretrainedEncoder
 from scanner.neural.stack import StackLSTM
 
@@ -58,6 +59,7 @@ class TwoStageNetwork(nn.Module):
         self.read_word = nn.Linear(word, symbol, bias=False)
         self.from_stack = nn.Linear(stack, stack)
         self.to_symbol = nn.Linear(symbol, stack, bias=False)
+        self.dropout = Dropout(config.dropout)
         if encoder is not None:
             self.from_encoder = nn.Linear(encoder.size, word, bias=False)
         self.label_bonus: nn.Parameter | None = None
@@ -104,7 +106,7 @@ class TwoStageNetwork(nn.Module):
         words = self.features(features).sum(2)
         if pretrained is not None:
             words = words + pretrained
-        buffer = self._drop(self.buffer(self._drop(words), mirror))
+        buffer = self.dropout(self.buffer(self.dropout(words), mirror))
         keys, values, pointers, context = self.read_buffer(buffer).split(
             [stack] * 3 + [self.config.symbol_size], -1
         )
@@ -134,7 +136,7 @@ class TwoStageNetwork(nn.Module):
         Gives p(action), p(word), and p(word) over the word's chance of becoming a legal action.
         """
         attention = (top @ encoding.keys + encoding.padding).softmax(-1)
-        state = self._drop((self.from_stack(top) + attention @ encoding.values).tanh())
+        state = self.dropout((self.from_stack(top) + attention @ encoding.values).tanh())
         choice = torch.where(legal + general > 1.5, state @ outputs, _NEVER).softmax(-1)
         reach = legal @ encoding.grounding.transpose(1, 2)
         word = torch.where(reach > 0, state @ encoding.pointers, _NEVER).softmax(-1) * choice[:, :, :1]
@@ -168,9 +170,8 @@ class TwoStageNetwork(nn.Module):
         vectors, outputs = self.symbols(batch["learned"], batch["labels"], batch["shares"])
         features, pretrained = batch["features"], self.pretrained(batch) if self.encoder else None
         if self.training and self.config.word_dropout:
-            dropped = (torch.rand(features.shape, device=features.device) < self.config.word_dropout) & batch[
-                "droppable"
-            ]
+            chances = torch.rand(features.shape, device=features.device)
+            dropped = (chances < self.config.word_dropout) & batch["droppable"]
             features = features.masked_fill(dropped, 1)
             pretrained = None if pretrained is None else pretrained * ~dropped[:, :, :1]
         bottom, encoding, alone = self.encode(
@@ -185,7 +186,7 @@ class TwoStageNetwork(nn.Module):
             )
             items = torch.cat([items, self.stack.compose(vectors[parents], mixes @ items)])
         stacks = self.stack.read(
-            bottom[batch["owners"]], self._drop(nn.functional.embedding(batch["stacks"], items))
+            bottom[batch["owners"]], self.dropout(nn.functional.embedding(batch["stacks"], items))
         )
         top = nn.functional.embedding(batch["tops"], stacks.flatten(0, 1))
 
@@ -200,12 +201,9 @@ class TwoStageNetwork(nn.Module):
             losses = losses - self.config.smoothing * spread.sum(1)
         if self.training and self.config.lexical_weight:
             # The chosen word must account for the symbol even out of context, or any word would do.
-            lexical = (word * (gold @ alone.transpose(1, 2)) / (legal @ alone.transpose(1, 2) + _TINY)).sum(
-                -1
-            )
-            losses = losses - self.config.lexical_weight * ((lexical + _TINY).log() * batch["grounded"]).sum(
-                1
-            )
+            shares = word * (gold @ alone.transpose(1, 2)) / (legal @ alone.transpose(1, 2) + _TINY)
+            lexical = (shares.sum(-1) + _TINY).log() * batch["grounded"]
+            losses = losses - self.config.lexical_weight * lexical.sum(1)
         preferred = ((likelihood >= probabilities.max(-1).values) | (real == 0)).all(1)
         if "priors" in batch:
             preferred = (batch["priors"].isfinite() & preferred).any(1)
@@ -216,10 +214,3 @@ class TwoStageNetwork(nn.Module):
         assert self.encoder is not None
         table = nn.functional.pad(self.adapt(self.encoder(batch)[:, 0]), (0, 0, 1, 0))
         return nn.functional.embedding(batch["spelled"], table)
-
-    def _drop(self, vectors: Tensor) -> Tensor:
-        """Dropout. On a CPU, comparing uniform numbers is several times faster than PyTorch's own."""
-        rate = self.config.dropout
-        if not (self.training and rate):
-            return vectors
-        return vectors * torch.rand_like(vectors).ge_(rate).div_(1 - rate)

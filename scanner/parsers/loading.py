@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from scanner.config.parsers import SEQUENCE_PARSERS
 from scanner.extras import named
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.model import Model
@@ -43,7 +44,6 @@ PARSERS: dict[str, Callable[[KnowledgeBase, Mapping[str, bytes]], Parser]] = {
     "scanner+grammar": combined,
 }
 
-SEQUENCE_PARSERS = ("seq2act", "seq2seq", "seq2tree", "coarse2fine")
 MODELS = {
     **dict.fromkeys(SEQUENCE_PARSERS, "scanner.parsers.sequences.model:load"),
     "slots": "scanner.parsers.slots.model:load",

@@ -17,7 +17,8 @@ from scanner.funql.lowering import find_entities
 from scanner.funql.tree import Call, Form
 from scanner.grounding.lexicon import Bag
 from scanner.grounding.utterance import Referent, Utterance
-from scanner.parsers.two_stage.inputs import MENTION, Arrays, Inputs, Question, padded
+from scanner.parsers.arrays import padded
+from scanner.parsers.two_stage.inputs import MENTION, Arrays, Inputs, Question
 from scanner.transition.scope import Scope
 from scanner.transition.tree_system import Subtree, TreeSystem, oracle
 

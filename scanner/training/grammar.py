@@ -1,6 +1,5 @@
 """A model with the grammar parser, to save in a folder."""
 
-import time
 from collections.abc import Mapping, Sequence
 
 from scanner.data.examples import Example
@@ -17,7 +16,5 @@ def train_grammar_model(
     kb: KnowledgeBase, lexicons: Mapping[str, bytes], examples: Sequence[Example], lessons: Lessons, seed: int
 ) -> Model:
     """With no examples and no taught questions, it keeps its default weights."""
-    started = time.perf_counter()
     parser = train_grammar(GrammarParser(kb, lexicons), [*examples, *taught_examples(lessons, kb)], seed)
-    record = {"seed": seed, "examples": len(examples), "seconds": round(time.perf_counter() - started, 1)}
-    return Model(loading.grammar(kb, parser.files()), kb, record)
+    return Model(loading.grammar(kb, parser.files()), kb, {"seed": seed, "examples": len(examples)})

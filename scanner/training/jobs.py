@@ -1,6 +1,6 @@
 """What `train` does for each parser that it can be asked for. Only the networks import PyTorch."""
 
-from scanner.parsers.loading import SEQUENCE_PARSERS
+from scanner.config.parsers import SEQUENCE_PARSERS
 from scanner.parsers.model import Model
 from scanner.training.grammar import train_grammar_model
 from scanner.training.request import Job, Request

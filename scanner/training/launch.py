@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 import zlib
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -40,7 +41,9 @@ def launch(
 
             stack.enter_context(joined(device_of(request.config.training)))
         model: Model = extras.named(TRAINERS[request.parser])(_share_of(request, run))
-    model.training |= {"data": request.data} | ({"processes": run.processes} if run.processes > 1 else {})
+    model.training |= {"data": request.data, "seconds": round(time.monotonic() - run.started, 1)}
+    if run.processes > 1:
+        model.training["processes"] = run.processes
     if not isinstance(model, StructureModel):
         model.lessons = request.lessons()
     if out:

@@ -4,9 +4,8 @@ The parser is too sure of the questions that it has learned. So the reranker's g
 say how far to trust it, come from questions that were kept from it. Then it is trained on them all.
 """
 
-import time
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -48,7 +47,7 @@ def train_reranked(
     kb: KnowledgeBase, examples: Sequence[Example], config: Config, seed: int, progress: Progress
 ) -> Model:
     """It has a reranker if the config asks for one, and a ranked linker if the examples come with links."""
-    started, files, linker = time.perf_counter(), {}, None
+    files, linker = {}, None
     if links := links_of(examples):
         counts = word_counts(example.question for example in examples)
         linker, files[COUNTS_FILE] = RankedLinker(kb, counts, links), msgspec.json.encode(counts)
@@ -61,9 +60,8 @@ def train_reranked(
         trial = train_model(kb, seen, [], config, seed, progress, linker)
         files |= learn_reranker(trial, seen, unseen, config)
     model = train_model(kb, examples, [], config, seed, progress, linker)
-    record: dict[str, Any] = model.training | {"seconds": round(time.perf_counter() - started, 1)}
-    record["refitted"] |= not config.training.held_out or bool(config.rerank.beam)
-    return Model(loading.two_stage(kb, {**model.parser.files(), **files}), kb, record)
+    model.training["refitted"] |= not config.training.held_out or bool(config.rerank.beam)
+    return Model(loading.two_stage(kb, {**model.parser.files(), **files}), kb, model.training)
 
 
 def learn_reranker(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -46,7 +45,6 @@ def train_model(
     linker: Linker | None = None,
 ) -> Model:
     """The two-stage parser alone. A data set that gives its own entity links brings its `linker`."""
-    started = time.perf_counter()
     config = with_min_confidence(config, examples)
     corpus = Corpus(kb, examples, synthetic, config.training, seed, linker, progress is True)
     trainee, check = train_network(corpus, config, seed, progress)
@@ -60,7 +58,6 @@ def train_model(
         "held_out": len(corpus.held_out),
         "held_out_exact_match": check and round(100 * check.accuracy, 1),
         "refitted": not config.training.held_out or (corpus.holds_examples_out and config.training.refit > 0),
-        "seconds": round(time.perf_counter() - started, 1),
         "config": record_of(config),
     }
     model = Model(parser, kb, record)
@@ -80,7 +77,7 @@ def train_network(
         steps = epochs * trainee.steps(size)
         more = round(settings.refit * steps) if corpus.holds_examples_out else 0
         with reporter(progress, steps + more) as report:
-            held_out = list(batches(corpus.held_out))
+            held_out = [make() for make in batches(corpus.held_out)]
             check = fit(network, lambda: batches(corpus.epoch()), steps, held_out, settings, report)
             if more:
                 gentler = replace(settings, learning_rate=settings.learning_rate / 2)

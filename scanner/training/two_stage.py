@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -21,7 +22,6 @@ from scanner.parsers.two_stage.decoder import ENCODING
 from scanner.parsers.two_stage.inputs import (
     IN_LABEL,
     SPECIAL_FEATURES,
-    Arrays,
     Inputs,
     concept_labels,
     spell,
@@ -30,12 +30,12 @@ from scanner.parsers.two_stage.inputs import (
 )
 from scanner.parsers.two_stage.parser import Trained
 from scanner.text.vectors import read_vectors
+from scanner.training.batching import batch_size, bucketed, tensors
 from scanner.training.derivations import Derivation, collate
 from scanner.training.loop import Batch
 from scanner.transition.tree_system import TreeSystem
 
-_BUCKET = 16
-"""This many batches at a time are sorted by length, so that little of a batch is padding."""
+_SORTED_TOGETHER = 16
 
 
 class Trainee:
@@ -49,7 +49,7 @@ class Trainee:
         labels = [name for symbol in system.symbols for name in symbol_features(symbol)]
         self.features = list(dict.fromkeys([*SPECIAL_FEATURES, *words, *labels, *[IN_LABEL] * system.scoped]))
         self.inputs = Inputs(system, self.features, list(system.numbers))
-        self.symbols = _tensors(self.inputs.symbols())
+        self.symbols = tensors(self.inputs.symbols())
         vectors = (
             read_vectors(Path(config.network.glove), self.inputs.features) if config.network.glove else {}
         )
@@ -67,28 +67,21 @@ class Trainee:
                 self.network.features.weight[self.inputs.features[word]] = torch.from_numpy(vector) * 0.5
 
     def steps(self, examples: int) -> int:
-        return math.ceil(examples / self._batch_size(examples))
+        return math.ceil(examples / batch_size(self.config.training, examples))
 
-    def _batch_size(self, examples: int) -> int:
-        """A handful of examples gets smaller batches, so that there are still enough steps to learn from."""
-        return min(self.config.training.batch_size, max(examples // 8, 4))
-
-    def batches(self, derivations: Sequence[Derivation]) -> Iterator[Batch]:
+    def batches(self, derivations: Sequence[Derivation]) -> Iterator[Callable[[], Batch]]:
         """One pass over the derivations, in random order."""
-        size = self._batch_size(len(derivations))
-        shuffled = self.random.sample(derivations, len(derivations))
-        for start in range(0, len(shuffled), size * _BUCKET):
-            bucket = sorted(shuffled[start : start + size * _BUCKET], key=_width)
-            for first in self.random.sample(range(0, len(bucket), size), math.ceil(len(bucket) / size)):
-                yield self.batch(bucket[first : first + size])
+        size = batch_size(self.config.training, len(derivations))
+        for group in bucketed(derivations, size, _width, _SORTED_TOGETHER, self.random):
+            yield partial(self.batch, group)
 
     def batch(self, derivations: Sequence[Derivation]) -> Batch:
         pairs = [(self.inputs.question(d.utterance, d.scope), d) for d in derivations]
-        batch = _tensors(collate(pairs, self.inputs))
+        batch = tensors(collate(pairs, self.inputs))
         if self.encoder:
             rows = [question.words for question, d in pairs for _ in range(1 + len(d.rivals))]
             words, spelled = spell(rows)
-            batch |= self.encoder.inputs([[word] for word in words]) | _tensors({"spelled": spelled})
+            batch |= self.encoder.inputs([[word] for word in words]) | tensors({"spelled": spelled})
         return batch | {name: rows[batch.get("used", slice(None))] for name, rows in self.symbols.items()}
 
     def files(self, derivations: Sequence[Derivation]) -> dict[str, bytes]:
@@ -160,7 +153,3 @@ class Trainee:
 
 def _width(derivation: Derivation) -> int:
     return len(derivation.scope.actions if derivation.scope else derivation.utterance.words)
-
-
-def _tensors(arrays: Arrays) -> Batch:
-    return {name: torch.from_numpy(array) for name, array in arrays.items()}

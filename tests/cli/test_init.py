@@ -4,17 +4,22 @@ import re
 import pytest
 
 from scanner.config import Config
-from scanner.config.text import SECTIONS, config_text
+from scanner.config.parsers import KINDS
+from scanner.config.text import config_text
 from scanner.data.defaults import settings
 from scanner.survey import MULTILINGUAL_ENCODER
 from scanner.training.jobs import TRAINERS
 
 
-@pytest.mark.parametrize("parser", TRAINERS)
+def test_every_parser_has_a_trainer():
+    assert KINDS.keys() == TRAINERS.keys()
+
+
+@pytest.mark.parametrize("parser", KINDS)
 def test_a_config_means_the_same_with_every_line_switched_on(parser, tmp_path):
     usual = settings(parser=parser)
     text = config_text(usual, usual, ["A heading\nparser = 1"])
-    assert all(f"[{title}]" in text for title in SECTIONS[parser])
+    assert all(f"[{title}]" in text for title in KINDS[parser].sections)
     top, _, rest = text.partition("\n[")
     for content in (text, top + "\n[" + re.sub(r"(?m)^# (?!.*\.\.\.$)", "", rest)):
         (tmp_path / "scanner.toml").write_text(content)

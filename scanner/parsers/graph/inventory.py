@@ -98,12 +98,3 @@ class Reader:
 
     def _copied(self, word: str) -> Sequence[tuple[int, str]]:
         return [(number, str(rule(word))) for number, rule in self._copying if rule.fits(word)]
-
-
-def padded(arrays: Sequence[NDArray[np.generic]], fill: int = 0) -> NDArray[np.generic]:
-    """The arrays stacked, each filled out to the largest along every axis."""
-    shape = map(max, zip(*(array.shape for array in arrays), strict=True))
-    stacked = np.full((len(arrays), *shape), fill, arrays[0].dtype)
-    for row, array in zip(stacked, arrays, strict=True):
-        row[tuple(map(slice, array.shape))] = array
-    return stacked

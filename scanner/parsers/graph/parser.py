@@ -13,10 +13,11 @@ from numpy.typing import NDArray
 
 from scanner.graphs.graph import Graph
 from scanner.graphs.pgn import Kind, Token, build
+from scanner.parsers.arrays import stacked
 from scanner.parsers.encoder import WordEncoder
 from scanner.parsers.graph.decoder import Nodes, decode
 from scanner.parsers.graph.edges import Pair, choose_edges
-from scanner.parsers.graph.inventory import FILE, Inventory, Link, Reader, padded
+from scanner.parsers.graph.inventory import FILE, Inventory, Link, Reader
 from scanner.parsers.graph.words import Sentence, cut
 from scanner.parsers.runtime import open_graph
 from scanner.transition.pgn import node_rows
@@ -66,15 +67,15 @@ class GraphParser:
 
     def _parse(self, sentences: list[Sentence]) -> Iterator[tuple[Graph, float]]:
         lengths = np.array([len(sentence.words) + 2 for sentence in sentences], np.int64)
-        feed: dict[str, Any] = {"features": padded([self._reader.features(s) for s in sentences])}
+        feed: dict[str, Any] = {"features": stacked([self._reader.features(s) for s in sentences])}
         if self._pretrained:
             feed["given"] = self._pretrained([sentence.words for sentence in sentences])
         texts = {"text": self._encode(feed | {"lengths": lengths})[0], "lengths": lengths}
-        grades = padded([self._reader.all_grades(sentence) for sentence in sentences])
+        grades = stacked([self._reader.all_grades(sentence) for sentence in sentences])
         decoded = decode(self.inventory, self._step, texts | {"grades": grades})
         rows = [np.array(node_rows(nodes), np.int64) for nodes, _ in decoded]
         counts = np.array([len(row) for row in rows], np.int64)
-        related = self._relate(texts | {"nodes": padded(rows), "counts": counts})
+        related = self._relate(texts | {"nodes": stacked(rows), "counts": counts})
         for sentence, (nodes, score), *arrays in zip(sentences, decoded, *related, strict=True):
             graph = build([*self._tokens(sentence, nodes, _Related(*arrays))], sentence.text)
             yield replace(graph, framework=self.inventory.framework), score

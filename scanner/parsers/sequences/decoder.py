@@ -14,9 +14,10 @@ from numpy.typing import NDArray
 from scanner.config import Config
 from scanner.errors import LimitError
 from scanner.funql.tree import Form
+from scanner.parsers.arrays import mirror
 from scanner.parsers.encoder import WordEncoder
 from scanner.parsers.runtime import open_graph
-from scanner.parsers.sequences.inputs import Inputs, Question, Vocabulary, batch_of, mirror
+from scanner.parsers.sequences.inputs import Inputs, Question, Vocabulary, batch_of
 from scanner.transition.search import Choices, Hypothesis, beam_search
 from scanner.transition.sequences.system import NO_PARENT, Action, State, System, sketched
 

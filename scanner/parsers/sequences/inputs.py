@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from scanner.parsers.arrays import mirror, padded, stacked
 from scanner.transition.sequences.system import LABEL_WORD, Action, System
 
 PADDING, UNKNOWN, WHOLE = "<padding>", "<unknown>", "<question>"
@@ -69,13 +70,13 @@ class Inputs:
         self._mention_parts = lru_cache(maxsize=1 << 12)(self._known_parts)
 
     def action_parts(self) -> NDArray[np.int64]:
-        return _table([[1], *(self._known_parts(action, ()) for action in self.vocabulary.actions[1:])])
+        return padded([[1], *(self._known_parts(action, ()) for action in self.vocabulary.actions[1:])])
 
     def labels(self) -> NDArray[np.int64]:
         """For each action, the features of the words in its label."""
         parts = ([], *map(self.system.parts, self.vocabulary.actions[1:]))
         stems = [[p.removeprefix(LABEL_WORD) for p in own if p.startswith(LABEL_WORD)] for own in parts]
-        return _table([[self.features[stem] for stem in own if stem in self.features] for own in stems])
+        return padded([[self.features[stem] for stem in own if stem in self.features] for own in stems])
 
     def numbered(self, question: Question) -> Numbered:
         known = self.features
@@ -87,7 +88,7 @@ class Inputs:
         for row, (first, end, _, _) in zip(spans, question.mentions, strict=True):
             row[first + 1 : end + 1] = 1 / (end - first)
         parts = [self._mention_parts(mention.action, mention.parts) for mention in question.mentions]
-        return Numbered(_table(rows), spans, _table(parts))
+        return Numbered(padded(rows), spans, padded(parts))
 
     def _known_parts(self, action: Action, more: tuple[str, ...]) -> list[int]:
         return [self._parts[part] for part in (*parts_of(action, self.system), *more) if part in self._parts]
@@ -99,27 +100,6 @@ def batch_of(questions: Sequence[Numbered]) -> dict[str, NDArray[Any]]:
     return {
         "features": features,
         "mirror": mirror([len(question.features) for question in questions]),
-        "spans": stacked([question.spans for question in questions]),
-        "mention_parts": stacked([question.mention_parts for question in questions]),
+        "spans": stacked([question.spans for question in questions], least=1),
+        "mention_parts": stacked([question.mention_parts for question in questions], least=1),
     }
-
-
-def stacked(tables: Sequence[NDArray[Any]], fill: int = 0) -> NDArray[Any]:
-    """Tables of two axes, padded to one shape, which is never empty."""
-    rows, columns = (max(1, *sizes) for sizes in zip(*(table.shape for table in tables), strict=True))
-    stack = np.full((len(tables), rows, columns), fill, tables[0].dtype)
-    for padded, table in zip(stack, tables, strict=True):
-        padded[: len(table), : table.shape[1]] = table
-    return stack
-
-
-def mirror(lengths: Iterable[int]) -> NDArray[np.int64]:
-    """The `mirror` of a bi-LSTM, for rows of these lengths."""
-    ends = np.fromiter(lengths, np.int64)[:, None]
-    places = np.arange(ends.max())
-    return np.where(places < ends, ends - 1 - places, places) + len(places) * np.arange(len(ends))[:, None]
-
-
-def _table(rows: Sequence[Sequence[int]]) -> NDArray[np.int64]:
-    width = max([1, *map(len, rows)])
-    return np.array([[*row, *[0] * (width - len(row))] for row in rows], np.int64).reshape(-1, width)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from scanner.funql.tree import Form
 from scanner.grounding.utterance import Utterance, Word
+from scanner.parsers.arrays import mirror, padded
 from scanner.text.english import stem
 from scanner.text.wording import FUNCTION_WORDS
 from scanner.transition.scope import Scope
@@ -135,14 +136,6 @@ class Inputs:
             for row in question.features + [()] * (words - len(question.features))
         ]
         features = padded(rows).reshape(count, words, -1)
-        mirror = [
-            row * words + position
-            for row, question in enumerate(questions)
-            for position in (
-                *range(len(question.features) - 1, -1, -1),
-                *range(len(question.features), words),
-            )
-        ]
         actions = np.zeros((count, symbols + slots), np.int64)
         actions[:, :symbols] = np.arange(symbols)
         allowed = np.zeros((count, words, symbols + slots), np.float32)
@@ -157,7 +150,7 @@ class Inputs:
             for action, slot in enumerate(question.slots, start=symbols):
                 actions[row, action] = slot.symbol
                 allowed[row, slot.position, action] = 1
-        mirrors = np.array(mirror).reshape(count, words)
+        mirrors = mirror([len(question.features) for question in questions])
         return {"features": features, "mirror": mirrors, "actions": actions, "allowed": allowed}
 
     def _numbers(self, names: Sequence[str]) -> tuple[int, ...]:
@@ -173,9 +166,3 @@ def spell(texts: Sequence[Sequence[str]]) -> tuple[list[str], NDArray[np.int64]]
     words = list(dict.fromkeys(filter(None, chain.from_iterable(texts)))) or ["?"]
     numbers = {word: number for number, word in enumerate(["", *words])}
     return words, padded([[0, *map(numbers.__getitem__, text)] for text in texts])
-
-
-def padded(rows: Sequence[Sequence[int]]) -> NDArray[np.int64]:
-    width = max(1, *map(len, rows))
-    padding = (0,) * width
-    return np.array([(*row, *padding[len(row) :]) for row in rows], np.int64)

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from scanner.neural.graph_parser import IGNORED
 from scanner.neural.pretrained import PretrainedEncoder
-from scanner.parsers.graph.inventory import Inventory, Reader, padded
+from scanner.parsers.arrays import stacked
+from scanner.parsers.graph.inventory import Inventory, Reader
 from scanner.parsers.graph.rules import numbered, rule_for
 from scanner.training.graph.outline import ROOT, Outline
 from scanner.training.loop import Batch
@@ -119,7 +120,7 @@ def grouped(examples: Sequence[Example], words: int, chance: random.Random) -> l
 
 def batch_of(group: list[Example], pretrained: PretrainedEncoder | None) -> Batch:
     batch = {
-        name: torch.from_numpy(padded([example.arrays[name] for example in group], _FILLS.get(name, 0)))
+        name: torch.from_numpy(stacked([example.arrays[name] for example in group], _FILLS.get(name, 0)))
         for name in group[0].arrays
     }
     links = [(row, *link) for row, example in enumerate(group) for link in example.links]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import random
-import time
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
@@ -65,7 +64,7 @@ def train(request: Request) -> GraphModel:
 def train_model(
     graphs: Sequence[Graph], held_out: Sequence[Graph], config: Config, seed: int, progress: Progress
 ) -> GraphModel:
-    started, settings, chance = time.process_time(), config.training, random.Random(seed)
+    settings, chance = config.training, random.Random(seed)
     inventory, examples, checks = prepare(graphs, held_out, config)
     share = min(settings.batch_size / len(examples), 1 / _MIN_BATCHES)
     words = round(share * sum(len(example.words) for example in examples))
@@ -92,7 +91,6 @@ def train_model(
         "examples": len(examples),
         "held_out": len(checks),
         "held_out_decisions_right": check and round(100 * check.accuracy, 1),
-        "seconds": round(time.process_time() - started, 1),
         "config": record(config),
     }
     return GraphModel(files, training)

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scanner.funql.tree import Form
-from scanner.parsers.sequences.inputs import Inputs, Numbered, Question, batch_of, mirror, stacked
+from scanner.parsers.arrays import mirror, stacked
+from scanner.parsers.sequences.inputs import Inputs, Numbered, Question, batch_of
 from scanner.transition.sequences.system import NO_PARENT, Action, State, System, sketched
 
 _UNUSED = 1 << 14

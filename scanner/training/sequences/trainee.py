@@ -21,12 +21,12 @@ from scanner.neural.export import export
 from scanner.neural.pretrained import PretrainedEncoder
 from scanner.parsers.sequences.decoder import ENCODING, FILE, Trained, answering_sections
 from scanner.parsers.sequences.inputs import PADDING, START, UNKNOWN, WHOLE, Inputs, Vocabulary, parts_of
+from scanner.training.batching import batch_size, bucketed, tensors
 from scanner.training.loop import Batch, fit, reporter, seeded
 from scanner.training.sequences.batches import Pair, Steps, collate, steps_of
 from scanner.transition.sequences.system import Action, Setting, System
 
-_BUCKET = 32
-"""This many batches at a time are sorted by length, so that little of a batch is padding."""
+_SORTED_TOGETHER = 32
 _RARE = 0.25
 """A word that training has n times is also dropped with a chance of this over n."""
 
@@ -97,7 +97,7 @@ class Trainee:
 
     def __init__(self, inputs: Inputs, epoch: Sequence[Steps], config: Config, seed: int) -> None:
         self._random, self._shared = random.Random(seed), len(inputs.actions)
-        self.batch_size = min(config.training.batch_size, max(len(epoch) // 8, 4))
+        self.batch_size = batch_size(config.training, len(epoch))
         self.network = AttentionDecoder(
             len(inputs.features),
             len(inputs.vocabulary.parts),
@@ -114,18 +114,14 @@ class Trainee:
 
     def batches(self, examples: Sequence[Steps]) -> Iterator[Callable[[], Batch]]:
         """One pass over the examples, in random order."""
-        shuffled, size = self._random.sample(examples, len(examples)), self.batch_size
-        for start in range(0, len(shuffled), size * _BUCKET):
-            bucket = sorted(shuffled[start : start + size * _BUCKET], key=_size)
-            for first in self._random.sample(range(0, len(bucket), size), math.ceil(len(bucket) / size)):
-                yield partial(self.batch, bucket[first : first + size])
+        for group in bucketed(examples, self.batch_size, _size, _SORTED_TOGETHER, self._random):
+            yield partial(self.batch, group)
 
     def batch(self, examples: Sequence[Steps]) -> Batch:
         arrays = collate(examples, self._shared)
         arrays["dropout"] = np.zeros(arrays["features"].shape, np.float32)
         arrays["dropout"][..., 0] = self._dropout[arrays["features"][..., 0]]
-        batch = {name: torch.from_numpy(array) for name, array in arrays.items()}
-        encoder = self.network.pretrained
+        batch, encoder = tensors(arrays), self.network.pretrained
         return batch | encoder.inputs([example.words for example in examples]) if encoder else batch
 
     @torch.no_grad()

@@ -1,7 +1,5 @@
 """`scanner train --parser slots`."""
 
-import time
-
 from scanner.config import record
 from scanner.data.examples import hold_out
 from scanner.data.knowledge_bases import open_kb
@@ -17,7 +15,7 @@ from scanner.training.slots.tagger import train_tagger
 
 
 def train(request: Request) -> Model:
-    started, config = time.perf_counter(), request.config
+    config = request.config
     if request.supervision != "forms":
         raise DataError("the slots parser learns from labelled spans, not from answers")
     if request.data is None and request.examples is None:
@@ -37,6 +35,5 @@ def train(request: Request) -> Model:
         "reranker": reranking.record,
         "seed": request.seed,
         "config": record(config),
-        "seconds": round(time.perf_counter() - started, 1),
     }
     return SlotModel(request.parser, kb, {**tagger.files, **files, **reranking.files}, training)

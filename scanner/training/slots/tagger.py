@@ -16,6 +16,7 @@ from scanner.parsers.slots.tagger import SCORER_FILE, VOCABULARY_FILE, Tagger
 from scanner.slots.features import Gazetteer
 from scanner.slots.spans import Tagged
 from scanner.slots.vocabulary import Group, Vocabulary, learn_vocabulary
+from scanner.training.batching import tensors
 from scanner.training.loop import Batch, Pending, fit, reporter, seeded
 
 _MIN_STEPS = 300
@@ -23,10 +24,6 @@ _SAMPLE = 16
 _MAX_EPOCHS = 50
 _USUAL = {FeatureCRF: (6, 300), RecurrentCRF: (12, 1500)}
 """The epochs for a large corpus, and the steps for a smaller one."""
-
-
-def features_only(config: Config) -> Config:
-    return replace(config, encoder=replace(config.encoder, name=NO_ENCODER))
 
 
 def train_tagger(
@@ -106,5 +103,4 @@ def _epoch(
 
 def _tensors(group: Group, rows: list[int] | slice) -> Batch:
     arrays = {name: array[rows] for name, array in group.inputs.items()}
-    arrays |= {"starts": group.layout.starts, "ends": group.layout.ends}
-    return {name: torch.from_numpy(array) for name, array in arrays.items()}
+    return tensors(arrays | {"starts": group.layout.starts, "ends": group.layout.ends})
