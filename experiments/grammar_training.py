@@ -8,7 +8,8 @@ import os
 from pathlib import Path
 
 import scanner
-from scanner.data.datasets import hold_out, read_data_set
+from scanner.data.datasets import read_data_set
+from scanner.data.examples import hold_out
 from scanner.data.overnight import World
 from scanner.evaluation.metrics import same_answer
 from scanner.parsers.grammar.parser import GrammarParser

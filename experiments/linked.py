@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import scanner
-from scanner.data.datasets import hold_out, read_data_set
-from scanner.data.examples import Example, links_of
+from scanner.data.datasets import read_data_set
+from scanner.data.examples import Example, hold_out, links_of
 from scanner.evaluation.report import Report, score
 from scanner.grounding.ranked_linker import linker_of
 from scanner.parsers.model import Model

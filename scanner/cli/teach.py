@@ -96,7 +96,7 @@ def _items(answer: Sequence[str]) -> list[Any]:
             return json.loads(answer[0])
         except (ValueError, RecursionError):
             pass  # A name may start with a bracket.
-    return answer
+    return list(answer)
 
 
 def _ask_which(options: list[Alternative], as_json: bool) -> int:

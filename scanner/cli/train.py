@@ -10,13 +10,14 @@ from scanner.cli import console
 from scanner.cli.console import data_option, examples_option, kb_option
 from scanner.config.parsers import KINDS
 
+out_option = click.option("--out", type=Path, required=True, metavar="DIR", help="The model folder to write.")
 parser_option = click.option("--parser", metavar="NAME", help=f"{', '.join(KINDS)}. By default the first.")
 encoder_option = click.option(
     "--encoder", metavar="NAME", help="bilstm, or a pretrained encoder's hub name or folder."
 )
 logs_option = click.option("--logs", type=Path, metavar="DIR", help="Write TensorBoard logs here.")
 training_options = console.options(
-    click.option("--out", type=Path, required=True, metavar="DIR", help="The model folder to write."),
+    out_option,
     data_option,
     kb_option,
     examples_option,

@@ -4,14 +4,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scanner.config import Config
+from scanner.config.parsers import SEQUENCE_PARSERS
 from scanner.data import atis_funql, freebase, geoquery, multi_hop, registry, relation_pools
 from scanner.data.defaults import settings
-from scanner.data.examples import Example, hold_out, hold_out_few
+from scanner.data.examples import Example, hold_out_few
 from scanner.data.knowledge_bases import data_set_kb
 from scanner.errors import DataError
 from scanner.kb.knowledge_base import KnowledgeBase
-
-__all__ = ["DataSet", "hold_out", "read_data_set"]
 
 _READERS = {
     "atis": atis_funql.read_split,
@@ -23,6 +22,12 @@ _READERS = {
     "spades": freebase.read_spades,
     "graphquestions": freebase.read_graphquestions,
 }
+_OTHERS = {
+    "overnight": " or ".join(SEQUENCE_PARSERS),
+    **dict.fromkeys(("mit-restaurant", "snips"), "slots"),
+    **dict.fromkeys(("amr", "math23k", "mrp", "ud"), "graph"),
+}
+"""The parsers of the other data sets."""
 
 
 class DataSet(NamedTuple):
@@ -54,10 +59,7 @@ class DataSet(NamedTuple):
 
 def read_data_set(spec: str) -> DataSet:
     name, split = registry.name_and_split(spec)
-    if name == "overnight":
-        raise DataError(
-            "overnight has no FunQL forms: its parsers are seq2act, seq2seq, seq2tree and coarse2fine"
-        )
     if name not in _READERS:
-        raise DataError(f"{name} has no questions about a knowledge base: it is for `scanner search`")
+        use = f"train it with --parser {_OTHERS[name]}" if name in _OTHERS else "see `scanner data`"
+        raise DataError(f"{name} has no questions with FunQL forms or answers: {use}")
     return DataSet(name, *_READERS[name](registry.folder_of(name), split), split)

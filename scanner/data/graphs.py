@@ -1,5 +1,6 @@
 """Data sets of graphs: `amr`, `mrp`, `ud` and `math23k`."""
 
+import os
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -8,12 +9,14 @@ from msgspec.structs import replace
 
 from scanner.archives import unpack
 from scanner.data import registry
+from scanner.data.examples import Examples
 from scanner.errors import DataError
 from scanner.files import read_text
 from scanner.graphs import arithmetic
 from scanner.graphs.blocks import records
 from scanner.graphs.formats import read_file
 from scanner.graphs.graph import Graph
+from scanner.graphs.mrp import from_mrp
 
 PARTS = ("train", "dev", "test")
 _REDWOODS = {"train": ("ecoc", "ecos"), "dev": ("ecpa",), "test": ("ecpr",)}
@@ -28,6 +31,13 @@ def read_graphs(spec: str, part: str) -> list[Graph]:
     if part not in PARTS:
         raise DataError(f"unknown part {part!r}: choose from {', '.join(PARTS)}")
     return READERS[name](registry.folder_of(name), split, part)
+
+
+def graphs_of(examples: Examples) -> list[Graph]:
+    """From a file, or from mappings in MRP's shape."""
+    if isinstance(examples, str | os.PathLike):
+        return read_graph_examples(Path(examples))
+    return [from_mrp(record) for record in examples]
 
 
 def read_graph_examples(path: Path) -> list[Graph]:

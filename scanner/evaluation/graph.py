@@ -1,14 +1,12 @@
 """Scores a graph parser, by the measure that is usual for the gold graphs' framework."""
 
-import os
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
 from scanner.data.examples import Examples
-from scanner.data.graphs import read_graph_examples, read_graphs
+from scanner.data.graphs import graphs_of, read_graphs
 from scanner.errors import DataError
 from scanner.evaluation.graph_metrics import Counts, attachment_counts, mrp_counts, smatch_counts, total
 from scanner.graphs import arithmetic
@@ -48,22 +46,12 @@ class GraphReport(Struct, frozen=True):
         return {"examples": len(everything)} | {name: round(100 * share, 2) for name, share in shares.items()}
 
     @property
-    def main(self) -> float:
-        """The figure by which to choose among models."""
-        return [*self.scores.values(), 0.0][1]
-
-    @property
     def errors(self) -> list[GraphPrediction]:
         return [prediction for prediction in self.predictions if not prediction.correct]
 
 
 def evaluate(model: Model, data: str | None, examples: Examples | None, part: str) -> GraphReport:
-    if data is not None:
-        gold = read_graphs(data, part)
-    elif isinstance(examples, str | os.PathLike):
-        gold = read_graph_examples(Path(examples))
-    else:
-        gold = [from_mrp(record) for record in examples or ()]
+    gold = graphs_of(examples or ()) if data is None else read_graphs(data, part)
     parses = model.parse_many([graph.input for graph in gold])
     return score(gold, [from_mrp(parse.graph or {}) for parse in parses])
 

@@ -28,6 +28,19 @@ BATCH = 1024
 """How many questions are parsed together."""
 
 
+def batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    remaining = iter(several(texts))
+    while batch := list(islice(remaining, BATCH)):
+        yield batch
+
+
+def several(texts: Iterable[str]) -> Iterable[str]:
+    """One string is iterable too, and would be taken letter by letter."""
+    if isinstance(texts, str):
+        raise TypeError("expected a list of texts, not one string")
+    return texts
+
+
 class Executed(Candidate, frozen=True, kw_only=True):
     """A candidate that its parser had to execute, so that the model need not do so again."""
 
@@ -111,10 +124,8 @@ class Model:
 
     def _interpret(self, questions: Iterable[str], limit: int) -> Iterator[tuple[Interpretation, str | None]]:
         """Each question's interpretation, and the reason if it is not understood."""
-        if isinstance(questions, str):
-            raise TypeError("expected a list of questions, not one string")
-        remaining, parser = iter(questions), self.taught_parser()
-        while batch := list(islice(remaining, BATCH)):
+        parser = self.taught_parser()
+        for batch in batches(questions):
             utterances, refusals = [], {}
             for number, question in enumerate(batch):
                 try:

@@ -7,7 +7,7 @@ from scanner.grounding.utterance import Utterance
 from scanner.kb.backend import LocalBackend
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.answer import Answer, Parse
-from scanner.parsers.model import Model
+from scanner.parsers.model import Model, several
 from scanner.parsers.parser import Interpretation
 
 
@@ -46,7 +46,7 @@ class StructureModel(Model):
 
     def ask_many(self, questions: Iterable[str]) -> list[Answer]:
         message = f"this {self.parser.name} model has no facts to answer from: use `parse`"
-        return [Answer(question=question, status="error", message=message) for question in questions]
+        return [Answer(question=question, status="error", message=message) for question in several(questions)]
 
     def parse_many(self, texts: Iterable[str]) -> list[Parse]:
         raise NotImplementedError

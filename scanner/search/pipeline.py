@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from scanner.grounding.linker import MAX_CHARACTERS
 from scanner.kb.denotation import Status
 from scanner.parsers import folder
 from scanner.parsers.answer import Answer, Parse
-from scanner.parsers.model import BATCH, Model
+from scanner.parsers.model import Model, batches
 from scanner.parsers.word_lists import WordListModel
 from scanner.search.classifier import Classifier, Signals
 from scanner.search.signals import Recogniser
@@ -68,10 +67,9 @@ class Search:
         return self.ask_many([question])[0]
 
     def ask_many(self, questions: Iterable[str]) -> list[Routed]:
-        if isinstance(questions, str):
-            raise TypeError("expected a list of questions, not one string")
-        remaining, results = iter(questions), []
-        while batch := [_admitted(question) for question in islice(remaining, BATCH)]:
+        results = []
+        for given in batches(questions):
+            batch = [_admitted(question) for question in given]
             admitted = [routed for routed in batch if routed.message is None]
             signals = [self._recogniser.signals(routed.question) for routed in admitted]
             self._route(admitted, signals)

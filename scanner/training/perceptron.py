@@ -7,8 +7,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from scanner.data.datasets import hold_out
-from scanner.data.examples import Example
+from scanner.data.examples import Example, hold_out
 from scanner.errors import DataError, ScannerError
 from scanner.evaluation.metrics import same_answer
 from scanner.parsers.grammar.parser import GrammarParser

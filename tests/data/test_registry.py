@@ -6,7 +6,8 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 from scanner.data import registry
-from scanner.data.datasets import hold_out, read_data_set
+from scanner.data.datasets import read_data_set
+from scanner.data.examples import hold_out
 from scanner.errors import DataError
 
 
@@ -60,3 +61,9 @@ def test_geoquery_splits(shared_data):
     assert (len(forwards), forwards) == (60, backwards)
     _, train, test, *_ = read_data_set("geoquery:nqg-tmcd")
     assert len({example.origin for example in train + test}) == 880
+
+
+@pytest.mark.parametrize(("name", "parser"), [("amr", "graph"), ("snips", "slots"), ("overnight", "seq2act")])
+def test_a_data_set_of_another_kind_names_its_parser(name, parser):
+    with pytest.raises(DataError, match=f"--parser {parser}"):
+        read_data_set(name)

@@ -80,7 +80,7 @@ def test_a_sentence_that_is_not_parsed_counts_against_the_model(tmp_path):
 
     (tmp_path / "gold").write_text("# ::snt Cats\n(c / cat)\n# ::snt Dogs\n(d / dog)")
     report = evaluate(Model(), None, tmp_path / "gold", "test")
-    assert report.main == pytest.approx(66.67)
+    assert report.scores["f1"] == pytest.approx(66.67)
     assert [(error.question, error.expected, error.got) for error in report.errors] == [
         ("Dogs", "(0/dog !)", "")
     ]

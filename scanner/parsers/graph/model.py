@@ -11,6 +11,7 @@ from scanner.graphs.mrp import to_mrp
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.answer import Parse
 from scanner.parsers.graph.parser import GraphParser
+from scanner.parsers.model import several
 from scanner.parsers.structure import StructureModel
 
 
@@ -21,10 +22,8 @@ class GraphModel(StructureModel):
 
     def parse_many(self, texts: Iterable[str]) -> list[Parse]:
         """Each text's graph, as MRP. Its score is the probability of its sequence of nodes."""
-        if isinstance(texts, str):
-            raise TypeError("expected a list of texts, not one string")
         parses, waiting, sentences = [], [], []
-        for text in texts:
+        for text in several(texts):
             parses.append(
                 parse := Parse(text=text, status="not_understood", message="found nothing to parse")
             )

@@ -12,6 +12,7 @@ import msgspec
 from scanner.errors import LimitError
 from scanner.notations import NOTATIONS, NotationError, Tree
 from scanner.parsers.answer import Parse
+from scanner.parsers.model import several
 from scanner.parsers.sequences.decoder import Decoder, Reading, Trained
 from scanner.parsers.sequences.inputs import Mention, Question
 from scanner.parsers.structure import StructureModel
@@ -61,7 +62,7 @@ class FormModel(StructureModel):
 
     def parse_many(self, texts: Iterable[str]) -> list[Parse]:
         parses, waiting = [], {}
-        for number, text in enumerate(texts):
+        for number, text in enumerate(several(texts)):
             try:
                 question = question_of(text, self.phrasebook, self.training.get("domain", ""))
                 if any(features[0] in self.decoder.inputs.features for features in question.features):

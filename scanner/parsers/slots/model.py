@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
 from typing import Any
 
 from msgspec.structs import replace
@@ -10,7 +9,7 @@ from msgspec.structs import replace
 from scanner.errors import LimitError
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.answer import Answer, Parse, Segment
-from scanner.parsers.model import BATCH
+from scanner.parsers.model import batches
 from scanner.parsers.slots.answering import Answerers
 from scanner.parsers.slots.gazetteer import gazetteer_of
 from scanner.parsers.slots.reranker import HYPOTHESES, SlotReranker
@@ -45,12 +44,7 @@ class SlotModel(StructureModel):
         return list(map(self._answerers.current(self.lessons.places).parse, self._tagged(texts)))
 
     def _tagged(self, texts: Iterable[str]) -> list[Parse]:
-        if isinstance(texts, str):
-            raise TypeError("expected a list of texts, not one string")
-        remaining, parses = iter(texts), []
-        while batch := list(islice(remaining, BATCH)):
-            parses += self._parses(batch)
-        return parses
+        return [parse for batch in batches(texts) for parse in self._parses(batch)]
 
     def best(self, sentences: Sequence[Words]) -> list[Hypothesis]:
         lists = self.tagger.n_best(sentences, HYPOTHESES if self.reranker else 1)

@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-import os
 import random
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
 from scanner.config import Config, Progress, changed, record
 from scanner.data.examples import Example as Question
 from scanner.data.examples import hold_out
-from scanner.data.graphs import read_graph_examples, read_graphs
+from scanner.data.graphs import graphs_of, read_graphs
 from scanner.errors import DataError, LimitError
 from scanner.graphs.graph import Graph, located
-from scanner.graphs.mrp import from_mrp
 from scanner.neural.graph_parser import GraphNetwork, Sizes
 from scanner.neural.pretrained import PretrainedEncoder
 from scanner.parsers.graph.inventory import Inventory
@@ -42,11 +39,7 @@ def train(request: Request) -> GraphModel:
         raise DataError("the graph parser learns from graphs alone: leave out --kb and --supervision")
     if request.data is None and request.examples is None:
         raise DataError("the graph parser needs graphs to learn from: give --data or --examples")
-    config, given = request.config, request.examples
-    if isinstance(given, str | os.PathLike):
-        graphs = read_graph_examples(Path(given))
-    else:
-        graphs = [from_mrp(example) for example in given or ()]
+    config, graphs = request.config, graphs_of(request.examples or ())
     held_out = []
     if request.data:
         graphs += read_graphs(request.data, "train")
