@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 import scanner
+from experiments.timing import cpu_milliseconds_each
 from scanner.data.geoquery import LANGUAGES
 
 MEASURES = ("denotation_accuracy", "exact_match", "coverage", "precision")
@@ -29,10 +30,7 @@ def row(model: scanner.Model, data: str, part: str, measures: tuple[str, ...], s
     """The measures, the CPU seconds since training `started`, and the time to parse one question alone."""
     seconds = time.process_time() - started
     report = scanner.evaluate(model, data=data, part=part)
-    started = time.process_time()
-    for prediction in report.predictions:
-        model.parse(prediction.question)
-    each = 1000 * (time.process_time() - started) / len(report.predictions)
+    each = cpu_milliseconds_each(model.parse, [prediction.question for prediction in report.predictions])
     return " | ".join([*(f"{report.scores[name]:.1f}" for name in measures), f"{seconds:.0f}", f"{each:.1f}"])
 
 

@@ -19,6 +19,8 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
+from experiments.timing import cpu_seconds
+
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
 EXAMPLE, XSD = "http://example.org/", "http://www.w3.org/2001/XMLSchema#"
 TYPE, LABEL = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type", "http://www.w3.org/2000/01/rdf-schema#label"
@@ -63,9 +65,7 @@ def load(path: Path) -> tuple[float, float]:
 def load_with_rdflib(path: Path) -> float:
     import rdflib
 
-    start = time.process_time()
-    rdflib.Graph().parse(path)
-    return time.process_time() - start
+    return cpu_seconds(lambda: rdflib.Graph().parse(path))
 
 
 def reopen(path: Path, people: int, saved: bool) -> tuple[float, float, float]:

@@ -19,6 +19,7 @@ from typing import Any
 from msgspec.structs import replace
 
 import scanner
+from experiments.timing import cpu_milliseconds_each
 from scanner.config import Config
 from scanner.config.seq2act import Seq2ActConfig
 from scanner.data.datasets import read_data_set
@@ -91,10 +92,7 @@ def trained(data: str, config: Config, seed: int, folder: Path | None) -> Model:
 def latency(model: Model, data: str) -> float:
     """CPU milliseconds for one training question at a time."""
     examples = (read_data_set if data == "geoquery" else read_form_set)(data).train[:_TIMED]
-    started = time.process_time()
-    for example in examples:
-        model.parse(example.question)
-    return 1000 * (time.process_time() - started) / len(examples)
+    return cpu_milliseconds_each(model.parse, [example.question for example in examples])
 
 
 def accuracy(arguments: argparse.Namespace) -> None:

@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 
 import scanner
+from experiments.timing import cpu_milliseconds_each
 from scanner.parsers.folder import MANIFEST
 from scanner.parsers.model import Model
 
@@ -32,10 +33,7 @@ def trained(data: str, parser: str, seed: int, keep: Path | None) -> Model:
 def measured(model: Model, data: str) -> dict[str, float]:
     report = scanner.evaluate(model, data=data)
     questions = [prediction.question for prediction in report.predictions[:_TIMED]]
-    started = time.process_time()
-    for question in questions:
-        model.parse(question)
-    latency = 1000 * (time.process_time() - started) / len(questions)
+    latency = cpu_milliseconds_each(model.parse, questions)
     return report.scores | {"training CPU s": model.training["cpu_seconds"], "ms a question": latency}
 
 

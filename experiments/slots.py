@@ -1,6 +1,6 @@
 """Span F1 and sentences a second, beside a linear-chain CRF from python-crfsuite.
 
-    python experiments/slots.py --data mit-restaurant MODEL [MODEL ...]
+python -m experiments.slots --data mit-restaurant MODEL [MODEL ...]
 
 Each MODEL is the folder of a slot parser that was trained on the data set. Times are CPU times on one
 thread, from words to spans, features included. The baseline is trained once and kept in the cache.

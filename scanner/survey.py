@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -18,6 +19,11 @@ ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _OF_FORMS = tuple(FORM_PARSERS)
 _FEW = 20
+_MARKS = {
+    "questions": r"(?i)\b(question|funql)\b",
+    "graphs": r'::snt|"nodes"|# text',
+    "slots": r'"spans"|\bB-',
+}
 _ENGLISH = frozenset("the a an of in is are what which how who to with and for me that i".split())
 
 
@@ -55,9 +61,8 @@ def survey(kb: KnowledgeBase | None, examples: Path | None, parser: str | None =
 
 
 def _examples(path: Path, kb: KnowledgeBase | None, parser: str | None) -> Findings:
-    """Each reader is tried. If none takes the file, the error gives each one's reason."""
-    if not path.is_dir():
-        read_text(path, DataError)
+    """Each reader is tried. If none takes the file, the error is that of the kind that it looks like."""
+    text = "" if path.is_dir() else read_text(path, DataError)
     readers: dict[str, Callable[[], Findings]] = {
         "questions": lambda: _questions(path, kb),
         "graphs": lambda: _graphs(path),
@@ -65,13 +70,14 @@ def _examples(path: Path, kb: KnowledgeBase | None, parser: str | None) -> Findi
     }
     if parser:
         return readers[{"slots": "slots", "graph": "graphs"}.get(parser, "questions")]()
-    reasons = []
+    reasons = {}
     for kind, reader in readers.items():
         try:
             return reader()
         except ScannerError as problem:
-            reasons.append(f"as {kind}, {problem}")
-    raise DataError("the examples cannot be read: " + "; ".join(reasons))
+            reasons[kind] = problem
+    kinds = [kind for kind, mark in _MARKS.items() if re.search(mark, text[:2000])] or list(reasons)
+    raise DataError("the examples cannot be read: " + "; ".join(f"as {k}, {reasons[k]}" for k in kinds))
 
 
 def _questions(path: Path, kb: KnowledgeBase | None) -> Findings:

@@ -90,6 +90,8 @@ def _run(
             raise ScannerError(result.message)
         if svg and (drawing := result.to_svg()):
             svg.write_text(drawing, encoding="utf-8")
+        elif svg:
+            say(f"note: there is no tree or graph to draw, so {svg} was not written")
         raise exit_for(result.status)
 
 

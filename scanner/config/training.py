@@ -1,5 +1,6 @@
 """`[training]`, `[search]` and `[rerank]`."""
 
+import math
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -58,6 +59,12 @@ class SearchConfig(Section, frozen=True):
     """Tried when nothing in the beam accounts for every word. 0 turns it off."""
     min_confidence: Share | None = None
     """Refuse below this. By default 0.005 with real examples and 0.2 without."""
+
+    def rounds(self) -> list[tuple[int, float, float]]:
+        """The width, margin and floor of the usual search, and of the wide one for what that leaves."""
+        floor = math.log(self.min_confidence or 1e-12)
+        usual, wide = (self.beam, self.margin, floor), (self.wide_beam, -floor, floor)
+        return [usual, wide] if self.wide_beam else [usual]
 
 
 class RerankConfig(Section, frozen=True):

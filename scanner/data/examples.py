@@ -1,4 +1,4 @@
-"""Examples files: JSON Lines, CSV or TSV with `question`, and `funql` or `answer`."""
+"""Examples files: JSON Lines, a JSON array, CSV or TSV with `question`, and `funql` or `answer`."""
 
 import csv
 import io
@@ -16,6 +16,8 @@ from scanner.errors import DataError, ScannerError
 from scanner.files import read_text
 from scanner.funql.reader import parse
 from scanner.funql.tree import Call, Form, call
+from scanner.graphs.blocks import begins_document, records
+from scanner.graphs.graph import located
 from scanner.grounding.ranked_linker import EntityLink
 from scanner.kb.knowledge_base import KnowledgeBase
 
@@ -114,6 +116,11 @@ def example_of(row: Mapping[str, Any], origin: str) -> Example:
 
 
 def _json_rows(text: str, path: Path) -> Iterator[tuple[int, Mapping[str, Any]]]:
+    """JSON Lines, or else an array or indented objects."""
+    if begins_document(text.lstrip().partition("\n")[0]):
+        with located(str(path)):
+            yield from records(text)
+        return
     for number, line in enumerate(text.split("\n"), start=1):
         if line.strip():
             try:

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from scanner import api
-from scanner.config import Config, TrainingConfig
+from scanner.config import changed
+from scanner.data.defaults import settings
 from scanner.data.knowledge_bases import locate
 from scanner.errors import KBError
 from scanner.files import read_text
@@ -39,7 +40,7 @@ class Builder:
         return {"schema": overview.overview(kb), "domain": text}
 
     def train(
-        self, folder: str, kind: str, out: str, examples: str | None, parser: str, **settings: int
+        self, folder: str, kind: str, out: str, examples: str | None, parser: str, **training: int
     ) -> None:
         if hasattr(os, "nice"):
             os.nice(5)  # Questions come first.
@@ -49,7 +50,7 @@ class Builder:
             from_word_lists(folder, out)
             return
         _confined(Path(folder))
-        config = Config(training=TrainingConfig(**settings))  # type: ignore[arg-type]
+        config = changed(settings(parser=parser), [{"training": training}])
         api.train(out, kb=folder, examples=examples, parser=parser, config=config, progress=self._progress)
 
     def _progress(self, done: int, total: int) -> None:

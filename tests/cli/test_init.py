@@ -66,3 +66,9 @@ def test_examples_of_no_kind(tmp_path, cli):
     assert status == 2
     assert "as slots" in err
     assert not (tmp_path / "c.toml").exists()
+
+
+def test_a_faulty_file_gets_only_the_error_of_its_own_kind(tmp_path, cli):
+    (tmp_path / "examples.csv").write_text("question,funql\n,all\n")
+    _, _, err = cli("init", "--examples", tmp_path / "examples.csv", "--out", tmp_path / "c.toml")
+    assert err.rstrip().endswith("line 2: there is no question")

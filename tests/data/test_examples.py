@@ -10,6 +10,7 @@ FORM = "answer(cityid('a', _))"
     "content",
     [
         '{"question": "où", "funql": "cityid(\'a\', _)"}\n\n',
+        f'[\n  {{\n    "question": "où",\n    "funql": "{FORM}"\n  }}\n]\n',
         f'question,funql\noù,"{FORM}"\n',
         f"\ufeffMy examples\r\n\r\nid; Question ;FunQL\r\n1; où ;{FORM}\r\n;;\r\n",
         f"funql\tquestion\n{FORM}\toù",
@@ -26,6 +27,7 @@ def test_files_as_people_save_them(tmp_path, content):
         (f"question,funql\nq,{FORM}\n".encode(), "line 2: more cells than columns"),
         (b'{"question": "q", "funql": "a("}', "line 1: expected a name"),
         (b'{"question": "q", "answer": 1}\n{"question"', "line 2: expected one JSON object"),
+        (b'[{"question": "q", "answer": 1},\n"q"]', "line 2: expected a JSON object"),
         (b'{"question": "q"}', "needs a funql or an answer"),
         (b"text,form\nq,a\n", "no header"),
         (b"question,funql\n", "no examples"),

@@ -71,10 +71,9 @@ class FormModel(StructureModel):
             except LimitError as problem:
                 message = str(problem)
             parses.append(Parse(text=text, status="not_understood", message=message))
-        search, floor = self.search, math.log(self.search.min_confidence or 1e-12)
-        for width, margin in ((search.beam, search.margin), (search.wide_beam, -floor)):
-            found = self.decoder.readings(list(waiting.values()) if width else [], width, margin, floor)
-            for number, readings in zip(list(waiting), found, strict=False):
+        for width, margin, floor in self.search.rounds():
+            found = self.decoder.readings(list(waiting.values()), width, margin, floor)
+            for number, readings in zip(list(waiting), found, strict=True):
                 if parse := self._best(parses[number].text, waiting[number], readings):
                     parses[number] = parse
                     del waiting[number]

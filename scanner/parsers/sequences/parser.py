@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -73,11 +72,10 @@ class SequenceParser:
         unplaced = [unknown for _, unknown, _ in checked]
         candidates: list[list[Candidate]] = [[] for _ in utterances]
         waiting = {n: known for n, (known, unknown, _) in enumerate(checked) if known.words and not unknown}
-        search, floor = self.search, math.log(self.search.min_confidence or 1e-12)
-        for width, margin in ((search.beam, search.margin), (search.wide_beam, -floor)):
-            questions = list(map(question_of, waiting.values())) if width else []
+        for width, margin, floor in self.search.rounds():
+            questions = list(map(question_of, waiting.values()))
             found = self.decoder.readings(questions, width, margin, floor)
-            for (number, utterance), readings in zip(waiting.items(), found, strict=False):
+            for (number, utterance), readings in zip(waiting.items(), found, strict=True):
                 candidates[number], unplaced[number] = self._covering(utterance, readings)
             waiting = {number: utterance for number, utterance in waiting.items() if not candidates[number]}
         return [

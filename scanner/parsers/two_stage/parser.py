@@ -96,10 +96,9 @@ class TwoStageParser:
             if known.words and not unknown:
                 readable[number] = known
         # A wider search is tried only where the usual one found nothing that accounts for every word.
-        search, floor = self.search, math.log(self.search.min_confidence or 1e-12)
-        for width, margin in ((search.beam, search.margin), (search.wide_beam, -floor)):
+        for width, margin, floor in self.search.rounds():
             # Questions of like length pad each other least, and finish at about the same step.
-            order = sorted(readable, key=lambda number: len(readable[number].words)) if width else []
+            order = sorted(readable, key=lambda number: len(readable[number].words))
             batches = [[readable[n] for n in order[at : at + _BATCH]] for at in range(0, len(order), _BATCH)]
             found = _each(partial(self._searched, width, margin, floor, limit), batches)
             for number, (candidates, unplaced) in zip(order, chain.from_iterable(found), strict=True):
@@ -109,7 +108,7 @@ class TwoStageParser:
                 if candidates:
                     del readable[number]
         for number, utterance in readable.items():
-            if search.wide_beam and not (results[number].unplaced or self.reach):
+            if self.search.wide_beam and not (results[number].unplaced or self.reach):
                 results[number] = replace(results[number], unplaced=self._unplaced(utterance))
         return results
 
