@@ -29,7 +29,7 @@ from scanner.data.overnight import DOMAINS
 from scanner.notations import NOTATIONS
 from scanner.parsers.model import Model
 from scanner.parsers.sequences.model import reconfigured
-from scanner.transition.seq2act.system import make
+from scanner.transition.seq2act.system import Seq2Act
 from scanner.transition.sequences.system import Setting
 
 SPLITS = {"geoquery": ["geoquery"], "atis": ["atis"], "overnight": [f"overnight:{name}" for name in DOMAINS]}
@@ -46,7 +46,7 @@ def round_trips(
     setting: Setting, forms: Sequence[Any], same: Callable[[Any, Any], bool], tokens: Callable[[Any], int]
 ) -> Iterable[tuple[bool, bool, int, int]]:
     """For each form: whether it comes back, whether the constraints allow it, its tokens and its actions."""
-    system = make(setting)
+    system = Seq2Act(setting)
     for form in forms:
         actions, state = system.oracle(form) or [], system.start()
         for action in actions:

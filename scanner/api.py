@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
-from scanner import extras
 from scanner.errors import DataError, ModelError
 from scanner.parsers import folder, word_lists
 from scanner.parsers.loading import MODELS, PARSERS, model_of, with_lexicons
@@ -154,7 +154,7 @@ def evaluate(
         raise DataError(f"there is no part {part!r}: choose dev or test")
     model = model if isinstance(model, Model) else load(model)
     if isinstance(model, StructureModel) and model.parser.name in EVALUATORS:
-        return extras.named(EVALUATORS[model.parser.name])(model, data, examples, part)
+        return resolve_name(EVALUATORS[model.parser.name])(model, data, examples, part)
     if data is None:
         return score(model, examples_of(examples or []))
     questions = read_data_set(data).part(part, TrainingConfig().held_out)

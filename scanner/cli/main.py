@@ -3,12 +3,12 @@
 import io
 import os
 import sys
+from pkgutil import resolve_name
 
 import click
 
 from scanner.cli.console import EXIT_ERROR, say
 from scanner.errors import ScannerError
-from scanner.extras import named
 
 _EXIT_INTERRUPTED = 130
 _COMMANDS = {
@@ -34,7 +34,7 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return named(f"scanner.cli.{_COMMANDS[cmd_name]}") if cmd_name in _COMMANDS else None
+        return resolve_name(f"scanner.cli.{_COMMANDS[cmd_name]}") if cmd_name in _COMMANDS else None
 
 
 def main() -> None:

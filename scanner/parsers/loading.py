@@ -1,10 +1,10 @@
 """From a parser's name and files to the parser. Each is imported when it is needed."""
 
 from collections.abc import Callable, Mapping
+from pkgutil import resolve_name
 from typing import Any
 
 from scanner.config.parsers import SEQUENCE_PARSERS
-from scanner.extras import named
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.model import Model
 from scanner.parsers.parser import Parser
@@ -55,7 +55,7 @@ training to a model."""
 
 def model_of(name: str, kb: KnowledgeBase, files: Mapping[str, bytes], training: dict[str, Any]) -> Model:
     if name in MODELS:
-        return named(MODELS[name])(name, kb if kb.schema.classes else None, files, training)
+        return resolve_name(MODELS[name])(name, kb if kb.schema.classes else None, files, training)
     return Model(PARSERS[name](kb, files), kb, training)
 
 

@@ -7,10 +7,10 @@ import zlib
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from pkgutil import resolve_name
 
 import msgspec
 
-from scanner import extras
 from scanner.config import changed, record
 from scanner.parsers import folder
 from scanner.parsers.model import Model
@@ -40,7 +40,7 @@ def launch(
             from scanner.training.loop import device_of
 
             stack.enter_context(joined(device_of(request.config.training)))
-        model: Model = extras.named(TRAINERS[request.parser])(_share_of(request, run))
+        model: Model = resolve_name(TRAINERS[request.parser])(_share_of(request, run))
     model.training |= {"data": request.data, "seconds": round(time.monotonic() - run.started, 1)}
     if run.processes > 1:
         model.training["processes"] = run.processes

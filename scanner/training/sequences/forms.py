@@ -41,9 +41,8 @@ def train_on_forms(request: Request, data: str) -> FormModel:
     elif request.examples is not None:
         raise DataError("give the examples as a file with a question, a tab and a form on each line")
     forms = [example.form for example in chain(*examples.values()) if example.form]
-    folder = registry.folder_of(form_set.name)
     ontology = _joined([own.ontology for own in sets.values()])
-    setting = Setting(form_set.notation, config, None, forms, folder, data, ontology=ontology)
+    setting = Setting(form_set.notation, config, None, forms, ontology=ontology)
     system = make_system(request.parser, setting)
     pairs = [
         pair for name, own in sets.items() for pair in _pairs(examples[name], own.phrasebook, name, system)

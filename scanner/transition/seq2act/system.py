@@ -23,7 +23,7 @@ from scanner.transition.seq2act.mrp import shared_graph
 from scanner.transition.seq2act.selection import Selection, Sorts, widened
 from scanner.transition.seq2act.structure import is_well_formed
 from scanner.transition.sequences.system import LABEL_WORD, NO_PARENT, Action, Setting
-from scanner.transition.sequences.trees import trees_of
+from scanner.transition.sequences.trees import Trees
 
 ONTOLOGY_FILE = "ontology.json"
 _CONVERTERS = {"lambda": LambdaConverter, "dcs": DCSConverter}
@@ -66,10 +66,10 @@ class Seq2Act:
         self._config, self._language = setting.config.seq2act, setting.language
         self._converter: Converter
         if setting.language is not None:
-            self._converter = FunQLConverter(trees_of(setting), setting.language)
+            self._converter = FunQLConverter(Trees(setting), setting.language)
             self._tree_system, self._ontology = tree_system_of(setting.language), Ontology()
             return
-        self._converter = _CONVERTERS[setting.notation](trees_of(setting))
+        self._converter = _CONVERTERS[setting.notation](Trees(setting))
         if ONTOLOGY_FILE in setting.files:
             self._ontology = msgspec.json.decode(setting.files[ONTOLOGY_FILE], type=Ontology)
         else:
@@ -131,7 +131,3 @@ class Seq2Act:
         schema = self._language.schema
         entry = schema.definitions.get(name) or schema.classes.get(name) or schema.properties.get(name)
         return " ".join([words_of(name), *entry.words]).lower() if entry else ""
-
-
-def make(setting: Setting) -> Seq2Act:
-    return Seq2Act(setting)

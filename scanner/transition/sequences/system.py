@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import pkgutil
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from scanner.config import Config
@@ -22,7 +21,7 @@ NO_PARENT = -1
 LABEL_WORD = "word:"
 
 SYSTEMS = {
-    "seq2act": "scanner.transition.seq2act.system:make",
+    "seq2act": "scanner.transition.seq2act.system:Seq2Act",
     "seq2seq": "scanner.transition.sequences.seq2seq:Seq2Seq",
     "seq2tree": "scanner.transition.sequences.seq2tree:Seq2Tree",
     "coarse2fine": "scanner.transition.sequences.coarse2fine:Coarse2Fine",
@@ -80,7 +79,7 @@ class System(Protocol):
 
 
 class Setting(NamedTuple):
-    """What a system is made from. Training gives `forms` and `folder`, and loading gives `files`."""
+    """What a system is made from. Training gives `forms` and `ontology`, and loading gives `files`."""
 
     notation: str
     """One of "funql", "lambda" and "dcs"."""
@@ -89,10 +88,6 @@ class Setting(NamedTuple):
     """The knowledge base's, if the notation is FunQL."""
     forms: Sequence[Form] = ()
     """The training forms."""
-    folder: Path | None = None
-    """The data set's folder."""
-    data: str = ""
-    """The data set's name and split, as the user gave them."""
     files: Mapping[str, bytes] = {}
     ontology: Ontology = Ontology()
     """The data set's labels and signatures."""

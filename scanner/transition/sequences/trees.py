@@ -40,10 +40,6 @@ class Trees:
         return Call(action.constant) if self._language is None else _parsed(action.constant)
 
 
-def trees_of(setting: Setting) -> Trees:
-    return Trees(setting)
-
-
 def joined(label: str, children: Sequence[Form]) -> Form:
     return Call(label, tuple(children))
 
@@ -52,7 +48,7 @@ class TreeWriter:
     """What the baselines share. They know nothing of a schema, so they keep no files."""
 
     def __init__(self, setting: Setting) -> None:
-        self.trees = trees_of(setting)
+        self.trees = Trees(setting)
 
     def parts(self, action: Action) -> list[str]:
         return [action.kind, f"{action.kind} {action.name}"]

@@ -2,14 +2,14 @@ import pytest
 
 from scanner.config import Config
 from scanner.config.seq2act import Seq2ActConfig
-from scanner.transition.seq2act.system import make
+from scanner.transition.seq2act.system import Seq2Act
 from scanner.transition.sequences.system import CONSTANT, Action, Setting
 
 
 @pytest.fixture(scope="session")
 def system_of():
     def system(notation, structure=True, semantics=True, **setting):
-        return make(Setting(notation, Config(seq2act=Seq2ActConfig(structure, semantics)), **setting))
+        return Seq2Act(Setting(notation, Config(seq2act=Seq2ActConfig(structure, semantics)), **setting))
 
     return system
 
