@@ -42,6 +42,13 @@ class Language:
             self.constructors[constructor] = (*self.constructors.get(constructor, ()), name)
         self.classes = tuple(schema.classes)
         self.unordered = {name for name, entry in schema.properties.items() if entry.ordered is False}
+        self.respelled = {
+            rare: usual
+            for table in schema.tables.values()
+            for column in table.column.values()
+            for rare, usual in column.stored.respelled
+        }
+        """Texts of the source that were read as a commoner spelling. A form may have either."""
         self.class_of = cache(self._class_of)
         self.everything = meanings.members(self.classes, everything=True)
         self.built = dict(OPERATORS)

@@ -85,7 +85,9 @@ class Lowering:
         if type(form) is not Call:
             assert isinstance(form, Literal)
             value = form.value
-            return constant("text", value) if isinstance(value, str) else constant("number", float(value))
+            if not isinstance(value, str):
+                return constant("number", float(value))
+            return constant("text", *dict.fromkeys([value, self.language.respelled.get(value, value)]))
         args = form.args
         if not args:
             return self._word(form.name, bound)

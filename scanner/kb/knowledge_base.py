@@ -121,4 +121,18 @@ class KnowledgeBase:
                 or name_key(entity.qualifier or "") == name_key(qualifier or "") != ""
             )
         ]
-        return tuple(entity.id for entity in [e for e in found if e.label == label] or found)
+        ids = tuple(entity.id for entity in [e for e in found if e.label == label] or found)
+        return ids or (self._logged(classes, label) if qualifier is None else ())
+
+    def _logged(self, classes: tuple[str, ...], text: str) -> tuple[str, ...]:
+        """The rows of a log that have this text in the column that comes nearest to naming them."""
+        return tuple(
+            identifier
+            for table in self.schema.tables.values()
+            if table.class_name in classes
+            for column in table.column.values()
+            if column.stored.in_constants
+            for identifier in self.query(
+                call(table.class_name, call(f"{column.property}_2", Literal(text)))
+            ).ids
+        )

@@ -14,7 +14,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from scanner.errors import ScannerError
-from scanner.funql.tree import Form
+from scanner.funql.tree import Call, Form
 from scanner.grounding.utterance import Utterance
 from scanner.kb.denotation import QueryResult
 from scanner.kb.knowledge_base import KnowledgeBase
@@ -66,10 +66,15 @@ class CombinedParser:
     def interpret(self, utterances: Sequence[Utterance], limit: int) -> list[Interpretation]:
         results = self.neural.interpret(utterances, max(limit, _POOLED))
         for number, (utterance, neural) in enumerate(zip(utterances, results, strict=True)):
-            if not (neural.candidates and neural.candidates[0].confidence >= self.mixture.sure):
+            if not (neural.candidates and self._is_sure(neural.candidates[0])):
                 (grammar,) = self.grammar.interpret([utterance], max(limit, _POOLED))
                 results[number] = self._pooled(neural, grammar)
         return [replace(result, candidates=result.candidates[:limit]) for result in results]
+
+    def _is_sure(self, candidate: Candidate) -> bool:
+        """A form that only repeats a name answers nothing, however likely it is."""
+        (asked,) = candidate.form.args if isinstance(candidate.form, Call) else (candidate.form,)
+        return candidate.confidence >= self.mixture.sure and not self.kb.language.is_leaf(asked)
 
     def _pooled(self, neural: Interpretation, grammar: Interpretation) -> Interpretation:
         if not (neural.candidates or grammar.candidates):

@@ -34,6 +34,8 @@ class Storage(Struct, frozen=True, omit_defaults=True):
     """The setting that must be stated before the column can be read."""
     respelled: tuple[tuple[str, str], ...] = ()
     """Texts that differ from a commoner one only in case, each with that one."""
+    in_constants: bool = False
+    """It is not the label, but a constant may name rows by it, as stored lessons and domain files do."""
 
 
 class Column(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -29,3 +29,9 @@ def test_the_network_gives_what_it_gave(stored):
     answer = scanner.load(stored / "model").ask("area of Corv")
     assert (answer.answer, answer.ungrounded) == ([30], "answer(of(corv))")
     assert answer.confidence == pytest.approx(0.9867, abs=1e-3)
+
+
+def test_lessons_that_name_rows_by_a_customer_or_use_a_rare_spelling(stored):
+    model = scanner.load(kb=stored / "log")
+    assert model.ask("what do we owe Jones").answer == [18 + 6]
+    assert model.ask("what went on stationery").answer == [18 + 40 + 6 + 2]

@@ -62,8 +62,11 @@ def named_label(draft: Draft) -> tuple[str, ...]:
     return next((tuple(field.name for field in fields) for fields in choices if fields), ())
 
 
-def guess_label(draft: Draft) -> tuple[str, ...]:
-    """Failing a column named as the label, the first short text that is mostly different from row to row."""
+def guess_label(draft: Draft, logged: bool = False) -> tuple[str, ...]:
+    """Failing a column named as the label, the first short text that is mostly different from row to row.
+
+    With `logged`, that may be a column that recurs in a log.
+    """
     if named := named_label(draft):
         return named
     texts = [f for f in draft.fields.values() if f.is_text and f.name not in draft.linked and _is_varied(f)]
@@ -72,7 +75,7 @@ def guess_label(draft: Draft) -> tuple[str, ...]:
     named_so = [f for f in texts if f.words[-1] in NAMES and (f.unique or not draft.links)]
     if len(draft.links) > 1 or (draft.links and not draft.key):
         return tuple(field.name for field in named_so[:1])
-    others = [f for f in texts if f.name in leading and not _is_logged(draft, f)]
+    others = [f for f in texts if f.name in leading and (logged or not _is_logged(draft, f))]
     return tuple(field.name for field in (named_so + others)[:1])
 
 

@@ -130,6 +130,11 @@ class _Symbols:
 
     def name_columns(self, draft: Draft) -> dict[str, Column]:
         columns = {}
+        naming = (
+            keys.guess_label(draft, logged=True)
+            if draft.role == "class" and draft.stated.label is None
+            else ()
+        )
         for name in draft.sheet.columns:
             stated = draft.stated.column.get(name, Column())
             if field := draft.fields.get(name):
@@ -143,7 +148,7 @@ class _Symbols:
                     decimal=spelling.decimal if spelling.decimal != "." else stated.decimal,
                     dates=spelling.dates if spelling.dates != "ymd" else None,
                     missing=tuple(sorted(field.missing)),
-                    stored=field.storage(),
+                    stored=replace(field.storage(), in_constants=name in naming and name not in draft.label),
                 )
             columns[name] = stated
         return columns
