@@ -153,7 +153,9 @@ def _quantised(graph: bytes) -> bytes:
     import onnx
     from onnxruntime.quantization import quantize_dynamic
 
-    logging.disable(logging.WARNING)  # It advises, on the root logger, a step that gains nothing here.
+    # It advises a step that gains nothing here, through the root logger, and would configure that.
+    logging.disable(logging.WARNING)
+    logging.root.addHandler(placeholder := logging.NullHandler())
     try:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "encoder.onnx"
@@ -161,4 +163,5 @@ def _quantised(graph: bytes) -> bytes:
             quantize_dynamic(onnx.load_from_string(graph), path, per_channel=True, reduce_range=True)
             return path.read_bytes()
     finally:
+        logging.root.removeHandler(placeholder)
         logging.disable(logging.NOTSET)
