@@ -57,7 +57,7 @@ def train_model(
         "synthesised": len(synthetic),
         "held_out": len(corpus.held_out),
         "held_out_exact_match": check and round(100 * check.accuracy, 1),
-        "refitted": not config.training.held_out or (not corpus.holds_examples_out or config.training.refit > 0),
+        "refitted": not corpus.holds_examples_out or config.training.refit > 0,
         "config": record_of(config),
     }
     model = Model(parser, kb, record)
