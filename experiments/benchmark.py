@@ -3,8 +3,8 @@
 python -m experiments.benchmark --models DIR [--only NAME ...] [--rows 10000]
 
 A model that DIR lacks is trained there with its usual settings. Its inputs are its data set's test
-texts. The rest run on a generated shop, and on one ten times as large. A batch is as many inputs as
-take about half a second, and then ten times as many; they repeat if there are too few.
+texts. The rest run on a generated shop, and on one ten times as large. An input file repeats its lines if there are
+too few.
 """
 
 import argparse
@@ -15,7 +15,6 @@ import random
 import statistics
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
@@ -27,6 +26,7 @@ from typing import Any, NamedTuple
 import scanner
 from experiments import load_tables
 from experiments.serving import served
+from experiments.timing import seconds
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MODELS = {
@@ -56,12 +56,8 @@ class Feature(NamedTuple):
     """`ask`, `parse` or `query`."""
     source: dict[str, Path]
     texts: Sequence[str]
-
-
-def seconds(job: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    job()
-    return time.perf_counter() - started
+    lines: int = 1000
+    """The usual size of an input file."""
 
 
 def command(*arguments: object) -> tuple[float, float]:
@@ -116,8 +112,7 @@ def measure(feature: Feature, scratch: Path) -> list[str]:
         f"{over_http(feature, options):.2f}",
         f"{start[0]:.2f} s, {start[1]:.0f} MB",
     ]
-    usual = max(int(round(500 / batched, -1)), 10)
-    for size in (usual, 10 * usual):
+    for size in (feature.lines, 10 * feature.lines):
         (lines := scratch / "lines.txt").write_text("\n".join(islice(cycle(texts), size)), encoding="utf-8")
         took, memory = command(feature.verb, *options, "--input", lines, "--json")
         cells.append(f"{size:,}: {size / took:,.0f}/s, {memory:.0f} MB")
@@ -156,7 +151,7 @@ def shops(scratch: Path, rows: int) -> Iterator[Feature]:
         load_tables.write(folder, size)
         questions, forms = zip(*shop_inputs(size), strict=True)
         yield Feature(f"query, {size:,} rows", "query", {"kb": folder / "csv"}, forms)
-        yield Feature(f"grammar, {size:,} rows", "ask", {"kb": folder / "csv"}, questions)
+        yield Feature(f"grammar, {size:,} rows", "ask", {"kb": folder / "csv"}, questions, 100)
 
 
 def whole_commands(
@@ -195,7 +190,15 @@ def main() -> None:
             if not (folder := arguments.models / name).exists():
                 scanner.train(folder, **MODELS[name])
             verb = "ask" if MODELS[name]["data"] == "geoquery" else "parse"
-            features.append(Feature(name, verb, {"model": folder}, test_texts(MODELS[name]["data"])))
+            features.append(
+                Feature(
+                    name,
+                    verb,
+                    {"model": folder},
+                    test_texts(MODELS[name]["data"]),
+                    100 if name == "graph" else 1000,
+                )
+            )
         print("| Feature | Python, ms | In a batch, ms | HTTP, ms | Command | `--input` | Ten times |")
         print("| --- " * 7 + "|")
         for feature in features:

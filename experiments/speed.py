@@ -21,6 +21,7 @@ from msgspec.structs import replace
 
 import scanner
 from experiments.dynet_baseline import Baseline, Graph
+from experiments.timing import seconds
 from scanner.config import Config, SearchConfig, TrainingConfig
 from scanner.data.datasets import read_data_set
 from scanner.parsers.model import Model
@@ -33,12 +34,6 @@ DEFAULT = SearchConfig(min_confidence=0.005)
 PRUNED = replace(DEFAULT, wide_beam=0)
 UNPRUNED = SearchConfig(margin=1000, min_confidence=1e-12, wide_beam=0)
 ROUNDS = 5
-
-
-def seconds(job: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    job()
-    return time.perf_counter() - started
 
 
 def profile(model: Model, two_stage: TwoStageParser, questions: list[str]) -> None:

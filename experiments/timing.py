@@ -12,6 +12,10 @@ def timed(job: Callable[[], T], clock: Callable[[], float] = time.perf_counter) 
     return job(), clock() - started
 
 
+def seconds(job: Callable[[], object]) -> float:
+    return timed(job)[1]
+
+
 def cpu_seconds(job: Callable[[], object]) -> float:
     return timed(job, time.process_time)[1]
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     from scanner.parsers.model import Model
 
-LINES = 256
+LINES = 128
 """How many are given to a process at a time."""
 _ALONE_SECONDS = 0.5
 """Other processes take about this long to start, so a shorter job is not worth sharing."""

@@ -14,7 +14,7 @@ from scanner.cli import cores
 KINDS = ["area of Corv", "towns on Brel", "", "what is a zebra", "population of Fenn", "caf\udce9"]
 # Each line is distinct, so that one out of place shows.
 LINES = [
-    KINDS[number % len(KINDS)] + " " * (number // len(KINDS) % 500) for number in range(12 * cores.LINES)
+    KINDS[number % len(KINDS)] + " " * (number // len(KINDS) % 500) for number in range(24 * cores.LINES)
 ]
 
 
