@@ -12,7 +12,7 @@ install: .venv/installed
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet -e '.[all,dev]'
+	$(BIN)/pip install --quiet --no-compile -e '.[all,dev]'
 	touch $@ .venv/core
 
 demo: .venv/core

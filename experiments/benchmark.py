@@ -3,8 +3,8 @@
 python -m experiments.benchmark --models DIR [--only NAME ...] [--rows 10000]
 
 A model that DIR lacks is trained there with its usual settings. Its inputs are its data set's test
-texts. The rest run on a generated shop, and on one ten times as large. An input file repeats its lines if there are
-too few.
+texts. The rest run on a generated shop, and on one ten times as large. An input file
+repeats its lines if there are too few.
 """
 
 import argparse
