@@ -26,7 +26,9 @@ from scanner.training.loop import Pending, fit, reporter, seeded
 from scanner.training.request import Request
 from scanner.transition.pgn import MAX_NODES
 
-_USUAL_EPOCHS = 30
+_USUAL_WORDS = 2_000_000
+"""Unless the config sets the epochs, they are chosen so that training reads about this many words."""
+_MIN_EPOCHS, _MAX_EPOCHS = 5, 30
 _MIN_STEPS = 300
 _MAX_CHECKED = 300
 _FROZEN_WORDS = 5_000
@@ -60,9 +62,10 @@ def train_model(
     settings, chance = config.training, random.Random(seed)
     inventory, examples, checks = prepare(graphs, held_out, config)
     share = min(settings.batch_size / len(examples), 1 / _MIN_BATCHES)
-    words = round(share * sum(len(example.words) for example in examples))
+    all_words = sum(len(example.words) for example in examples)
+    words, epochs = round(share * all_words), min(max(_USUAL_WORDS // all_words, _MIN_EPOCHS), _MAX_EPOCHS)
     an_epoch = len(grouped(examples, words, chance))
-    steps = settings.epochs * an_epoch or max(_USUAL_EPOCHS * an_epoch, _MIN_STEPS)
+    steps = settings.epochs * an_epoch or max(epochs * an_epoch, _MIN_STEPS)
     with seeded(seed, settings.threads):
         pretrained = PretrainedEncoder(config.encoder) if config.encoder.pretrained else None
         given_size = pretrained.size if pretrained else 0
