@@ -7,22 +7,23 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, Future
+from contextlib import contextmanager
 from functools import cache
+from queue import Queue
 from typing import TYPE_CHECKING, TextIO
 
 from scanner.cli.printing import Job, Printed
 from scanner.errors import ScannerError
 
 if TYPE_CHECKING:
-    from concurrent.futures import Future
-
     from scanner.parsers.model import Model
 
 LINES = 128
 """How many are given to a process at a time."""
-_ALONE_SECONDS = 0.5
-"""Other processes take about this long to start, so a shorter job is not worth sharing."""
+_ALONE_SECONDS = 1.0
+"""A shorter job is not worth starting other processes for."""
 
 
 def pieces(batches: Iterator[list[str]]) -> Iterator[list[str]]:
@@ -36,29 +37,55 @@ def write(printed: Printed, out: TextIO) -> None:
 
 
 def run(job: Job, model: Model, batches: Iterator[list[str]], workers: int) -> None:
-    """Start alone. Only a few pieces are in memory at a time, however long the input is."""
+    """Work alone until the others are ready. Only a few pieces are in memory, however long the input is."""
     remaining, busy = pieces(batches), 0.0
-    for lines in remaining:
-        started = time.monotonic()
-        write(job.printed(model, lines), sys.stdout)
-        busy += time.monotonic() - started if len(lines) == LINES else 0
-        if workers > 1 and busy >= _ALONE_SECONDS:
-            _share(job, remaining, workers)
+
+    def alone(until: Callable[[], bool]) -> bool:
+        """Whether it stopped before the end of the input."""
+        nonlocal busy
+        for lines in remaining:
+            started = time.monotonic()
+            write(job.printed(model, lines), sys.stdout)
+            busy += time.monotonic() - started if len(lines) == LINES else 0
+            if until():
+                return True
+        return False
+
+    if alone(lambda: workers > 1 and busy >= _ALONE_SECONDS):
+        with _pool(workers) as pool:
+            loading = [pool.submit(_load, job) for _ in range(workers)]
+            if alone(lambda: _is_ready(loading)):
+                _share(job, remaining, pool, 2 * workers)
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _share(job: Job, remaining: Iterator[list[str]], workers: int) -> None:
-    """A thread reads, so that answers are printed while no more input has come."""
+@contextmanager
+def _pool(workers: int) -> Iterator[Executor]:
     import multiprocessing
-    from concurrent.futures import Future, ProcessPoolExecutor
-    from concurrent.futures.process import BrokenProcessPool
-    from queue import Queue
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start)
-    pending: Queue[Future[Printed] | None] = Queue(2 * workers)
+    try:
+        yield pool
+    except BrokenProcessPool:
+        advice = "so the output stops here: try --workers 1"
+        raise ScannerError(f"a worker died, perhaps for lack of memory, {advice}") from None
+    finally:
+        for worker in multiprocessing.active_children():
+            worker.kill()  # Some may still be loading the model.
+        pool.shutdown(cancel_futures=True)
+
+
+def _is_ready(loading: Sequence[Future[None]]) -> bool:
+    return any(future.done() for future in loading)
+
+
+def _share(job: Job, remaining: Iterator[list[str]], pool: Executor, ahead: int) -> None:
+    """A thread reads, so that answers are printed while no more input has come."""
+    pending: Queue[Future[Printed] | None] = Queue(ahead)
 
     def submit() -> None:
         try:
@@ -71,17 +98,8 @@ def _share(job: Job, remaining: Iterator[list[str]], workers: int) -> None:
         pending.put(None)
 
     threading.Thread(target=submit, daemon=True).start()
-    try:
-        while future := pending.get():
-            write(future.result(), sys.stdout)
-    except BrokenProcessPool:
-        raise ScannerError(
-            "a worker died, perhaps for lack of memory, so the output stops here: try --workers 1"
-        ) from None
-    finally:
-        for worker in multiprocessing.active_children():
-            worker.kill()  # A pool that broke while it started a worker would wait for that one for ever.
-        pool.shutdown(cancel_futures=True)
+    while future := pending.get():
+        write(future.result(), sys.stdout)
 
 
 def _start() -> None:
@@ -98,6 +116,10 @@ def _start() -> None:
 
 
 _model = cache(Job.load)
+
+
+def _load(job: Job) -> None:
+    _model(job)
 
 
 def _printed(job: Job, lines: list[str]) -> Printed:

@@ -23,7 +23,7 @@ _READERS = {
     "graphquestions": freebase.read_graphquestions,
 }
 _OTHERS = {
-    "overnight": " or ".join(SEQUENCE_PARSERS),
+    "overnight": ", ".join(SEQUENCE_PARSERS),
     **dict.fromkeys(("mit-restaurant", "snips"), "slots"),
     **dict.fromkeys(("amr", "math23k", "mrp", "ud"), "graph"),
 }

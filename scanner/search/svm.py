@@ -114,7 +114,7 @@ def _sharpness(margins: Floats, gold: Any) -> float:
 
 
 def _libraries() -> tuple[Any, Any]:
-    require("search", "scipy", "sklearn")
+    require("search", "scipy", "sklearn", "sklearn.svm")
     from scipy import sparse
     from sklearn.svm import LinearSVC
 

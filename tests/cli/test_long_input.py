@@ -25,23 +25,27 @@ def ask(tiny, tmp_path):
     return ["ask", "--model", str(tiny / "model"), "--input", str(path)]
 
 
-@pytest.mark.parametrize("options", [["--json"], []])
-def test_several_processes_print_what_one_does(ask, cli, monkeypatch, options):
+@pytest.fixture
+def shared_at_once(monkeypatch):
     monkeypatch.setattr(cores, "_ALONE_SECONDS", 0)
+    monkeypatch.setattr(cores, "_is_ready", lambda loading: True)
+
+
+@pytest.mark.parametrize("options", [["--json"], []])
+def test_several_processes_print_what_one_does(ask, cli, shared_at_once, options):
     status, alone, _ = cli(*ask, *options, "--workers", 1)
     assert status == 0
     assert alone.count("question" if options else "Not understood") >= len(LINES) // 3
     assert cli(*ask, *options, "--workers", 2)[:2] == (0, alone)
 
 
-def test_a_worker_that_dies_is_an_error(ask, cli, monkeypatch):
+def test_a_worker_that_dies_is_an_error(ask, cli, shared_at_once, monkeypatch):
     def write(printed, out):
         for child in set(psutil.Process().children()) - before:
             if "spawn_main" in " ".join(child.cmdline()):
                 child.kill()
 
     before = set(psutil.Process().children())
-    monkeypatch.setattr(cores, "_ALONE_SECONDS", 0)
     monkeypatch.setattr(cores, "write", write)
     status, _, err = cli(*ask, "--workers", 2)
     assert (status, "a worker died" in err) == (2, True)
