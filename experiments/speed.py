@@ -8,6 +8,8 @@ hypotheses; `parse` goes on to check the words and build both trees, and `ask` e
 """
 
 import argparse
+import copy
+import gc
 import math
 import statistics
 import subprocess
@@ -21,12 +23,13 @@ from msgspec.structs import replace
 
 import scanner
 from experiments.dynet_baseline import Baseline, Graph
-from experiments.timing import seconds
+from experiments.timing import seconds, timed
 from scanner.config import Config, SearchConfig, TrainingConfig
 from scanner.data.datasets import read_data_set
 from scanner.parsers.model import Model
 from scanner.parsers.two_stage.parser import TwoStageParser
 from scanner.training.corpus import Corpus
+from scanner.training.loop import seeded
 from scanner.training.train import train_network
 from scanner.transition.search import beam_search
 
@@ -40,7 +43,7 @@ def profile(model: Model, two_stage: TwoStageParser, questions: list[str]) -> No
     """Where the processor time of `parse` goes. ONNX Runtime's part is beyond the reach of Python."""
     spent: Counter[str] = Counter()
 
-    def timed(name: str, job: Callable[..., object]) -> Callable[..., object]:
+    def counted(name: str, job: Callable[..., object]) -> Callable[..., object]:
         def run(*arguments: object) -> object:
             started, result = time.thread_time(), job(*arguments)
             spent[name] += time.thread_time() - started
@@ -49,9 +52,10 @@ def profile(model: Model, two_stage: TwoStageParser, questions: list[str]) -> No
         return run
 
     graphs = two_stage.network.graphs
-    graphs |= {name: timed(f"ONNX {name}", graphs[name]) for name in ("encode", "step")}
-    model.linker.link = timed("linker", model.linker.link)
+    graphs |= {name: counted(f"ONNX {name}", graphs[name]) for name in ("encode", "step")}
+    model.linker.link = counted("linker", model.linker.link)
     for name, job in {"parse": lambda q: list(map(model.parse, q)), "parse_many": model.parse_many}.items():
+        gc.collect()
         spent.clear()
         started = time.process_time()
         job(questions)
@@ -75,6 +79,13 @@ def main() -> None:
         lambda: [learner.learn(trainee.inputs.question(d.utterance), d) for d in epoch]
     )
     print(f"training, examples/s: Scanner {ours:.0f}, DyNet {theirs:.0f}: {ours / theirs:.1f}x")
+    with seeded(0, threads=1):
+        batches, making = timed(lambda: [make() for make in trainee.batches(epoch)])
+        network = copy.deepcopy(trainee.network).train()
+        passes = seconds(lambda: [network(batch)[0].backward() for batch in batches])
+    print(
+        f"  alone: making batches {len(epoch) / making:.0f}, PyTorch's two passes {len(epoch) / passes:.0f}"
+    )
 
     baseline = Baseline(trainee.network, trainee.inputs, config.training)
     for derivation in corpus.given[:100]:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
 from functools import cache
+from itertools import islice
 from queue import Queue
 from typing import TYPE_CHECKING, TextIO
 
@@ -21,13 +22,18 @@ if TYPE_CHECKING:
     from scanner.parsers.model import Model
 
 LINES = 128
-"""How many are given to a process at a time."""
-_ALONE_SECONDS = 1.0
+"""How many are given to a process at a time, at first."""
+_MOST_LINES, _PIECE_SECONDS = 1024, 0.3
+"""Large batches are faster, so a piece doubles while it takes less than this."""
+_ALONE_SECONDS = 1.5
 """A shorter job is not worth starting other processes for."""
 
 
-def pieces(batches: Iterator[list[str]]) -> Iterator[list[str]]:
-    return (batch[start : start + LINES] for batch in batches for start in range(0, len(batch), LINES))
+def pieces(batches: Iterator[list[str]], size: Callable[[], int] = lambda: LINES) -> Iterator[list[str]]:
+    for batch in batches:
+        lines = iter(batch)
+        while piece := list(islice(lines, size())):
+            yield piece
 
 
 def write(printed: Printed, out: TextIO) -> None:
@@ -38,15 +44,19 @@ def write(printed: Printed, out: TextIO) -> None:
 
 def run(job: Job, model: Model, batches: Iterator[list[str]], workers: int) -> None:
     """Work alone until the others are ready. Only a few pieces are in memory, however long the input is."""
-    remaining, busy = pieces(batches), 0.0
+    size, busy = LINES, 0.0
+    remaining = pieces(batches, lambda: size)
 
     def alone(until: Callable[[], bool]) -> bool:
         """Whether it stopped before the end of the input."""
-        nonlocal busy
+        nonlocal busy, size
         for lines in remaining:
             started = time.monotonic()
             write(job.printed(model, lines), sys.stdout)
-            busy += time.monotonic() - started if len(lines) == LINES else 0
+            took = time.monotonic() - started
+            busy += took if len(lines) >= LINES else 0
+            if len(lines) == size < _MOST_LINES and took < _PIECE_SECONDS:
+                size *= 2
             if until():
                 return True
         return False

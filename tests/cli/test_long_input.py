@@ -28,6 +28,7 @@ def ask(tiny, tmp_path):
 @pytest.fixture
 def shared_at_once(monkeypatch):
     monkeypatch.setattr(cores, "_ALONE_SECONDS", 0)
+    monkeypatch.setattr(cores, "_MOST_LINES", cores.LINES)
     monkeypatch.setattr(cores, "_is_ready", lambda loading: True)
 
 
