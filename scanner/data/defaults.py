@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from scanner.config import Changes, Config, changed, read_changes
-from scanner.config.encoder import BILSTM
 from scanner.data.registry import name_and_split
 
 _SETTINGS = Path(__file__).parent / "settings"
@@ -39,4 +38,4 @@ def settings(
         return changed(Config(), [*(read_changes(path) for path in paths if path.is_file()), *options])
 
     plain = layered([""])
-    return plain if plain.encoder.name == BILSTM else layered(["", ".pretrained"])
+    return layered(["", ".pretrained"]) if plain.encoder.pretrained else plain

@@ -48,10 +48,6 @@ class Request(NamedTuple):
     def parser(self) -> str:
         return self.config.parser
 
-    @property
-    def encoder(self) -> str:
-        return self.config.encoder.name
-
     def lessons(self) -> Lessons:
         """What was taught to the KB and to the model that this one replaces."""
         if self.data or not self.taught:
