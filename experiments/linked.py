@@ -8,6 +8,7 @@ from pathlib import Path
 
 import scanner
 from scanner.data.datasets import read_data_set
+from scanner.data.defaults import settings
 from scanner.data.examples import Example, hold_out, links_of
 from scanner.evaluation.report import Report, score
 from scanner.grounding.ranked_linker import linker_of
@@ -31,7 +32,8 @@ def prepared(name: str, arguments: argparse.Namespace) -> tuple[Model, list[Exam
     train, test = hold_out(data.train, 0.2) if arguments.dev else (data.train, data.test)
     if arguments.model and arguments.model.exists():
         return scanner.load(arguments.model), test[: arguments.size]
-    model = train_reranked(data.kb(), train[: arguments.size], data.config(arguments.config), 0, False)
+    config = settings(name, given=arguments.config)
+    model = train_reranked(data.kb(), train[: arguments.size], config, 0, False)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
     print(
         f"trained in {time.process_time():.0f} s of CPU and {peak:.1f} GB; "

@@ -15,6 +15,7 @@ import scanner
 from experiments.timing import timed
 from scanner.data import multi_hop, registry
 from scanner.data.datasets import DataSet, read_data_set
+from scanner.data.defaults import settings
 from scanner.data.examples import Example
 from scanner.evaluation.report import Report, score
 from scanner.training.train import train_model
@@ -49,7 +50,7 @@ def main() -> None:
         data = read_data_set(name)
         train = random.Random(0).sample(data.train, min(arguments.size or len(data.train), len(data.train)))
         kb = scanner.open_kb(data.name)
-        model, seconds = timed(partial(train_model, kb, train, [], data.config(), seed=0, progress=False))
+        model, seconds = timed(partial(train_model, kb, train, [], settings(name), seed=0, progress=False))
         report = score(model, getattr(data, arguments.part))
         subsets = {} if ":" in name else novelties(data, arguments.part)
         for subset, chosen in ({"all": [True] * len(report.predictions)} | subsets).items():

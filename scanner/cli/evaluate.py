@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from scanner.cli import console
-from scanner.cli.console import data_option, examples_option, json_option, kb_option, model_option, say, show
+from scanner.cli.console import data_option, examples_option, json_option, kb_option, model_option, show
 from scanner.errors import DataError
 
 
@@ -33,24 +33,16 @@ def evaluate(
     """Score a model on a data set or on your examples."""
     import msgspec
 
-    from scanner import api
-    from scanner.data.freebase import SLICE_WARNING, SLICES
+    from scanner.evaluation import scoring
     from scanner.files import write_atomically
 
     if (data is None) == (examples is None):
         raise DataError("give either --data NAME or --examples FILE")
-    if (
-        predictions
-        and predictions.exists()
-        and any(predictions.samefile(p) for p in [examples, *(kb or ())] if p and Path(p).exists())
-    ):
+    inputs = [Path(given) for given in (examples, *kb) if given and Path(given).exists()]
+    if predictions and predictions.exists() and any(map(predictions.samefile, inputs)):
         raise DataError(f"{predictions} is an input: choose another file for the predictions")
     loaded = console.load_model(model, kb or (data and not model and [data.partition(":")[0]]) or None)
-    report = api.evaluate(loaded, data=data, examples=examples, part=part, links=not own_linker)
-    if data and part == "dev" and loaded.training.get("refitted") and not _has_dev(data):
-        say("note: this model was refitted on its dev part, so the figure is too high")
-    if data and data.partition(":")[0] in SLICES:
-        say(f"note: {SLICE_WARNING}")
+    report = scoring.evaluate(loaded, data, examples, part, links=not own_linker)
     if predictions:
         write_atomically(predictions, msgspec.json.Encoder().encode_lines(report.predictions))
     if as_json:
@@ -62,12 +54,3 @@ def evaluate(
         show(f"  got:      {error.got}\n")
     for name, value in report.scores.items():
         show(f"{name.replace('_', ' '):20} {value:g}")
-
-
-def _has_dev(data: str) -> bool:
-    from scanner.data.datasets import read_data_set
-
-    try:
-        return bool(read_data_set(data).dev)
-    except DataError:
-        return False

@@ -1,12 +1,10 @@
 """A data set by its name, such as `geoquery` or `geoquery:nqg-tmcd`."""
 
-from pathlib import Path
 from typing import NamedTuple
 
-from scanner.config import Config
+from scanner.config import TrainingConfig
 from scanner.config.parsers import SEQUENCE_PARSERS
 from scanner.data import atis_funql, freebase, geoquery, multi_hop, registry, relation_pools
-from scanner.data.defaults import settings
 from scanner.data.examples import Example, hold_out_few
 from scanner.data.knowledge_bases import data_set_kb
 from scanner.errors import DataError
@@ -38,7 +36,7 @@ class DataSet(NamedTuple):
     """Empty if the data set has no dev part of its own."""
     split: str = ""
 
-    def part(self, name: str, held_out: float) -> list[Example]:
+    def part(self, name: str, held_out: float = TrainingConfig().held_out) -> list[Example]:
         """The "test" or "dev" part. With no dev part of its own, the `held_out` share of train is one."""
         return self.test if name == "test" else self.dev or hold_out_few(self.train, held_out)[1]
 
@@ -51,10 +49,6 @@ class DataSet(NamedTuple):
         if self.name == "geoquery" and self.split in geoquery.LANGUAGES:
             return data_set_kb(self.name, geoquery.read_names(registry.folder_of(self.name), self.split))
         return freebase.slice_kb(self.name) if self.name in freebase.SLICES else data_set_kb(self.name)
-
-    def config(self, changes: Path | None = None) -> Config:
-        """Its usual settings, with those that the file `changes` sets."""
-        return settings(self.name, given=changes)
 
 
 def read_data_set(spec: str) -> DataSet:

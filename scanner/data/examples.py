@@ -6,9 +6,10 @@ import json
 import os
 import re
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from operator import attrgetter
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 
@@ -21,6 +22,7 @@ from scanner.graphs.graph import located
 from scanner.grounding.ranked_linker import EntityLink
 from scanner.kb.knowledge_base import KnowledgeBase
 
+A = TypeVar("A")
 _FIELDS = ("question", "funql", "answer")
 _ENOUGH_HELD_OUT = 500
 _DELIMITERS = ",\t;|"
@@ -56,22 +58,16 @@ class Parts(NamedTuple):
     dev: list[Example]
 
 
-class Asked(Protocol):
-    @property
-    def question(self) -> str: ...
-
-
-A = TypeVar("A", bound=Asked)
-
-
-def hold_out(examples: Sequence[A], share: float) -> tuple[list[A], list[A]]:
+def hold_out(
+    examples: Sequence[A], share: float, text: Callable[[A], str] = attrgetter("question")
+) -> tuple[list[A], list[A]]:
     """The examples to train on and a fixed `share` to check with, whatever their order and the seed."""
-    ranked = sorted(examples, key=lambda example: zlib.crc32(example.question.encode(errors="replace")))
+    ranked = sorted(examples, key=lambda example: zlib.crc32(text(example).encode(errors="replace")))
     count = int(len(ranked) * share)
     return ranked[count:], ranked[:count]
 
 
-def hold_out_few(examples: Sequence[A], share: float) -> tuple[list[A], list[A]]:
+def hold_out_few(examples: Sequence[Example], share: float) -> tuple[list[Example], list[Example]]:
     """As `hold_out`, but no more than are needed to choose weights."""
     return hold_out(examples, min(share, _ENOUGH_HELD_OUT / max(len(examples), 1)))
 

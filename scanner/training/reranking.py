@@ -60,7 +60,7 @@ def train_reranked(
         trial = train_model(kb, seen, [], config, seed, progress, linker)
         files |= learn_reranker(trial, seen, unseen, config)
     model = train_model(kb, examples, [], config, seed, progress, linker)
-    model.training["refitted"] |= not config.training.held_out or bool(config.rerank.beam)
+    model.training["refitted"] |= bool(config.rerank.beam)
     return Model(loading.two_stage(kb, {**model.parser.files(), **files}), kb, model.training)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from scanner.config import Config, Progress
+from scanner.config import Config, Progress, TrainingConfig
 from scanner.config import record as record_of
 from scanner.data.examples import Example
 from scanner.grounding.linker import Linker
@@ -28,6 +28,11 @@ def with_min_confidence(config: Config, examples: Sequence[Example]) -> Config:
     if config.search.min_confidence is not None:
         return config
     return replace(config, search=replace(config.search, min_confidence=_MIN_CONFIDENCE[bool(examples)]))
+
+
+def keeps_dev(config: TrainingConfig) -> bool:
+    """Whether training leaves alone all of the slice that stands in for a dev part."""
+    return not config.refit and config.held_out >= TrainingConfig().held_out
 
 
 def epochs_for(size: int, config: Config) -> int:
@@ -57,7 +62,7 @@ def train_model(
         "synthesised": len(synthetic),
         "held_out": len(corpus.held_out),
         "held_out_exact_match": check and round(100 * check.accuracy, 1),
-        "refitted": not corpus.holds_examples_out or config.training.refit > 0,
+        "refitted": not (corpus.holds_examples_out and keeps_dev(config.training)),
         "config": record_of(config),
     }
     model = Model(parser, kb, record)

@@ -7,7 +7,7 @@ import pytest
 import scanner
 from experiments.agreement import servers
 from experiments.agreement.harness import Unavailable
-from scanner.data.datasets import read_data_set
+from scanner.data.defaults import settings
 from scanner.data.freebase import NAMESPACE
 from scanner.errors import DataError, KBError
 from scanner.files import cache_folder
@@ -83,7 +83,7 @@ def test_the_reranker_decides(folder):
 def test_the_answer_is_seen_only_if_the_settings_allow(folder, monkeypatch):
     assert not [name for name in scanner.load(folder / "model").parser.reranker.general if "size" in name]
     (folder / "answers.toml").write_text("[rerank]\nanswers = true\n")
-    config = read_data_set("webquestions").config(folder / "answers.toml")
+    config = settings("webquestions", given=folder / "answers.toml")
     assert (config.rerank.answers, config.rerank.exclude_topic, config.training.backward) == (
         True,
         True,
