@@ -1,31 +1,30 @@
 """Examples files: JSON Lines, a JSON array, CSV or TSV with `question`, and `funql` or `answer`."""
 
-import csv
-import io
-import json
 import os
 import re
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from scanner.data.rows import read_rows
 from scanner.errors import DataError, ScannerError
-from scanner.files import read_text
 from scanner.funql.reader import parse
 from scanner.funql.tree import Call, Form, call
-from scanner.graphs.blocks import begins_document, records
-from scanner.graphs.graph import located
 from scanner.grounding.ranked_linker import EntityLink
 from scanner.kb.knowledge_base import KnowledgeBase
+from scanner.kb.readers.dates import ISO, date_orders, parse_date
+from scanner.text.numbers import write_date
 
 A = TypeVar("A")
 _FIELDS = ("question", "funql", "answer")
 _ENOUGH_HELD_OUT = 500
-_DELIMITERS = ",\t;|"
+_WHOLE_DAY = re.compile(r"^(?=.*(\d{4}|/))\w+\W+\w+\W+\w")
+"""Not a year or a month, nor a code such as 10-11-12."""
 
 Examples = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
 """A file of examples, or their rows."""
@@ -82,17 +81,17 @@ def with_answer(form: Form) -> Form:
     return form if isinstance(form, Call) and form.name == "answer" else call("answer", form)
 
 
-def read_rows(path: Path, labels: Sequence[str]) -> Iterator[tuple[int, Mapping[str, Any]]]:
-    """The rows of a file that has `question` and some of `labels`, each with its line number."""
-    text = read_text(path, DataError)
-    return _json_rows(text, path) if text.lstrip().startswith(("{", "[")) else _table_rows(text, path, labels)
+def examples_of(examples: Examples) -> list[Example]:
+    if isinstance(examples, str | os.PathLike):
+        return read_examples(Path(examples))
+    return _with_iso_dates([example_of(row, f"example {number}") for number, row in enumerate(examples, 1)])
 
 
 def read_examples(path: Path) -> list[Example]:
     examples = [example_of(row, f"{path}, line {line}") for line, row in read_rows(path, _FIELDS[1:])]
     if not examples:
         raise DataError(f"{path} has no examples")
-    return examples
+    return _with_iso_dates(examples)
 
 
 def example_of(row: Mapping[str, Any], origin: str) -> Example:
@@ -111,55 +110,21 @@ def example_of(row: Mapping[str, Any], origin: str) -> Example:
     )
 
 
-def _json_rows(text: str, path: Path) -> Iterator[tuple[int, Mapping[str, Any]]]:
-    """JSON Lines, or else an array or indented objects."""
-    if begins_document(text.lstrip().partition("\n")[0]):
-        with located(str(path)):
-            yield from records(text)
-        return
-    for number, line in enumerate(text.split("\n"), start=1):
-        if line.strip():
-            try:
-                row = json.loads(line)
-            except (ValueError, RecursionError):
-                row = None
-            if not isinstance(row, dict):
-                raise DataError(f"{path}, line {number}: expected one JSON object on each line")
-            yield number, row
+def _with_iso_dates(examples: list[Example]) -> list[Example]:
+    """A spreadsheet respells the answers that are dates. Together they show whether the day comes first."""
+    origins = {cell: e.origin for e in examples for cell in e.answer or () if _is_respelled_date(cell)}
+    readings = [{text: parse_date(text, order) for text in origins} for order in date_orders(list(origins))]
+    for text, origin in origins.items():
+        if len({reading[text] for reading in readings}) != 1:
+            raise DataError(f"{origin}: cannot tell the day from the month in {text}: write it as YYYY-MM-DD")
+
+    def in_iso(cell: Any) -> Any:
+        return write_date(readings[0][cell] or 0) if isinstance(cell, str) and cell in origins else cell
+
+    return [replace(e, answer=e.answer and list(map(in_iso, e.answer))) for e in examples]
 
 
-def _table_rows(text: str, path: Path, labels: Sequence[str]) -> Iterator[tuple[int, Mapping[str, Any]]]:
-    """The header is the first line that has a cell `question`, and the delimiter is the one in it."""
-    header = re.search(rf"(?im)^(?:.*[{_DELIMITERS}])?[ \"']*question[ \"']*(?:[{_DELIMITERS}].*)?$", text)
-    if header is None:
-        raise DataError(f"{path} has no header with the columns question, and {' or '.join(labels)}")
-    above = text.count("\n", 0, header.start())
-    delimiter = max(_DELIMITERS, key=header[0].count)
-    reader = csv.reader(
-        io.StringIO(text[header.start() :]), delimiter=delimiter, skipinitialspace=True, strict=True
-    )
-    try:
-        names = [name.strip(" '").lower() for name in next(reader)]
-        if repeated := [name for name in ("question", *labels) if names.count(name) > 1]:
-            raise DataError(f"{path} has two columns called {repeated[0]}")
-        for row in reader:
-            cells = [cell.strip() for cell in row]
-            if any(cells[len(names) :]):
-                raise csv.Error(
-                    f"more cells than columns; put quotes round a cell that has {delimiter!r} in it"
-                )
-            if any(cells) and [cell.lower() for cell in cells] != names:
-                fields: dict[str, Any] = {
-                    name: cell for name, cell in zip(names, cells, strict=False) if cell
-                }
-                if fields.get("answer", "").startswith("["):
-                    fields["answer"] = json.loads(fields["answer"])
-                yield above + reader.line_num, fields
-    except (csv.Error, ValueError, RecursionError) as problem:
-        raise DataError(f"{path}, line {above + reader.line_num}: {problem}") from None
-
-
-def examples_of(examples: Examples) -> list[Example]:
-    if isinstance(examples, str | os.PathLike):
-        return read_examples(Path(examples))
-    return [example_of(row, f"example {number}") for number, row in enumerate(examples, start=1)]
+def _is_respelled_date(cell: Any) -> bool:
+    if not isinstance(cell, str) or ISO.fullmatch(cell):
+        return False
+    return bool(_WHOLE_DAY.search(cell) and date_orders([cell]))

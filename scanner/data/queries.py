@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from scanner.data import registry
-from scanner.data.examples import read_rows
+from scanner.data.rows import read_rows
 from scanner.errors import DataError
 from scanner.files import read_lines
 from scanner.text.tokens import fold

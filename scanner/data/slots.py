@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from scanner.data import registry
-from scanner.data.examples import Examples, read_rows
+from scanner.data.examples import Examples
 from scanner.data.queries import label_key
+from scanner.data.rows import read_rows
 from scanner.errors import DataError
 from scanner.files import read_lines
 from scanner.slots.spans import MAX_WORDS, OTHER, TAG, Span, Tagged, spans_of

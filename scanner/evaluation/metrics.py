@@ -1,18 +1,26 @@
 """When two answers are the same, and how close they are when not."""
 
 import math
-from collections.abc import Sequence
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from scanner.text.numbers import read_numeral
 
 _RELATIVE_TOLERANCE = 1e-6
+_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
+_TRUTH = {"yes": "true", "no": "false"}
+
+Row = tuple[str | float, ...]
 
 
 def same_answer(first: Sequence[Any], second: Sequence[Any]) -> bool:
     """Answers are sets of items or of rows. Case does not matter, nor does a number's rounding error."""
     ours, theirs = _rows(first), _rows(second)
-    return _within(ours - theirs, theirs) and _within(theirs - ours, ours)
+    return ours == theirs or (all(_found(ours - theirs, theirs)) and all(_found(theirs - ours, ours)))
 
 
 def answer_f1(found: Sequence[Any], gold: Sequence[Any]) -> float:
@@ -20,32 +28,51 @@ def answer_f1(found: Sequence[Any], gold: Sequence[Any]) -> float:
     ours, theirs = _rows(found), _rows(gold)
     if not (ours and theirs):
         return float(ours == theirs)
-    rounded = [row for row in theirs - ours if not all(isinstance(cell, str) for cell in row)]
-    shared = len(ours & theirs) + sum(_within({row}, ours - theirs) for row in rounded)
+    shared = len(ours & theirs) + sum(_found(theirs - ours, ours - theirs))
     return 2 * min(shared, len(ours)) / (len(ours) + len(theirs))
 
 
 def first_is_right(found: Sequence[Any], gold: Sequence[Any]) -> bool:
     """Hits@1: whether the first item of an answer is a gold one, or both answers are empty."""
-    return _within(_rows(found[:1]), _rows(gold)) if found else not gold
+    return all(_found(_rows(found[:1]), _rows(gold))) if found else not gold
 
 
-def _rows(answer: Sequence[Any]) -> set[tuple[Any, ...]]:
-    return {tuple(map(_cell, item if isinstance(item, list | tuple) else [item])) for item in answer}
+def comparable(cell: Any) -> str | float:
+    """What the ways of typing one cell of an answer have in common."""
+    if isinstance(cell, int | float) and not isinstance(cell, bool):
+        return cell
+    return _comparable_text("" if cell is None else str(cell))
 
 
-def _cell(value: Any) -> str | float:
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        return value
-    text = "" if value is None else str(value).strip().casefold()
+@lru_cache(maxsize=1 << 16)
+def _comparable_text(text: str) -> str | float:
+    text = " ".join(unicodedata.normalize("NFC", text).casefold().translate(_STRAIGHT).split())
     number = read_numeral(text)
-    return {"yes": "true", "no": "false"}.get(text, text) if number is None else number
+    return _TRUTH.get(text, text) if number is None else number
 
 
-def _within(rows: set[tuple[Any, ...]], others: set[tuple[Any, ...]]) -> bool:
-    return all(
-        any(len(row) == len(other) and all(map(_close, row, other)) for other in others) for row in rows
-    )
+def _rows(answer: Sequence[Any]) -> set[Row]:
+    return {tuple(map(comparable, item if isinstance(item, list | tuple) else [item])) for item in answer}
+
+
+def _found(rows: Iterable[Row], others: Iterable[Row]) -> Iterator[bool]:
+    """For each row, whether one of the others is close. Only those of its texts and its size are tried."""
+    alike: dict[tuple[str | None, ...], list[Row]] = defaultdict(list)
+    for other in sorted(others, key=_size):
+        alike[_texts(other)].append(other)
+    for row in rows:
+        near, size = alike[_texts(row)], _size(row)
+        start = bisect_left(near, size * (1 - 2 * _RELATIVE_TOLERANCE), key=_size)
+        end = bisect_right(near, size * (1 + 2 * _RELATIVE_TOLERANCE), key=_size)
+        yield any(all(map(_close, row, other)) for other in near[start:end])
+
+
+def _texts(row: Row) -> tuple[str | None, ...]:
+    return tuple(cell if isinstance(cell, str) else None for cell in row)
+
+
+def _size(row: Row) -> float:
+    return sum(abs(cell) for cell in row if not isinstance(cell, str))
 
 
 def _close(first: str | float, second: str | float) -> bool:

@@ -16,6 +16,8 @@ from scanner.evaluation.metrics import answer_f1, first_is_right, same_answer
         ([["a", 1]], [["A", 1.0]], True),
         (["a"], ["a", "b"], False),
         ([], [], True),
+        (["Côte d'Ivoire"], ["Co\u0302te\u00a0d’Ivoire"], True),
+        ([["a", 1 / 3]], [["b", 1 / 3]], False),
     ],
 )
 def test_answers_are_compared_as_sets(first, second, same):
@@ -36,6 +38,13 @@ def test_answers_are_compared_as_sets(first, second, same):
 )
 def test_partial_credit(found, gold, f1, hit):
     assert (answer_f1(found, gold), first_is_right(found, gold)) == (f1, hit)
+
+
+def test_long_answers_are_not_compared_pair_by_pair():
+    gold = [[2020, 1 + number / 7] for number in range(10_000)]
+    rounded = [[year, round(value, 7)] for year, value in gold]
+    assert same_answer(rounded, gold)
+    assert answer_f1([[year, -value] for year, value in gold[:5000]] + rounded[5000:], gold) == 0.5
 
 
 def test_a_refusal_is_wrong_even_where_the_answer_is_empty(tiny):

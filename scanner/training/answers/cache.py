@@ -16,7 +16,13 @@ from scanner.funql.tree import Form
 from scanner.kb.backend import LocalBackend
 from scanner.kb.knowledge_base import KnowledgeBase
 
-_SOURCES = ("training/answers/*.py", "funql/*.py", "grounding/reach.py", "kb/neighbours.py")
+_SOURCES = (
+    "training/answers/*.py",
+    "evaluation/metrics.py",
+    "funql/*.py",
+    "grounding/reach.py",
+    "kb/neighbours.py",
+)
 
 
 class SearchCache:

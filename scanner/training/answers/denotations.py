@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from scanner.errors import LimitError
+from scanner.evaluation.metrics import comparable
 from scanner.funql.core import Query, Values
 from scanner.funql.lowering import Bound, Lowering, lower
 from scanner.funql.rows import VALUE, Rows
@@ -17,7 +18,7 @@ from scanner.kb.backend import LocalBackend
 from scanner.kb.denotation import Entity
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.schema.schema import Kind
-from scanner.text.numbers import read_numeral, write_date
+from scanner.text.numbers import write_date
 
 MAX_VALUES = 1_000_000
 """When the sets that are remembered hold more values than this, they are forgotten."""
@@ -34,8 +35,10 @@ class Denotation:
     def items(self) -> frozenset[str | float]:
         """The values as an answer would give them."""
         if self.kind == "entity":
-            return frozenset([_item(entity.label) for entity in self.values])
-        return frozenset(map(_item, map(write_date, self.values) if self.kind == "date" else self.values))
+            return frozenset([comparable(entity.label) for entity in self.values])
+        return frozenset(
+            map(comparable, map(write_date, self.values) if self.kind == "date" else self.values)
+        )
 
 
 class Denotations:
@@ -86,7 +89,7 @@ class Target:
     def __init__(self, answer: Sequence[Any]) -> None:
         rows = [item if isinstance(item, list | tuple) else [item] for item in answer]
         self.is_table = any(len(row) != 1 for row in rows)
-        self.items = frozenset(_item(cell) for row in rows for cell in row if cell is not None)
+        self.items = frozenset(comparable(cell) for row in rows for cell in row if cell is not None)
         self.is_numeric = bool(self.items) and not any(isinstance(item, str) for item in self.items)
         self._decimals = max(map(_decimals, self.items), default=0) if self.is_numeric else 0
 
@@ -109,14 +112,3 @@ def _decimals(number: str | float) -> int:
     if not isinstance(number, float):
         return 0
     return len(np.format_float_positional(number, precision=12, fractional=False).partition(".")[2])
-
-
-def _item(value: Any) -> str | float:
-    return value if type(value) in (int, float) else _text_item(str(value))
-
-
-@lru_cache(maxsize=1 << 16)
-def _text_item(text: str) -> str | float:
-    text = text.strip().casefold()
-    number = None if text[-1:].isalpha() else read_numeral(text)
-    return text if number is None else number
