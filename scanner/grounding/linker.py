@@ -51,7 +51,7 @@ class Linker:
             tokens = within_limit(
                 list(segmented(question, tokens, lambda w: self.names.begins(w) or knows(w)))
             )
-        numbers = {number.start: number for number in find_numbers(question, tokens)}
+        numbers = {n.start: n for n in find_numbers(question, tokens) if n.role not in ("part", "least")}
         words: list[Word] = []
         at = 0
         while at < len(tokens):
