@@ -14,6 +14,7 @@ from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.text.tokens import name_key
 
 MAX_NAMESAKES = 20
+_MAX_DIGITS = 10
 
 
 class Names:
@@ -27,14 +28,22 @@ class Names:
 
     def begins(self, words: str) -> bool:
         """Whether some name is these words or starts with them."""
-        return words in self._value_prefixes or self.kb.backend.begins(words)
+        return words in self._value_prefixes or self.kb.backend.begins(words) or bool(self._padded(words))
+
+    def _padded(self, key: str) -> Sequence[Named]:
+        """What "INV 42" names, if that is INV-0042."""
+        prefix, _, digits = key.rpartition(" ")
+        if not (prefix and digits.isdecimal() and self.kb.backend.begins(prefix)):
+            return ()
+        keys = (f"{prefix} {digits.lstrip('0').zfill(width)}" for width in range(1, _MAX_DIGITS + 1))
+        return [entity for key in dict.fromkeys(keys) for entity in self.kb.backend.named(key)]
 
     def _referents(self, *keys: str, everyone: bool = False) -> tuple[Referent, ...]:
         """A referent for each kind of thing that has one of these names.
 
         With `everyone`, that is all of the kind that have it, and not just the most prominent.
         """
-        found = (entity for key in keys for entity in self.kb.backend.named(key))
+        found = (entity for key in keys for entity in self.kb.backend.named(key) or self._padded(key))
         entities = dict.fromkeys(entity for entity in found if not self._nameless.issuperset(entity.classes))
         everyone = everyone or self.kb.schema.namesakes == "all"
         values = [referent for key in keys for referent in self._values.get(key, ())]
@@ -61,7 +70,7 @@ class Names:
         return self._grouped([member] if member else [], everyone=False)
 
     def misspelled(self, words: str) -> Sequence[str]:
-        """The keys nearest to `words`, if any is within a typo or two."""
+        """The keys that `words` is a misspelling of, or has initials or a nickname for."""
         return self._spellings.near(words)
 
     def containing(self, words: str) -> Sequence[str]:

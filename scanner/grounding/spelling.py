@@ -1,11 +1,13 @@
 """Finds, among many names, those that a few words are a misspelling or a part of."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+
+from scanner.text.given_names import GIVEN_NAMES, may_be_one_name
 
 MAX_PARTIAL_MATCHES = 50
 
@@ -18,24 +20,12 @@ class Spellings:
         self._letters: dict[tuple[str, int], NDArray[np.uint64]] = {}
 
     def near(self, words: str) -> Sequence[str]:
-        """The keys nearest to `words`, if any is within a typo or two."""
-        from rapidfuzz.distance import OSA
-
-        edits = 0 if len(words) < 5 else 1 if len(words) < 9 else 2
-        letters = _letter_sets([words])[0]
-        found = []
-        for length in range(len(words) - edits, len(words) + edits + 1):
-            if keys := self._by_shape.get(shape := (words[0], length)):
-                if shape not in self._letters:
-                    self._letters[shape] = _letter_sets(keys)
-                # An edit takes one letter away and adds one, at most, which rules out nearly all keys.
-                for at in np.flatnonzero(
-                    np.bitwise_count(self._letters[shape] ^ letters) <= 2 * edits
-                ).tolist():
-                    if (distance := OSA.distance(words, keys[at], score_cutoff=edits)) <= edits:
-                        found.append((distance, keys[at]))
+        """The keys that `words` is short for; or else the nearest, if any is within a typo or two."""
+        if keys := self._shortened(words.split(" ")):
+            return keys
+        found = [(edits, key) for edits, key in self._within_edits(words) if self._is_typo(words, key)]
         nearest = min(found)[0] if found else 0
-        return sorted(key for distance, key in found if distance == nearest)
+        return sorted(key for edits, key in found if edits == nearest)
 
     def containing(self, words: str) -> Sequence[str]:
         """The keys that start or end with `words`, unless there are too many to mean anything."""
@@ -43,6 +33,47 @@ class Spellings:
         keys = [key for key in self._by_edge.get(tokens[0], ()) if key.startswith(f"{words} ")]
         keys += [key for key in self._by_edge.get(tokens[-1], ()) if key.endswith(f" {words}")]
         return keys if len(keys) <= MAX_PARTIAL_MATCHES else []
+
+    def _shortened(self, typed: list[str]) -> list[str]:
+        """ "R. Hale" and "Bob Hale" are Robert Hale, with or without his middle name."""
+        keys = []
+        for key in self._by_edge.get(typed[-1], ()) if len(typed) > 1 and len(typed[-1]) > 1 else ():
+            *given, last = key.split(" ")
+            same = len(typed) - 1 in (1, len(given)) and all(map(may_be_one_name, typed[:-1], given))
+            if same and last == typed[-1] and typed[0].isalpha():
+                keys.append(key)
+        return keys if len(keys) <= MAX_PARTIAL_MATCHES else []
+
+    def _within_edits(self, words: str) -> Iterator[tuple[int, str]]:
+        from rapidfuzz.distance import OSA
+
+        most = 0 if len(words) < 5 else 1 if len(words) < 9 else 2
+        letters = _letter_sets([words])[0]
+        for length in range(len(words) - most, len(words) + most + 1):
+            if keys := self._by_shape.get(shape := (words[0], length)):
+                if shape not in self._letters:
+                    self._letters[shape] = _letter_sets(keys)
+                # An edit takes one letter away and adds one, at most, which rules out nearly all keys.
+                unlike = np.bitwise_count(self._letters[shape] ^ letters)
+                for at in np.flatnonzero(unlike <= 2 * most).tolist():
+                    if (edits := OSA.distance(words, keys[at], score_cutoff=most)) <= most:
+                        yield edits, keys[at]
+
+    def _is_typo(self, words: str, key: str) -> bool:
+        """Whether it is no other name that happens to be close, as Jane Smith is to Jon Smith."""
+        from rapidfuzz.distance import OSA
+
+        typed, listed = words.split(" "), key.split(" ")
+        if len(typed) == 1 or len(typed) != len(listed):
+            return True
+        for word, meant in zip(typed, listed, strict=True):
+            if word != meant and (
+                OSA.distance(word, meant) > min(len(meant) - 1, 1 + (len(meant) > 6))
+                or {word, meant} <= GIVEN_NAMES
+                or (len(word) > 3 and word in self._by_edge)
+            ):
+                return False
+        return True
 
     @cached_property
     def _all(self) -> list[str]:

@@ -1,5 +1,6 @@
 import pytest
 
+import scanner
 from scanner.errors import LimitError
 from scanner.grounding.linker import Linker
 
@@ -32,6 +33,7 @@ def mentions(kb, question, unknown=()):
         ("names that start with 'San J'", {"San J": ["'San J'"]}),
         ("over 2 million on 2020-01-02", {"2 million": ["2000000"], "2020-01-02": ["date('2020-01-02')"]}),
         ("which one is the largest one", {}),
+        ("in the 1990s, at 10:30, with 5+ cities", {}),
     ],
 )
 def test_mentions(world_kb, question, expected):
@@ -50,13 +52,17 @@ def test_only_an_unknown_word_is_taken_for_a_misspelled_or_partial_name(world_kb
 
 
 def test_a_name_with_a_number_or_a_title(tmp_path):
-    import scanner
-
     (tmp_path / "people.csv").write_text("name,age\nAda Brant,30\nBo Kim,40\nRoute 66,99\n")
     kb = scanner.open_kb(tmp_path / "people.csv")
     assert list(mentions(kb, "age of Route 66")) == ["Route 66"]
     ((typed, (form,)),) = mentions(kb, "age of Ms. Brant", ["brant"]).items()
     assert (typed, kb.query(form).answer) == ("Ms. Brant", ["Ada Brant"])
+
+
+def test_a_code_is_found_without_its_leading_zeros(tmp_path):
+    (tmp_path / "bills.csv").write_text("name,amount\nINV-0042,30\nINV-0420,40\n")
+    kb = scanner.open_kb(tmp_path / "bills.csv")
+    assert mentions(kb, "is inv 42 over 420") == {"inv 42": ["billid('INV-0042')"], "420": ["420"]}
 
 
 def test_geoquery_names_keep_each_type(geoquery_kb):
