@@ -79,7 +79,7 @@ def disagreements(engine: Engine, forms: Iterable[Form]) -> list[Disagreement]:
             found.append(Disagreement(form, ours, f"{type(problem).__name__}: {problem}"))
             continue
         agreed = same_rows(ours, theirs, engine.tolerance)
-        if not (agreed and (query.order is None or _in_order(engine, query, theirs))):
+        if not (agreed and (not query.order or _in_order(engine, query, theirs))):
             found.append(Disagreement(form, ours, theirs))
     return sorted(found, key=lambda item: len(str(item.form)))
 
@@ -112,11 +112,13 @@ def _close(ours: Row, theirs: Row, tolerance: float) -> bool:
 
 def _in_order(engine: Engine, query: Query, theirs: list[Row]) -> bool:
     """Rows that tie may come in any order, so compare what they are ordered by."""
-    assert query.order is not None
-    kind = core.columns(query.plan)[query.order]
-    keyed = Query(query.plan, (*query.outputs, query.order), (*query.kinds, kind))
-    ranks: dict[Row, Any] = {}
-    for *row, rank in sorted(our_rows(engine.kb, keyed), key=lambda row: row[-1], reverse=query.descending):
-        ranks.setdefault(tuple(row), rank)
+    keys, width, kinds = tuple(dict(query.order)), len(query.outputs), core.columns(query.plan)
+    keyed = Query(
+        query.plan, query.outputs + keys, (*query.kinds, *(kinds[key] for key in keys)), query.order
+    )
+    places: dict[Row, int] = {}
+    ranks: dict[Row, int] = {}
+    for row in our_rows(engine.kb, keyed):
+        ranks.setdefault(row[:width], places.setdefault(row[width:], len(places)))
     found = [ranks[row] for row in theirs if row in ranks]
-    return found == sorted(found, reverse=query.descending)
+    return found == sorted(found)

@@ -28,8 +28,11 @@ from scanner.funql.types import Type
 from scanner.text.numbers import plain_number
 
 _PLAIN_NAME = re.compile(r"\w[\w .'’-]*(?<! )")
-_OF_THE_ROW = re.compile(r"( of the \w+( \w+)?)? (whose \w+( \w+)? is|in|that \w+) it$")
+_OF_THE_ROW = re.compile(
+    r"( of the \w+( \w+)?)? ((whose \w+( \w+)? is|in|that \w+) it(?=$|\))|in the group\b)"
+)
 """In a row for each category, "the products whose category is it" goes without saying."""
+_PERCENTAGE = re.compile(r"^\(?(?:the )?([^()]*)\)? as a percentage of .*")
 _KIND_NOUNS = {types.NUMBER: "number", types.DATE: "date", types.TEXT: "text", types.BOOLEAN: "truth value"}
 
 
@@ -38,16 +41,17 @@ def to_english(form: Form, language: Language) -> str:
 
 
 def column_titles(form: Form, language: Language) -> list[str]:
-    """A heading for each column of a `columns` or `row` form."""
+    """A heading for each column of a form that makes a table."""
     while isinstance(form, Call) and form.name == "answer":
         form = form.args[0]
     assert isinstance(form, Call)
-    _, cells = _Reader(language).arguments(form, language.operator(form.name))
+    operator = language.operator(form.name)
+    _, cells = _Reader(language).arguments(form, operator)
     titles = [
         cell.noun if cell.fixed == "it" else re.sub("^(the|its) ", "", cell.text())
-        for cell in cells[form.name == "columns" :]
+        for cell in cells[operator.binds :]
     ]
-    short = [_OF_THE_ROW.sub("", title) for title in titles]
+    short = [_PERCENTAGE.sub(r"\1 (%)", _OF_THE_ROW.sub("", title)) for title in titles]
     return short if len(set(short)) == len(set(titles)) else titles
 
 
@@ -87,7 +91,11 @@ class _Reader:
         reader = self
         if operator.binds:
             reader = _Reader(self.language, _name(Type(first.type.values), first.noun, "it"))
-        args = [first, *map(reader.phrase, form.args[1:])]
+        readers = [reader] * (len(form.args) - 1)
+        if form.name == "per_pair":
+            group = Phrase(Type(first.type.values), first.noun, (wording.IN_THE_GROUP,))
+            readers[2:] = [_Reader(self.language, group)] * len(readers[2:])
+        args = [first, *map(_Reader.phrase, readers, form.args[1:])]
         return operator.signature.result([arg.type for arg in args]), args
 
     def noun(self, found: Type) -> str:

@@ -26,7 +26,10 @@ _OWN_SLOTS = {
     "between": ("of", "low", "high"),
     "top": ("of", "limit"),
     "bottom": ("of", "limit"),
-    "year": ("of",),
+    "percent_of": ("part", "whole"),
+    "days_between": ("start", "end"),
+    **dict.fromkeys(["year", "quarter_of", "month_of", "day_of"], ("of",)),
+    **dict.fromkeys(["then_ascending", "then_descending"], ("of", "by")),
 }
 _CONDITIONS = {"intersection": "among", "exclude": "not_among", "having": "having"}
 
@@ -54,7 +57,8 @@ def _frame(form: Form, language: Language) -> Any:
         return _select(args[0], [], [{_CONDITIONS[form.name]: args[1]}])
     if signature is types.Tabulate:
         each = {"each": args.pop(0)} if operator.binds else {}
-        return {"frame": form.name, **each, "cells": args}
+        by = {"by": [args.pop(0), args.pop(0)]} if form.name == "per_pair" else {}
+        return {"frame": form.name, **each, **by, "cells": args}
     slots = _OWN_SLOTS.get(form.name) or _SLOTS.get(signature, ("of",))
     constant = not any(map(_is_frame, args[1:]))
     if (

@@ -8,6 +8,7 @@ superlatives and a knowledge base's definitions stay as functions of those.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import count
 
 from msgspec import Struct
@@ -32,6 +33,8 @@ class _Scope(Struct, frozen=True):
 
     term: str = ""
     rows: Rows | None = None
+    group: bool = False
+    """Whether the term is a set, all of whose members `it` stands for."""
 
 
 def to_lambda(form: Form, language: Language) -> str:
@@ -40,6 +43,8 @@ def to_lambda(form: Form, language: Language) -> str:
     writer = _Writer(language)
     if isinstance(form, Call) and form.name in ("columns", "row"):
         return writer.table(form)
+    if isinstance(form, Call) and form.name == "per_pair":
+        return writer.pairs(form)
     return writer.term(form, _Scope()) or writer.function(form, _Scope(), keyed=False)
 
 
@@ -73,7 +78,9 @@ class _Writer:
             several = (
                 isinstance(form, Call) and names_entities and len(find_entities(form, self.language)) != 1
             )
-            return "" if several or form == ALL else scope.term if form == IT else str(form)
+            if form == IT:
+                return "" if scope.group else scope.term
+            return "" if several or form == ALL else str(form)
         if form.name == "exists":
             return _all(self.nonempty(form.args[0], scope))
         if form.name == "not" and isinstance(form.args[0], Call) and form.args[0].name == "exists":
@@ -108,7 +115,7 @@ class _Writer:
             return [f"{value} = {term}"]
         assert isinstance(form, Call)
         if self.language.is_leaf(form):
-            return [] if form == ALL else [f"{value} ∈ {form}"]
+            return [] if form == ALL else [f"{value} ∈ {scope.term if form == IT else form}"]
         operator, (first, *later) = self.language.operator(form.name), form.args
         if operator.bodies or form.name == "tally" or form.name in _RANKINGS:
             args = [self.term(arg, scope) or self.function(arg, scope) for arg in form.args]
@@ -135,6 +142,10 @@ class _Writer:
                 if truth
                 else self.nonempty(later[0], inner)
             )
+        if operator.binds:
+            item = self.fresh()
+            by = self.function(later[0], self.within(first, item, scope), keyed=False)
+            return [*own, f"{form.name}({value}, λ{item}.{by})"]
         if not later:
             return own if form.name == "answer" else [f"{form.name}({value})", *own]
         other = self.holds(later[0], value, key if form.name == "union" else "", scope)
@@ -184,11 +195,14 @@ class _Writer:
             term, own, given = self.named(argument, key if own_rows.key_kind else "", scope)
             terms, variables, conjuncts = [*terms, term], variables + own, conjuncts + given
             key = key if pairs or not own_rows.key_kind else ""
-        result = f" {_SIGNS[form.name]} ".join(terms) if form.name in _SIGNS else f"{form.name}({terms[0]})"
+        result = (
+            f" {_SIGNS[form.name]} ".join(terms)
+            if form.name in _SIGNS
+            else f"{form.name}({', '.join(terms)})"
+        )
         return _some(variables, [*conjuncts, f"{value} = {result}"])
 
     def table(self, form: Call) -> str:
-        """`optional(S)` is S, or else a missing cell."""
         cells, scope = form.args, _Scope()
         outputs = [self.fresh() for _ in cells[form.name == "columns" :]]
         variables: list[str] = []
@@ -196,7 +210,24 @@ class _Writer:
         if form.name == "columns":
             item, variables, conjuncts = self.named(cells[0], "", scope)
             cells, scope = cells[1:], self.within(cells[0], item, scope)
-        for output, cell in zip(outputs, cells, strict=True):
+        return self.tabulated(outputs, cells, scope, variables, conjuncts)
+
+    def pairs(self, form: Call) -> str:
+        things, *cells = form.args
+        outputs, item, group = [self.fresh() for _ in cells], self.fresh(), self.fresh()
+        members, each = self.holds(things, item, "", _Scope()), self.within(things, item, _Scope())
+        for output, side in zip(outputs, cells[:2], strict=False):
+            members += self.holds(side, output, "", each)
+        rows = meanings.groups(self.rows(things, _Scope()), meanings.same, meanings.same)[0]
+        conjuncts = [f"{group} = (λ{item}.{_all(members)})", f"∃{item}({item} ∈ {group})"]
+        return self.tabulated(outputs, cells[2:], _Scope(group, rows, True), [group], conjuncts)
+
+    def tabulated(
+        self, outputs: list[str], cells: Sequence[Form], scope: _Scope, variables: list[str], given: Conjuncts
+    ) -> str:
+        """`cells` give the last of the outputs. `optional(S)` is S, or else a missing cell."""
+        conjuncts = list(given)
+        for output, cell in zip(outputs[-len(cells) :], cells, strict=True):
             term = self.term(cell, scope)
             conjuncts.append(
                 f"{output} = {term}" if term else f"optional({self.function(cell, scope, False)})({output})"

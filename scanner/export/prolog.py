@@ -28,6 +28,16 @@ _HELPERS = {
     "    catch(Number is Expression + 0.0, error(evaluation_error(_), _), fail), Result = Number.",
     "year_of": "year_of(Seconds, Result) :-\n"
     "    stamp_date_time(Seconds, Date, 'UTC'), date_time_value(year, Date, Year), Result is float(Year).",
+    "quarter_of": "quarter_of(Seconds, Result) :-\n"
+    "    stamp_date_time(Seconds, date(Y, M, _, _, _, _, _, _, _), 'UTC'), Q is (M + 2) // 3,\n"
+    '    format(string(Text), "~`0t~d~4|-Q~d", [Y, Q]), Result = Text.',
+    "month_of": "month_of(Seconds, Result) :-\n"
+    "    stamp_date_time(Seconds, date(Y, M, _, _, _, _, _, _, _), 'UTC'),\n"
+    '    format(string(Text), "~`0t~d~4|-~`0t~d~7|", [Y, M]), Result = Text.',
+    "day_of": "day_of(Seconds, Result) :-\n"
+    "    stamp_date_time(Seconds, date(Y, M, D, _, _, _, _, _, _), 'UTC'),\n"
+    '    format(string(Text), "~`0t~d~4|-~`0t~d~7|-~`0t~d~10|", [Y, M, D]), Result = Text.',
+    "days_of": "days_of(Seconds, Result) :- Result is float(floor(Seconds / 86400)).",
     "combine": "combine(count, Cells, Result) :- length(Cells, Count), Result is float(Count).\n"
     "combine(sum, Cells, Result) :- sum_list(Cells, Sum), Result is float(Sum).\n"
     "combine(avg, [Cell|Cells], Result) :-\n"
@@ -48,8 +58,9 @@ def to_prolog(query: core.Query) -> str:
     names = writer.names(query.plan, {column: column.capitalize() for column in query.outputs})
     goals = writer.goals(query.plan, names)
     goal = f"({', '.join(goals)})" if len(goals) > 1 else goals[0]
-    if query.order is not None:
-        goal = f"order_by([{'desc' if query.descending else 'asc'}({names[query.order]})], {goal})"
+    if query.order:
+        keys = (f"{'desc' if descending else 'asc'}({names[column]})" for column, descending in query.order)
+        goal = f"order_by([{', '.join(keys)}], {goal})"
     outputs = ", ".join(names[column] for column in query.outputs)
     answer = _rule(f"answer({outputs})", [f"distinct([{outputs}], {goal})"])
     main = _rule("main", [f"forall(answer({outputs}), (writeq([{outputs}]), nl))"])
@@ -213,8 +224,8 @@ class _Writer:
         terms, goals = self.operands(expression, names)
         if function == "coalesce":
             return [*goals, f"( {terms[0]} == [] -> {result} = {terms[1]} ; {result} = {terms[0]} )"]
-        if function == "year":
-            return [*goals, self.helper("year_of", terms[0], result)]
+        if f"{function}_of" in _HELPERS:
+            return [*goals, self.helper(f"{function}_of", terms[0], result)]
         return [*goals, self.helper("calculate", f" {function} ".join(terms), result)]
 
 

@@ -21,10 +21,13 @@ def pattern_of(plan: core.Plan, schema: Schema) -> Lines:
 
 def to_sparql(query: core.Query, schema: Schema) -> str:
     body, outputs = pattern_of(query.plan, schema), " ".join(f"?{column}" for column in query.outputs)
-    if query.order is None:
-        lines = select(f"DISTINCT {outputs}", body)
+    if len(query.order) == 1:
+        # Not every engine drops repeats after sorting by a column that is not shown.
+        ((column, descending),) = query.order
+        first, direction = ("MAX", "DESC") if descending else ("MIN", "ASC")
+        lines = select(outputs, body, f"GROUP BY {outputs} ORDER BY {direction}({first}(?{column}))")
     else:
-        first, direction = ("MAX", "DESC") if query.descending else ("MIN", "ASC")
-        lines = select(outputs, body, f"GROUP BY {outputs} ORDER BY {direction}({first}(?{query.order}))")
+        keys = " ".join(f"{'DESC' if descending else 'ASC'}(?{column})" for column, descending in query.order)
+        lines = select(f"DISTINCT {outputs}", body, keys and f"ORDER BY {keys}")
     text = "\n".join(lines)
     return f"PREFIX xsd: <{XSD}>\n{text}" if "xsd:" in text else text

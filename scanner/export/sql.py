@@ -17,6 +17,13 @@ _TEXT_TESTS = {
     "starts_with": "instr({0}, {1}) = 1",
     "ends_with": "substr({0}, length({0}) + 1 - length({1})) = {1}",
 }
+_OF_DATES = {
+    "year": "CAST(strftime('%Y', {0}) AS REAL)",
+    "quarter": "(strftime('%Y-Q', {0}) || ((strftime('%m', {0}) + 2) / 3))",
+    "month": "strftime('%Y-%m', {0})",
+    "day": "date({0})",
+    "days": "(julianday({0}, 'start of day') - 2440587.5)",
+}
 _AS_DATE = "replace(replace(strftime('%Y-%m-%dT%H:%M:%f', {}, 'unixepoch'), '.000', ''), 'T00:00:00', '')"
 
 
@@ -37,13 +44,14 @@ def to_sql(query: core.Query, schema: Schema, ids: bool = False) -> str:
     writer = _Writer(Steps(schema))
     source = writer.relation(query.plan)
     cells = {output: source.cells()[output] for output in query.outputs}
-    if query.order is None:
+    if not query.order:
         rows, order = writer.project(source, {output: output for output in cells}), ""
     else:
-        first = f"{'max' if query.descending else 'min'}({source.cells()[query.order]})"
-        grouped = f"FROM {source.step} GROUP BY {', '.join(cells.values())}"
-        rows = writer.select(cells | {"rank": first}, grouped, source.homes)
-        order = f"\nORDER BY a.rank{' DESC' * query.descending}"
+        keys = ", ".join(source.cells()[column] + " DESC" * descending for column, descending in query.order)
+        ranked = f"SELECT *, rank() OVER (ORDER BY {keys}) AS place FROM {source.step}"
+        grouped = f"FROM ({ranked}) GROUP BY {', '.join(cells.values())}"
+        rows = writer.select(cells | {"rank": "min(place)"}, grouped, source.homes)
+        order = "\nORDER BY a.rank"
     shown, joins = [], ""
     for number, (output, kind) in enumerate(zip(query.outputs, query.kinds, strict=True), 1):
         cell = rows.cells("a")[output]
@@ -168,8 +176,8 @@ def _expression(expression: core.Expression, cells: dict[str, str]) -> str:
     function, args = expression.function, [_expression(arg, cells) for arg in expression.args]
     if function in _TEXT_TESTS:
         return _TEXT_TESTS[function].format(*_lowered(args, expression.args[1]))
-    if function == "year":
-        return f"CAST(strftime('%Y', {args[0]}, 'unixepoch') AS REAL)"
+    if function in _OF_DATES:
+        return _OF_DATES[function].format(f"{args[0]}, 'unixepoch'")
     return f"coalesce({', '.join(args)})" if function == "coalesce" else f"({args[0]} {function} {args[1]})"
 
 

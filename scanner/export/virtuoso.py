@@ -87,7 +87,12 @@ class VirtuosoWriter(Writer):
                 inner = {old: self.fresh() for _, old in plan.columns}
                 head = [f"({inner[old]} AS {names[new]})" for new, old in plan.columns]
                 lines = _fenced(["DISTINCT", *head], self.group(plan.source, self.names(plan.source, inner)))
-            case core.Bind(core.OptionalJoin(left, right), _, _, core.Apply("coalesce", (str(result), _))):
+            case core.Bind(
+                core.OptionalJoin(left, right),
+                _,
+                _,
+                core.Apply("coalesce", (str(result), core.Constant("number", 0.0))),
+            ):
                 # A count or a sum, which is 0 for the rows that have none.
                 counted = self.compared(left, right, result, names, names[plan.column])
                 lines = _fenced([*self.variables(left, names), names[plan.column]], counted)

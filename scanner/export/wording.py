@@ -25,6 +25,7 @@ _OF_TEXT = {words: dated.replace("is ", "is alphabetically ") for words, dated i
 _OF_TEXT |= {"greatest": "alphabetically last", "least": "alphabetically first"}
 _FROM_THE_START = {_OF_TEXT["least"]: "from A to Z", _OF_TEXT["greatest"]: "from Z to A"}
 _WORDS_BY_SORT = {types.DATE: _OF_DATES, types.TEXT: _OF_TEXT}
+IN_THE_GROUP = Clause("in the group", "in the group", "it is in the group")
 
 
 class Use(Struct, frozen=True):
@@ -173,6 +174,14 @@ def _ordered(use: Use, values: Phrase) -> Phrase:
     return Phrase(use.type, things.noun, fixed=text, loose=True)
 
 
+def _then(use: Use, things: Phrase, key: Phrase) -> Phrase:
+    order = _FROM_THE_START.get(words := use.words_for(key), f"{words} first")
+    is_sorted = isinstance(first := use.form.args[0], Call) and first.name.endswith("scending")
+    before = f"{things.text()}, then" if is_sorted else f"{things.inner()}, with ties sorted"
+    text = f"{before} by {key.inner().removeprefix('its ')}, {order}"
+    return Phrase(use.type, things.noun, fixed=text, loose=True)
+
+
 def _compared(use: Use, values: Phrase, *bounds: Phrase) -> Phrase:
     measure, predicate = _measure(values), use.words_for(values)
     targets = [_bound(measure, values, bound) for bound in bounds]
@@ -229,9 +238,9 @@ def _bound(measure: Measure | None, values: Phrase, bound: Phrase) -> str:
 
 def _arithmetic(use: Use, first: Phrase, second: Phrase) -> Phrase:
     left, right = _measure(first), _measure(second)
-    keyed = left or right
+    keyed, opening = left or right, "the days from " * (use.form.name == "days_between")
     if keyed is None or keyed.things.name:
-        words = f"{_operand(first)} {use.words} {_operand(second)}"
+        words = f"{opening}{_operand(first)} {use.words} {_operand(second)}"
         return Phrase(
             use.type, "value", (), first.many or second.many, words, loose=True, measure=_as(keyed, words)
         )
@@ -241,7 +250,9 @@ def _arithmetic(use: Use, first: Phrase, second: Phrase) -> Phrase:
         else phrase.closed()
         for phrase, measure in ((first, left), (second, right))
     ]
-    return each(use.type, Measure(keyed.things, keyed.about, f"({parts[0]} {use.words} {parts[1]})", False))
+    return each(
+        use.type, Measure(keyed.things, keyed.about, f"({opening}{parts[0]} {use.words} {parts[1]})", False)
+    )
 
 
 def _operand(phrase: Phrase) -> str:
@@ -252,12 +263,15 @@ def _as(measure: Measure | None, words: str) -> Measure | None:
     return measure and Measure(measure.things, measure.about, f"({words})", False)
 
 
-def _year(use: Use, dates: Phrase) -> Phrase:
+def _of_dates(use: Use, dates: Phrase) -> Phrase:
     measure = dates.measure
     if measure is not None:
-        words = f"{measure.words} year" if measure.simple else f"the year of {measure.words}"
+        words = f"{measure.words} {use.words}" if measure.simple else f"the {use.words} of {measure.words}"
         measure = replace(measure, words=words)
-    return Phrase(use.type, "year", (), dates.many, f"the {use.words} of {dates.inner()}", measure=measure)
+    if dates.many:
+        clause = Clause("of", "of", f"it is the {use.words} of", dates.inner(), dates.open)
+        return Phrase(use.type, use.words, (clause,), measure=measure)
+    return Phrase(use.type, use.words, (), False, f"the {use.words} of {dates.inner()}", measure=measure)
 
 
 def _per(use: Use, things: Phrase, body: Phrase) -> Phrase:
@@ -280,6 +294,12 @@ def _columns(use: Use, things: Phrase, *cells: Phrase) -> Phrase:
     return _value(use, f"for {each_one}: {'; '.join(texts)}")
 
 
+def _per_pair(use: Use, things: Phrase, first: Phrase, second: Phrase, *cells: Phrase) -> Phrase:
+    sides = " and ".join(side.inner() for side in (first, second))
+    texts = "; ".join(cell.inner() for cell in cells)
+    return _value(use, f"with each {things.counted(False)} grouped by {sides}: {texts}")
+
+
 def _row(use: Use, *cells: Phrase) -> Phrase:
     return _value(use, "; ".join(cell.inner() for cell in cells))
 
@@ -289,16 +309,18 @@ WORDINGS: dict[str, Callable[..., Phrase]] = {
     **dict.fromkeys(["largest_one", "smallest_one", "top", "bottom"], _ranked),
     **dict.fromkeys(["descending", "ascending"], _ordered),
     **dict.fromkeys(["sum", "avg", "min", "max"], _aggregate),
-    **dict.fromkeys(["add", "subtract", "multiply", "divide"], _arithmetic),
+    **dict.fromkeys(["add", "subtract", "multiply", "divide", "percent_of", "days_between"], _arithmetic),
+    **dict.fromkeys(["then_descending", "then_ascending"], _then),
+    **dict.fromkeys(["year", "quarter_of", "month_of", "day_of"], _of_dates),
     "intersection": _intersection,
     "union": _union,
     "exclude": _exclude,
     "count": _count,
     "exists": _exists,
     "not": _not,
-    "year": _year,
     "per": _per,
     "having": _having,
     "columns": _columns,
+    "per_pair": _per_pair,
     "row": _row,
 }

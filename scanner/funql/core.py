@@ -16,7 +16,10 @@ Value = str | float | bool
 """An entity's identifier, a number, a date in seconds since 1970, text or a truth value."""
 
 Comparison = Literal["<", "<=", ">", ">=", "contains", "starts_with", "ends_with"]
-Function = Comparison | Literal["+", "-", "*", "/", "year", "coalesce"]
+Period = Literal["quarter", "month", "day"]
+"""From a date to text that sorts in order of time: 2010-Q1, 2010-03 and 2010-03-28."""
+Function = Comparison | Period | Literal["+", "-", "*", "/", "year", "days", "coalesce"]
+"""The "days" of a date are the whole days since 1970."""
 Aggregate = Literal["count", "sum", "avg", "min", "max"]
 
 
@@ -142,8 +145,8 @@ class Query(Struct, frozen=True):
     plan: Plan
     outputs: tuple[str, ...]
     kinds: tuple[Kind, ...]
-    order: str | None = None
-    descending: bool = False
+    order: tuple[tuple[str, bool], ...] = ()
+    """Columns, each with whether it descends. A later one decides where the earlier ones tie."""
     unknown: tuple[str, ...] = ()
     """The form's constants that name nothing in the knowledge base."""
 

@@ -13,7 +13,7 @@ from scanner.errors import FunQLError, LimitError
 from scanner.funql.core import Query, Values
 from scanner.funql.kinds import DATE_RANGE, KindError
 from scanner.funql.ordering import check_ordering
-from scanner.funql.rows import ORDER, VALUE, Rows, Table, constant
+from scanner.funql.rows import VALUE, Rows, Table, constant, order_of
 from scanner.funql.tree import IT, PARAMETER, WILDCARD, Call, Form, Literal, substitute
 from scanner.funql.types import Per, Step
 from scanner.text.numbers import read_date
@@ -51,11 +51,11 @@ def lower(form: Form, language: Language) -> Query:
         lowered = cast("Rows | Table", lowering.rows(form, UNBOUND, whole=True))
     except RecursionError:
         raise LimitError(TOO_DEEP) from None
-    order, descending = (None, False) if lowered.descending is None else (ORDER, lowered.descending)
+    order = order_of(lowered.sorting) if lowered.sorting else ()
     if isinstance(lowered, Table):
-        query = Query(lowered.plan, lowered.outputs, lowered.kinds, order, descending, lowering.unknown)
+        query = Query(lowered.plan, lowered.outputs, lowered.kinds, order, lowering.unknown)
     else:
-        query = Query(lowered.plan, (VALUE,), (lowered.kind,), order, descending, lowering.unknown)
+        query = Query(lowered.plan, (VALUE,), (lowered.kind,), order, lowering.unknown)
     if language.unordered:
         check_ordering(query, language.unordered)
     return query
@@ -114,7 +114,7 @@ class Lowering:
         return lowered
 
     def body(self, form: Form, it: Rows) -> Rows:
-        """The rows of a later argument of `per`, `having` or `columns`."""
+        """The rows of a later argument of an operator that binds `it`."""
         return self._expanded(form, Bound(it))
 
     def _expanded(self, form: Form, bound: Bound) -> Rows:
@@ -166,7 +166,7 @@ class Lowering:
         if name in ("true", "false"):
             return constant("boolean", name == "true")
         if name == IT.name:
-            raise FunQLError("`it` stands only in the later arguments of per, having and columns")
+            raise FunQLError("`it` stands only in the later arguments of per, having, columns and the like")
         if name in self.language.constructors or name in ("date", "entity"):
             raise FunQLError(f"{name} needs an argument, as in {name}('...')")
         try:

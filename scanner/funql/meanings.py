@@ -30,7 +30,6 @@ from scanner.schema.schema import Kind
 Body = Callable[[Rows], Rows]
 """An argument in which `it` may stand: its rows, given those of `it`."""
 
-YEAR = Apply("year", (VALUE,))
 _ZERO = Constant("number", 0.0)
 _TRUE = constant("boolean", True)
 _OPPOSITES = core.Union(
@@ -67,13 +66,13 @@ def step(
     plan: Plan
     if rows.items is not None:
         plan = project(step(facts, (), (), rows.items, None).plan, (KEY, VALUE), scope=KEY)
-    elif rows.descending is not None:
+    elif rows.sorting:
         plan = Join(rows.select(key=VALUE, **rows.order), facts)
     else:
         plan = facts if rows.everything else Join(rows.values(KEY), facts)
     candidates = partial(members, targets) if targets else None
     measured = partial(restrict, members(sources), rows) if sources else None
-    return Rows(plan, target, source, rows.scope, rows.descending, candidates, about, measured)
+    return Rows(plan, target, source, rows.scope, rows.sorting, candidates, about, measured)
 
 
 def intersection(first: Rows, second: Rows) -> Rows:
@@ -88,7 +87,7 @@ def intersection(first: Rows, second: Rows) -> Rows:
     plan, wider = Join(first.plan, second.values()), first.candidates
     candidates = wider and (lambda: intersection(wider(), second))
     scope = shared_scope(first, second)
-    return Rows(plan, first.kind, first.key_kind, scope, first.descending, candidates, first.about)
+    return Rows(plan, first.kind, first.key_kind, scope, first.sorting, candidates, first.about)
 
 
 def exclude(first: Rows, second: Rows) -> Rows:
@@ -117,7 +116,7 @@ def aggregate(function: core.Aggregate, rows: Rows) -> Rows:
     kind = rows.kind if function in ("min", "max") else "number"
     plan = Group(source, rows.groups, function, VALUE, RESULT)
     if function in ("count", "sum") and rows.scope is not None:
-        return Rows(_zero_filled(rows.scope, plan, (SCOPE,)), "number", scope=rows.scope)
+        return Rows(_zero_filled(rows.scope, plan, rows.groups), "number", scope=rows.scope)
     return Rows(project(plan, rows.groups, value=RESULT), kind, scope=rows.scope)
 
 
@@ -131,9 +130,9 @@ def negation(rows: Rows) -> Rows:
     return _with_results(rows, Join(rows.plan, _OPPOSITES), "boolean")
 
 
-def year(rows: Rows) -> Rows:
+def of_dates(function: core.Function, kind: Kind, rows: Rows) -> Rows:
     expect(rows, "date")
-    return _with_results(rows, Bind(rows.plan, RESULT, "number", YEAR), "number")
+    return _with_results(rows, Bind(rows.plan, RESULT, kind, Apply(function, (VALUE,))), kind)
 
 
 def tally(rows: Rows) -> Rows:
@@ -155,8 +154,17 @@ def arithmetic(function: core.Function, first: Rows, second: Rows) -> Rows:
     keyed = first if first.key_kind else second
     right = second.select(other=VALUE, **(second.key if not first.key_kind or paired(first, second) else {}))
     plan = Bind(Join(first.plan, right), RESULT, "number", Apply(function, (VALUE, OTHER)))
-    shape = replace(keyed, scope=shared_scope(first, second), descending=first.descending)
+    shape = replace(keyed, scope=shared_scope(first, second), sorting=first.sorting)
     return _with_results(shape, plan, "number")
+
+
+def percent_of(part: Rows, whole: Rows) -> Rows:
+    return arithmetic("/", arithmetic("*", part, constant("number", 100.0)), whole)
+
+
+def days_between(start: Rows, end: Rows) -> Rows:
+    since = arithmetic("-", of_dates("days", "number", start), of_dates("days", "number", end))
+    return _with_results(since, Bind(since.plan, RESULT, "number", Apply("-", (_ZERO, VALUE))), "number")
 
 
 def item(rows: Rows) -> Rows:
@@ -174,7 +182,7 @@ def per(rows: Rows, body: Body) -> Rows:
     plan = _by_item(measure, KEY, VALUE)
     if measure.scope is None or rows.scope is not None or rows.order:
         plan = Join(rows.select(key=VALUE, **rows.order), plan)
-    return Rows(plan, measure.kind, rows.kind, rows.scope, rows.descending, measured=lambda: rows)
+    return Rows(plan, measure.kind, rows.kind, rows.scope, rows.sorting, measured=lambda: rows)
 
 
 def having(rows: Rows, body: Body) -> Rows:
@@ -192,6 +200,22 @@ def columns(rows: Rows, *bodies: Body) -> Table:
     return _table(rows, [body(it) for body in bodies])
 
 
+def groups(rows: Rows, first: Body, second: Body) -> tuple[Rows, tuple[Kind, ...]]:
+    """The values of `rows`, with the pair that the bodies give each as its scope; and the pair's kinds."""
+    items, pair = Rows(rows.values(), rows.kind), (f"{SCOPE}1", f"{SCOPE}2")
+    sides = [per(items, side) for side in (first, second)]
+    members = Join(*(side.select(value=KEY, **{name: VALUE}) for name, side in zip(pair, sides, strict=True)))
+    return Rows(members, rows.kind, scope=project(members, pair)), tuple(side.kind for side in sides)
+
+
+def per_pair(rows: Rows, first: Body, second: Body, *bodies: Body) -> Table:
+    """A row for each pair of values that some item has. In `bodies`, `it` is all the items that have it."""
+    it, kinds = groups(rows, first, second)
+    cells = {f"column{number}": body(it) for number, body in enumerate(bodies, 3)}
+    plan = reduce(OptionalJoin, (cell.values(name) for name, cell in cells.items()), it.select())
+    return Table(plan, (*it.groups, *cells), (*kinds, *(cell.kind for cell in cells.values())))
+
+
 def row(*cells: Rows) -> Table:
     return _table(constant("number", 0.0), list(cells))
 
@@ -200,7 +224,7 @@ def _table(rows: Rows, cells: list[Rows]) -> Table:
     names = tuple(f"column{number}" for number in range(1, len(cells) + 1))
     parts = [_by_item(cell, KEY, name) for name, cell in zip(names, cells, strict=True)]
     plan = reduce(OptionalJoin, parts, rows.select(key=VALUE, **rows.order))
-    return Table(plan, names, tuple(cell.kind for cell in cells), rows.descending)
+    return Table(plan, names, tuple(cell.kind for cell in cells), rows.sorting)
 
 
 def _own_scope(items: Rows, scope: Plan | None) -> Rows:
@@ -215,7 +239,7 @@ def _by_item(rows: Rows, item_column: str, value_column: str) -> Plan:
 def _with_results(rows: Rows, plan: Plan, kind: Kind) -> Rows:
     """`rows`, with the result column of `plan` in place of their values."""
     plan = project(plan, (*rows.groups, *rows.key, *rows.order), value=RESULT)
-    return Rows(plan, kind, rows.key_kind, rows.scope, rows.descending, about=rows.about)
+    return Rows(plan, kind, rows.key_kind, rows.scope, rows.sorting, about=rows.about)
 
 
 def _zero_filled(domain: Plan, counts: Plan, groups: tuple[str, ...]) -> Plan:

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from scanner.funql import meanings, selection, types
-from scanner.funql.core import Facts
+from scanner.funql.core import Aggregate, Comparison, Facts, Function, Period
 from scanner.funql.rows import KEY, VALUE
 from scanner.funql.tree import Form
 from scanner.funql.types import BOOLEAN, DATE, ENTITY, NUMBER, ORDERED, SCALAR, TABLE, TEXT, Signature
@@ -38,21 +38,29 @@ class Operator(Struct, frozen=True):
 _TWO, _THREE = range(2, 3), range(3, 4)
 
 
-def _comparison(sign: str, reading: str, accepts: int = ORDERED) -> Operator:
-    meaning = partial(selection.compare, sign)  # type: ignore[arg-type]
-    return Operator(types.Select(accepts), meaning, reading, _TWO)
+def _comparison(sign: Comparison, reading: str, accepts: int = ORDERED) -> Operator:
+    return Operator(types.Select(accepts), partial(selection.compare, sign), reading, _TWO)
 
 
-def _arithmetic(sign: str, reading: str) -> Operator:
-    meaning = partial(meanings.arithmetic, sign)  # type: ignore[arg-type]
-    return Operator(types.Compute(NUMBER, binary=True), meaning, reading, _TWO)
+def _arithmetic(sign: Function, reading: str) -> Operator:
+    return Operator(_OF_NUMBERS, partial(meanings.arithmetic, sign), reading, _TWO)
 
 
-def _aggregate(function: str, signature: Signature, noun: str) -> Operator:
-    meaning = partial(meanings.aggregate, function)  # type: ignore[arg-type]
-    return Operator(signature, meaning, noun)
+def _aggregate(function: Aggregate, signature: Signature, noun: str) -> Operator:
+    return Operator(signature, partial(meanings.aggregate, function), noun)
 
 
+def _period(period: Period) -> Operator:
+    return Operator(types.Compute(DATE, TEXT), partial(meanings.of_dates, period, "text"), period)
+
+
+def _then(descending: bool, reading: str) -> Operator:
+    return Operator(
+        types.Having(ORDERED), partial(selection.then_sort, descending), reading, _TWO, binds=True
+    )
+
+
+_OF_NUMBERS = types.Compute(NUMBER, binary=True)
 _BEST = types.Select(ORDERED, needs_keys=True)
 _SORT = types.Select(ORDERED, others=NUMBER)
 _EQUAL = types.Select(SCALAR)
@@ -76,6 +84,8 @@ OPERATORS: dict[str, Operator] = {
     "bottom": Operator(_SORT, partial(selection.sort, False), "least", _TWO),
     "descending": Operator(_SORT, partial(selection.sort, True), "greatest"),
     "ascending": Operator(_SORT, partial(selection.sort, False), "least"),
+    "then_descending": _then(True, "greatest"),
+    "then_ascending": _then(False, "least"),
     "greater": _comparison(">", "is more than"),
     "less": _comparison("<", "is less than"),
     "at_least": _comparison(">=", "is at least"),
@@ -90,7 +100,12 @@ OPERATORS: dict[str, Operator] = {
     "subtract": _arithmetic("-", "minus"),
     "multiply": _arithmetic("*", "times"),
     "divide": _arithmetic("/", "divided by"),
-    "year": Operator(types.Compute(DATE), meanings.year, "year"),
+    "percent_of": Operator(_OF_NUMBERS, meanings.percent_of, "as a percentage of", _TWO),
+    "year": Operator(types.Compute(DATE), partial(meanings.of_dates, "year", "number"), "year"),
+    "quarter_of": _period("quarter"),
+    "month_of": _period("month"),
+    "day_of": _period("day"),
+    "days_between": Operator(types.Compute(DATE, binary=True), meanings.days_between, "to", _TWO),
     "label": Operator(
         types.Step(((ENTITY, TEXT),)),
         partial(meanings.step, Facts(LABEL, "text", KEY, VALUE), (), ()),
@@ -100,6 +115,9 @@ OPERATORS: dict[str, Operator] = {
     "having": Operator(types.Having(), meanings.having, "for which", _TWO, binds=True),
     "columns": Operator(
         types.Tabulate(), meanings.columns, "for each", range(2, MAX_COLUMNS + 2), binds=True
+    ),
+    "per_pair": Operator(
+        types.Tabulate(), meanings.per_pair, "for each", range(4, MAX_COLUMNS + 2), binds=True
     ),
     "row": Operator(types.Tabulate(), meanings.row, "row", range(1, MAX_COLUMNS + 1)),
 }

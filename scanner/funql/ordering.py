@@ -31,7 +31,8 @@ def check_ordering(query: core.Query, unordered: Collection[str]) -> None:
                 for argument in plan.condition.args:
                     _refuse(held.get(argument) if isinstance(argument, str) else None)
         origins[id(plan)] = held
-    _refuse(origins[id(query.plan)].get(query.order or ""))
+    for column, _ in query.order:
+        _refuse(origins[id(query.plan)].get(column))
 
 
 def _refuse(name: str | None) -> None:

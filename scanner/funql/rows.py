@@ -5,8 +5,8 @@ Every form denotes a set of *values*. Beside the value, a row may have
 - a *key*: the item that the value came from. `population_1(X)` keys each number by its member of X, so
   that `sum` counts each member once and `largest_one` can return the member and not the number;
 - a *scope*: the item that `it` stands for. A form that mentions `it` is computed for all such items
-  at once, and its aggregates group by this column;
-- an *order*: what the answer is sorted by.
+  at once, and its aggregates group by this column (in `per_pair`, by two);
+- an *order*: the columns that the answer is sorted by.
 """
 
 from __future__ import annotations
@@ -31,8 +31,8 @@ class Rows(Struct, frozen=True):
     key_kind: Kind | None = None
     scope: Plan | None = None
     """All the items that `it` stands for, if the rows depend on it."""
-    descending: bool | None = None
-    """The direction of the order column, if there is one."""
+    sorting: tuple[bool, ...] = ()
+    """For each column of the order, whether it descends."""
     candidates: Callable[[], Rows] | None = None
     """What the values could have been: `tally` counts these, so that some can count zero."""
     about: Form | None = None
@@ -46,7 +46,10 @@ class Rows(Struct, frozen=True):
 
     @property
     def groups(self) -> tuple[str, ...]:
-        return () if self.scope is None else (SCOPE,)
+        """The columns of the scope."""
+        if self.scope is None:
+            return ()
+        return tuple(dict(self.scope.columns)) if type(self.scope) is Project else (SCOPE,)
 
     @property
     def key(self) -> dict[str, str]:
@@ -56,23 +59,23 @@ class Rows(Struct, frozen=True):
     @property
     def order(self) -> dict[str, str]:
         """The argument of `select` that keeps the order."""
-        return {} if self.descending is None else {ORDER: ORDER}
+        return {column: column for column, _ in order_of(self.sorting)} if self.sorting else {}
 
     def values(self, name: str = VALUE) -> Plan:
         """The scope, and the values as the column `name`."""
         if self.scope is not None:
             return self.select(**{name: VALUE})
-        if name == VALUE and self.key_kind is None and self.descending is None:
+        if name == VALUE and self.key_kind is None and not self.sorting:
             return self.plan
         return one_column(self.plan, name, VALUE)
 
     def pairs(self) -> Plan:
         """The scope, the keys if there are any, and the values."""
-        return self.plan if self.descending is None else self.select(value=VALUE, **self.key)
+        return self.select(value=VALUE, **self.key) if self.sorting else self.plan
 
     def select(self, **columns: str) -> Plan:
         """The scope and these columns, each given as new name = old name."""
-        count = 1 + (self.key_kind is not None) + (self.descending is not None)
+        count = 1 + (self.key_kind is not None) + len(self.sorting)
         if len(columns) == count and all(new == old for new, old in columns.items()):
             return self.plan
         return project(self.plan, self.groups, **columns)
@@ -90,7 +93,15 @@ class Table(Struct, frozen=True):
     plan: Plan
     outputs: tuple[str, ...]
     kinds: tuple[Kind, ...]
-    descending: bool | None = None
+    sorting: tuple[bool, ...] = ()
+
+
+def order_column(earlier: int) -> str:
+    return f"{ORDER}{earlier + 1}" if earlier else ORDER
+
+
+def order_of(sorting: tuple[bool, ...]) -> tuple[tuple[str, bool], ...]:
+    return tuple((order_column(earlier), descending) for earlier, descending in enumerate(sorting))
 
 
 def one_column(plan: Plan, new: str, old: str) -> Plan:
@@ -116,8 +127,10 @@ def constant(kind: Kind, *items: Value) -> Rows:
 
 
 def paired(first: Rows, second: Rows) -> bool:
-    """Whether both measure the same things. With `it`, the scope pairs them already."""
-    return first.about is not None and first.about != IT and first.about == second.about
+    """Whether both measure the same things. Where `it` is one item, the scope pairs them already."""
+    if first.about is None or first.about != second.about:
+        return False
+    return first.about != IT or len(first.groups) > 1
 
 
 def shared_scope(first: Rows, second: Rows) -> Plan | None:

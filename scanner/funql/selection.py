@@ -8,11 +8,35 @@ import math
 from msgspec.structs import replace
 
 from scanner.funql import core
-from scanner.funql.core import Apply, Bind, Constant, Filter, Group, Join, Minus, Plan, Top, Values
+from scanner.funql.core import (
+    Apply,
+    Bind,
+    Constant,
+    Filter,
+    Group,
+    Join,
+    Minus,
+    OptionalJoin,
+    Plan,
+    Top,
+    Values,
+)
 from scanner.funql.kinds import DATE_RANGE, ORDERED_KINDS, expect, expect_alike, expect_keys
-from scanner.funql.meanings import YEAR, aggregate
-from scanner.funql.rows import KEY, OTHER, RESULT, VALUE, Rows, one_column, paired, project, shared_scope
+from scanner.funql.meanings import Body, aggregate, per
+from scanner.funql.rows import (
+    KEY,
+    OTHER,
+    RESULT,
+    VALUE,
+    Rows,
+    one_column,
+    order_column,
+    paired,
+    project,
+    shared_scope,
+)
 
+_YEAR = Apply("year", (VALUE,))
 _MAX_LIMIT = 2**31 - 1
 _ENDS: dict[str, tuple[core.Value, core.Value]] = {
     "number": (-1e300, 1e300),
@@ -27,8 +51,8 @@ def best(descending: bool, rows: Rows) -> Rows:
     if rows.key_kind is None or rows.kind not in ORDERED_KINDS:
         expect_keys(rows)
         expect(rows, *ORDERED_KINDS)
-    if rows.descending is not None:
-        rows = replace(rows, plan=rows.pairs(), descending=None)
+    if rows.sorting:
+        rows = replace(rows, plan=rows.pairs(), sorting=())
     return _keys(rows, Top(rows.plan, rows.groups, VALUE, descending, 1))
 
 
@@ -49,7 +73,23 @@ def sort(descending: bool, rows: Rows, limit: Rows | None = None) -> Rows:
         expect(limit, "number")
         rows = _first(descending, rows, limit)
     plan = project(rows.plan, rows.groups, value=KEY if rows.key_kind else VALUE, order=VALUE)
-    return Rows(plan, rows.key_kind or rows.kind, scope=rows.scope, descending=descending)
+    return Rows(plan, rows.key_kind or rows.kind, scope=rows.scope, sorting=(descending,))
+
+
+def then_sort(descending: bool, rows: Rows, body: Body) -> Rows:
+    """`rows`, with the ties of their order put in the order of what `body` gives for each value."""
+    measure, column = (
+        per(Rows(project(rows.plan, (VALUE,)), rows.kind), body),
+        order_column(len(rows.sorting)),
+    )
+    expect(measure, *ORDERED_KINDS)
+    places = Group(
+        measure.select(value=KEY, other=VALUE), (VALUE,), "max" if descending else "min", OTHER, RESULT
+    )
+    last = Constant(measure.kind, _ENDS[measure.kind][not descending])
+    placed = Bind(OptionalJoin(rows.plan, places), column, measure.kind, Apply("coalesce", (RESULT, last)))
+    plan = project(placed, (*rows.groups, *rows.key, *rows.order, column, VALUE))
+    return Rows(plan, rows.kind, rows.key_kind, rows.scope, (*rows.sorting, descending), about=rows.about)
 
 
 def compare(comparison: core.Comparison, rows: Rows, bound: Rows) -> Rows:
@@ -67,7 +107,7 @@ def equal(wanted: bool, rows: Rows, other: Rows) -> Rows:
     rows = replace(rows, scope=shared_scope(rows, other)) if wanted else rows.within(other.scope)
     plan, column = rows.plan, VALUE
     if _by_year(rows, other):
-        plan, column = Bind(plan, OTHER, "number", YEAR), OTHER
+        plan, column = Bind(plan, OTHER, "number", _YEAR), OTHER
     right = other.select(key=KEY, **{column: VALUE}) if paired(rows, other) else other.values(column)
     return _keys(rows, (Join if wanted else Minus)(plan, right))
 
@@ -75,10 +115,10 @@ def equal(wanted: bool, rows: Rows, other: Rows) -> Rows:
 def _keys(rows: Rows, plan: Plan) -> Rows:
     """The keys in `plan`, which holds some of `rows`."""
     chosen = KEY if rows.key_kind else VALUE
-    if rows.scope is None and rows.descending is None:
+    if rows.scope is None and not rows.sorting:
         return Rows(one_column(plan, VALUE, chosen), rows.key_kind or rows.kind)
     plan = project(plan, (*rows.groups, *rows.order), value=chosen)
-    return Rows(plan, rows.key_kind or rows.kind, None, rows.scope, rows.descending)
+    return Rows(plan, rows.key_kind or rows.kind, None, rows.scope, rows.sorting)
 
 
 def _single(rows: Rows) -> core.Value | None:
@@ -97,7 +137,7 @@ def _compared(comparison: core.Comparison, rows: Rows, bound: Rows) -> Rows:
     """The rows, keys and all, whose value stands in `comparison` to some value of `bound`."""
     ordering = comparison[0] in "<>"
     expect(rows, *(ORDERED_KINDS if ordering else ("text",)))
-    cell = YEAR if _by_year(rows, bound) else VALUE
+    cell = _YEAR if _by_year(rows, bound) else VALUE
     if (value := _single(bound)) is not None:
         return replace(rows, plan=Filter(rows.plan, Apply(comparison, (cell, Constant(bound.kind, value)))))
     if paired(rows, bound):
@@ -124,9 +164,7 @@ def _first(descending: bool, rows: Rows, limit: Rows) -> Rows:
     groups = (*rows.groups, VALUE)
     counts = Group(Filter(Join(rows.values(), rivals), beats), groups, "count", OTHER, RESULT)
     filled = Apply("coalesce", (RESULT, Constant("number", 0.0)))
-    ranks = project(
-        Bind(core.OptionalJoin(rows.values(), counts), "rank", "number", filled), (*groups, "rank")
-    )
+    ranks = project(Bind(OptionalJoin(rows.values(), counts), "rank", "number", filled), (*groups, "rank"))
     allowed = Filter(Join(ranks, aggregate("max", limit).values(OTHER)), Apply("<", ("rank", OTHER)))
     rows = replace(rows, scope=shared_scope(rows, limit))
     return replace(rows, plan=Join(project(allowed, (*rows.groups, VALUE)), rows.plan))

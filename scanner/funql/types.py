@@ -181,18 +181,19 @@ class Tally(Signature, frozen=True):
 
 
 class Compute(Signature, frozen=True):
-    """Makes numbers of values of sort `accepts`, under the keys of the first argument that has any."""
+    """Turns values of sort `accepts` into `gives`, under the keys of the first argument that has any."""
 
     accepts: int
+    gives: int = NUMBER
     binary: bool = False
 
     def result(self, args: Sequence[Type]) -> Type:
         if not all(arg.values & self.accepts for arg in args):
             return NOTHING
-        return Type(NUMBER, next((arg.keys for arg in args if arg.keys != UNKEYED), UNKEYED))
+        return Type(self.gives, next((arg.keys for arg in args if arg.keys != UNKEYED), UNKEYED))
 
     def expects(self, wanted: Type, done: Sequence[Type]) -> Type:
-        if not wanted.values & NUMBER:
+        if not wanted.values & self.gives:
             return NOTHING
         if not done:
             return Type(self.accepts, wanted.keys | (UNKEYED if self.binary else 0))
@@ -208,11 +209,15 @@ class Per(Signature, frozen=True):
 
 
 class Having(Signature, frozen=True):
+    """Keeps the type of its first argument. The second is of sort `accepts`."""
+
+    accepts: int = SCALAR
+
     def result(self, args: Sequence[Type]) -> Type:
-        return args[0].meet(anything_of(SCALAR)) if args[1].values & SCALAR else NOTHING
+        return args[0].meet(anything_of(SCALAR)) if args[1].values & self.accepts else NOTHING
 
     def expects(self, wanted: Type, done: Sequence[Type]) -> Type:
-        return anything_of(SCALAR) if done else wanted.meet(anything_of(SCALAR))
+        return anything_of(self.accepts) if done else wanted.meet(anything_of(SCALAR))
 
 
 class Tabulate(Signature, frozen=True):

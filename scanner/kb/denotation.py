@@ -66,7 +66,7 @@ def present(query: Query, columns: Sequence[Column]) -> tuple[list[Any], list[An
     if len(columns) > 1:
         return _present_rows(query, columns)
     cells: list[Any] = [cell for cell in columns[0] if cell is not None]
-    if query.order is None:
+    if not query.order:
         cells.sort()
     kind = query.kinds[0]
     if kind == "entity":
@@ -79,7 +79,7 @@ def present(query: Query, columns: Sequence[Column]) -> tuple[list[Any], list[An
 def _present_rows(query: Query, columns: Sequence[Column]) -> tuple[list[Any], list[Any]]:
     empty = (None,) * len(columns)
     rows: list[Any] = [row for row in zip(*columns, strict=True) if row != empty]
-    if query.order is None:
+    if not query.order:
         rows.sort(key=lambda row: [(cell is None, cell) for cell in row])
     labels, ids = [], []
     for kind, cells in zip(query.kinds, zip(*rows, strict=True), strict=bool(rows)):

@@ -5,6 +5,7 @@ from itertools import repeat
 from typing import Any, assert_never
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scanner.errors import LimitError
 from scanner.funql import core
@@ -28,9 +29,8 @@ _NUMERIC: dict[str, Callable[..., Any]] = {
     "-": np.subtract,
     "*": np.multiply,
     "/": np.divide,
-    "year": lambda seconds: (
-        np.floor(seconds).astype("datetime64[s]").astype("datetime64[Y]").astype(int) + 1970
-    ),
+    "year": lambda seconds: _truncated(seconds, "Y").astype(int) + 1970,
+    "days": lambda seconds: _truncated(seconds, "D").astype(int),
     "coalesce": lambda cells, default: np.where(np.isnan(cells), default, cells),
 }
 _TEXTUAL: dict[str, Callable[[str, str], bool]] = {
@@ -38,6 +38,8 @@ _TEXTUAL: dict[str, Callable[[str, str], bool]] = {
     "starts_with": str.startswith,
     "ends_with": str.endswith,
 }
+_PERIODS = {"quarter": "M", "month": "M", "day": "D"}
+"""The unit of time that tells each."""
 
 
 class Evaluator:
@@ -47,7 +49,7 @@ class Evaluator:
     def run(self, query: core.Query) -> list[Column]:
         """The query's outputs, a list for each column."""
         try:
-            if query.order is None and len(query.outputs) == 1:
+            if not query.order and len(query.outputs) == 1:
                 try:
                     cells = sets.evaluate(query.plan, query.outputs[0], self.catalog)
                     return [self.catalog.decode(query.kinds[0], sorted(cells))]
@@ -62,10 +64,9 @@ class Evaluator:
         run = _Run(self.catalog, query.plan)
         table = run.table(query.plan)
         outputs = [table[name] for name in query.outputs]
-        if query.order is not None:
-            order = np.lexsort(
-                (*outputs[::-1], -table[query.order] if query.descending else table[query.order])
-            )
+        if query.order:
+            keys = [-table[column] if descending else table[column] for column, descending in query.order]
+            order = np.lexsort([*keys, *outputs][::-1])
             outputs = [cells[order] for cells in outputs]
         if len(table) > len(outputs) and len(outputs[0]) > 1:
             # A missing cell is NaN, which is not equal to itself.
@@ -170,6 +171,9 @@ class _Run:
             return table[expression]
         if isinstance(expression, core.Constant):
             return self._cell(expression.kind, expression.value)
+        if expression.function in _PERIODS:
+            names, rows = _periods(expression.function, self._expression(expression.args[0], table))
+            return np.array([self._cell("text", name) for name in names], float)[rows]
         if expression.function not in _TEXTUAL:
             return _NUMERIC[expression.function](*[self._expression(arg, table) for arg in expression.args])
         whole, part = (self._lowercase(argument, table) for argument in expression.args)
@@ -192,11 +196,25 @@ class _Run:
     def _place_outsiders(self) -> None:
         """Each gets a cell between those of its neighbours, so that cells still compare as text does."""
         store = self.catalog.store
-        lacking = {item for item in _constants(self.whole) if self.catalog.position(*item) is None}
+        plans = core.nodes(self.whole)
+        items = {*_constants(plans), *self._period_names(plans)}
+        lacking = {item for item in items if self.catalog.position(*item) is None}
         for number, (kind, value) in enumerate(sorted(lacking), start=1):
             rank = (store.ids if kind == "entity" else store.texts).rank(str(value))
             self._outside_cells[kind, value] = cell = rank - 1 + number / (len(lacking) + 1)
             self.outsiders[cell] = str(value)
+
+    def _period_names(self, plans: list[core.Plan]) -> Iterator[tuple[Kind, core.Value]]:
+        """All that the plan could compute, since every date in it is a stored one or a constant."""
+        periods = {plan.expression.function for plan in plans if isinstance(plan, core.Bind)} & {*_PERIODS}
+        for plan in plans if periods else ():
+            if isinstance(plan, core.Values) and plan.kind == "date":
+                dates = np.array(plan.items, float)
+            elif isinstance(plan, core.Facts) and plan.kind == "date" and plan.view is None:
+                dates = self._facts(plan)[1]
+            else:
+                continue
+            yield from (("text", name) for period in periods for name in _periods(period, dates)[0])
 
     def _value(self, kind: Kind, cell: float) -> Entity | str | float | bool | None:
         if kind not in ("entity", "text") or cell not in self.outsiders:
@@ -207,11 +225,23 @@ class _Run:
         return Entity(next(str(p.value) for p in subforms(parse(text)) if isinstance(p, Literal)), text)
 
 
-def _constants(whole: core.Plan) -> Iterator[tuple[Kind, core.Value]]:
-    for plan in core.nodes(whole):
+def _truncated(seconds: Cells, unit: str) -> NDArray[np.datetime64]:
+    return np.floor(seconds).astype("datetime64[s]").astype(f"datetime64[{unit}]")
+
+
+def _periods(period: str, seconds: Cells) -> tuple[list[str], tables.Positions]:
+    """The names of the periods that these dates fall in, and for each date the position of its own."""
+    starts, rows = np.unique(_truncated(seconds, _PERIODS[period]), return_inverse=True)
+    names: list[str] = starts.astype(str).tolist()
+    if period == "quarter":
+        names = [f"{month[:-2]}Q{(int(month[-2:]) + 2) // 3}" for month in names]
+    return names, rows
+
+
+def _constants(plans: list[core.Plan]) -> Iterator[tuple[Kind, core.Value]]:
+    for plan in plans:
         if isinstance(plan, core.Values):
             yield from ((plan.kind, item) for item in plan.items)
-        elif isinstance(plan, core.Filter):
-            yield from (
-                (arg.kind, arg.value) for arg in plan.condition.args if isinstance(arg, core.Constant)
-            )
+        elif isinstance(plan, core.Filter | core.Bind):
+            args = (plan.condition if isinstance(plan, core.Filter) else plan.expression).args
+            yield from ((arg.kind, arg.value) for arg in args if isinstance(arg, core.Constant))

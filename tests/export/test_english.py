@@ -97,3 +97,34 @@ def test_readings(world_kb, form, reading):
 )
 def test_readings_where_the_schema_has_no_verbs(form, reading):
     assert sample_kb().translate(form, "english") == reading
+
+
+@pytest.mark.parametrize(
+    ("form", "reading", "titles"),
+    [
+        (
+            "columns(month_of(born_1(person(all))), it, count(equal(month_of(born_1(person(all))), it)))",
+            "for each month of the borns of all people: the month;"
+            " the number of people whose born month is it",
+            ["month", "number of people"],
+        ),
+        (
+            "per_pair(person(all), home_1(it), tag_1(it), avg(age_1(it)))",
+            "with each person grouped by its home and its tag: the average age of the people in the group",
+            ["home", "tag", "average age"],
+        ),
+        (
+            "columns(town(all), it, percent_of(count(home_2(it)), 10))",
+            "for each town: the town; ((the number of people whose home is it) as a percentage of 10)",
+            ["town", "number of people (%)"],
+        ),
+        (
+            "then_descending(ascending(tag_1(person(all))), age_1(it))",
+            "all people, sorted by tag, from A to Z, then by age, greatest first",
+            [],
+        ),
+    ],
+)
+def test_readings_and_headings_of_groups_and_orders(form, reading, titles):
+    kb = sample_kb()
+    assert (kb.translate(form, "english"), kb.query(form).columns) == (reading, titles)

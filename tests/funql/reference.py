@@ -31,6 +31,8 @@ ARITHMETIC = {
     "subtract": operator.sub,
     "multiply": operator.mul,
     "divide": operator.truediv,
+    "percent_of": lambda part, whole: 100 * part / whole,
+    "days_between": lambda start, end: float((day_of(end) - day_of(start)).days),
 }
 
 
@@ -70,7 +72,20 @@ def plain(kind, values):
 
 
 def year_of(seconds):
-    return float((datetime(1970, 1, 1) + timedelta(seconds=seconds)).year)
+    return float(day_of(seconds).year)
+
+
+def day_of(seconds):
+    return (datetime(1970, 1, 1) + timedelta(seconds=seconds)).date()
+
+
+CONVERSIONS = {
+    "year": (year_of, "number"),
+    "quarter_of": (lambda at: f"{day_of(at).year:04}-Q{math.ceil(day_of(at).month / 3)}", "text"),
+    "month_of": (lambda at: day_of(at).isoformat()[:7], "text"),
+    "day_of": (lambda at: day_of(at).isoformat(), "text"),
+    "not": (operator.not_, "boolean"),
+}
 
 
 class Reference:
@@ -98,10 +113,22 @@ class Reference:
                 for _, item, place in items.rows
                 for row in self.cells(form.args[1:], plain(items.kind, [item]))
             ]
+        elif getattr(form, "name", "") == "per_pair":
+            items, groups = self.of(form.args[0], None), {}
+            for item in items.values:
+                for pair in product(
+                    *(self.of(side, plain(items.kind, [item])).values for side in form.args[1:3])
+                ):
+                    groups.setdefault(pair, []).append(item)
+            found = [
+                (pair + row, None)
+                for pair, members in groups.items()
+                for row in self.cells(form.args[3:], plain(items.kind, members))
+            ]
         else:
             found = [((value,), place) for _, value, place in self.of(form, None).rows]
         places = {}
-        for row, place in sorted(found, key=lambda pair: pair[1] or 0):
+        for row, place in sorted(found, key=lambda pair: pair[1] or ()):
             if any(cell is not None for cell in row):
                 places.setdefault(row, place)
         return places
@@ -129,6 +156,11 @@ class Reference:
             return self.per(first, args[1])._replace(about=args[0])
         if name == "having":
             return first.where(lambda item: self.holds(args[1], plain(first.kind, [item])))
+        if name.startswith("then_"):
+            ranked = rank(name.removeprefix("then_"), self.per(plain(first.kind, first.values), args[1]))
+            places = {value: place for _, value, place in ranked.rows}
+            rows = {(key, value, (place or ()) + places[value]) for key, value, place in first.rows}
+            return Denotation(first.kind, rows, first.key_kind, first.about)
         if name == "label" or name not in GENERAL:
             return self.step(name, first)._replace(about=args[0])
         return GENERAL[name](name, first, *(self.of(argument, it) for argument in args[1:]))
@@ -216,7 +248,7 @@ def rank(name, source, limit=None):
         places = dict.fromkeys(source.measured, len(ladder)) | places
     limits = [1] if name.endswith("_one") else [math.inf] if limit is None else limit.values
     rows = {
-        (None, item, None if name.endswith("_one") else place)
+        (None, item, None if name.endswith("_one") else (place,))
         for item, place in places.items()
         if any(sum(rival < place for rival in places.values()) < most for most in limits)
     }
@@ -247,14 +279,14 @@ def calculate(name, first, second):
         (key if first.key_kind else other_key, ARITHMETIC[name](value, other), place)
         for key, value, place in first.rows
         for other_key, other in partners(first, key, second)
-        if other or name != "divide"
+        if other or name not in ("divide", "percent_of")
     }
     keyed = first if first.key_kind else second
     return Denotation("number", rows, keyed.key_kind, keyed.about)
 
 
 def convert(name, source):
-    function, kind = (year_of, "number") if name == "year" else (operator.not_, "boolean")
+    function, kind = CONVERSIONS[name]
     return source._replace(
         kind=kind,
         rows={(key, function(value), place) for key, value, place in source.rows},
@@ -270,5 +302,5 @@ GENERAL = {
     **dict.fromkeys(["largest_one", "smallest_one", "top", "bottom", "descending", "ascending"], rank),
     **dict.fromkeys([*TESTS, "between", "unequal"], compare),
     **dict.fromkeys(ARITHMETIC, calculate),
-    **dict.fromkeys(["year", "not"], convert),
+    **dict.fromkeys(CONVERSIONS, convert),
 }

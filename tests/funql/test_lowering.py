@@ -17,7 +17,7 @@ def assert_as_reference(kb, forms):
     for form in forms:
         rows, places = our_rows(kb, lower(form, kb.language)), reference.answer(form)
         assert same_rows(rows, list(places)), form
-        order = [places.get(row) or 0 for row in rows]
+        order = [places.get(row) or () for row in rows]
         assert order == sorted(order), form
 
 
@@ -61,6 +61,22 @@ def test_random_forms_mean_what_a_naive_interpreter_says():
         ("count(top(age_1(person(all)), divide(count(person(all)), 5)))", [2]),
         ("not(exists(boss_1(entity('p1'))))", [True]),
         ("count(having(person(all), not(active_1(it))))", [3]),
+        # Periods are text that sorts in order of time; days are those of the calendar.
+        ("month_of(founded_1(town(all)))", ["1850-03", "1901-01", "1901-12", "1970-01", "1999-07"]),
+        ("most(day_of(born_1(person(all))))", ["1983-05-17"]),
+        ("less(quarter_of(founded_1(town(all))), '1901-Q2')", ["Newport", "St. Mary's", "back\\slash"]),
+        ("days_between(born_1(entity('p4')), born_1(entity('p3')))", [1]),
+        ("days_between(date('2000-03-01'), date('1900-02-28'))", [-36526]),
+        ("percent_of(count(manager(all)), count(person(all)))", [40]),
+        (
+            "then_descending(ascending(age_1(manager(all))), label(it))",
+            ['Bo "B" Li', "Ann O'Neil", "Émile", "Gus; --"],
+        ),
+        # In a group, `it` is all its members, whose properties are paired.
+        (
+            "per_pair(manager(all), age_1(it), 'x', count(it), sum(multiply(age_1(it), score_1(it))))",
+            [[41, "x", 2, 963.5], [63, "x", 2, 15.75]],
+        ),
         ("count(equal(all, boss_1(all)))", [4]),
     ],
 )
@@ -84,7 +100,7 @@ def test_meanings(form, answer):
             "senior(3)",
             "senior cannot take this argument: in its definition, age_1 takes entities, not numbers",
         ),
-        ("age_1(it)", "`it` stands only in the later arguments of per, having and columns"),
+        ("age_1(it)", "`it` stands only in the later arguments of per, having, columns and the like"),
         ("count(row(1, 2))", "row makes the whole answer: no other operator takes it"),
         ("date('May')", "a date is written date('2010-03-28'), not date('May')"),
         ("personid(count(all))", "personid takes text in quotes, not count(...)"),

@@ -36,7 +36,7 @@ def test_sets_and_arrays_agree_whether_facts_are_copied_or_searched(monkeypatch,
     evaluator, on_sets = Evaluator(kb.backend.store), 0
     for form in random_forms(kb, 400, seed=2, depth=3):
         query = lower(form, kb.language)
-        if query.order is None and len(query.outputs) == 1:
+        if not query.order and len(query.outputs) == 1:
             try:
                 cells = sets.evaluate(query.plan, query.outputs[0], evaluator.catalog)
             except sets.Unsuited:

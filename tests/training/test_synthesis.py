@@ -66,4 +66,6 @@ def test_every_operator_is_asked_for():
     corpus = Corpus(kb, [], synthesise(kb, 6000, seed=0), TrainingConfig(held_out=0), seed=0)
     learned = {corpus.system.symbols[number].name for d in corpus.synthetic for number in d.symbols}
     # `tally` is reached through `most` and `fewest`, which are defined by it.
-    assert {*OPERATORS, *DEFINITIONS} - learned == {"answer", "tally"}
+    for_the_grammar = {"quarter_of", "month_of", "day_of", "days_between", "percent_of", "per_pair"}
+    for_the_grammar |= {"then_ascending", "then_descending"}
+    assert {*OPERATORS, *DEFINITIONS} - learned == {"answer", "tally", *for_the_grammar}

@@ -23,9 +23,9 @@ LEAVES = {
 
 @pytest.fixture(scope="module")
 def system(world_kb):
-    used = [
-        (name, operator.arity[0]) for name, operator in OPERATORS.items() if name not in ("top", "bottom")
-    ]
+    # A long random chain of these passes the limit on the size of a SPARQL query.
+    doubling = ("top", "bottom", "then_ascending", "then_descending")
+    used = [(name, operator.arity[0]) for name, operator in OPERATORS.items() if name not in doubling]
     return TreeSystem(world_kb.language, inventory(world_kb.language, [*used, ("most", 1), ("it", 0)]))
 
 

@@ -64,11 +64,12 @@ class EndpointBackend:
     def _on_server(self, query: Query) -> list[Column]:
         """The server decides which rows there are; they are put in order here, so paging need not."""
         entities: dict[Term, Entity] = {}
-        ordering = [] if query.order is None else [query.order]
+        ordering = [column for column, _ in query.order]
         table = self._table(query.plan, [*query.outputs, *ordering], query.outputs, entities)
-        if query.order is not None:
+        if query.order:
             table.sort(key=lambda row: [(row.get(name) is None, row.get(name)) for name in query.outputs])
-            table.sort(key=itemgetter(query.order), reverse=query.descending)
+        for column, descending in reversed(query.order):
+            table.sort(key=itemgetter(column), reverse=descending)
         distinct: dict[tuple[Any, ...], None] = dict.fromkeys(
             tuple(map(row.get, query.outputs)) for row in table
         )

@@ -27,7 +27,7 @@ def forms(world_kb):
     """Random well-typed forms."""
     trees, rng, found = tree_system_of(world_kb.language), random.Random(0), []
     leaves = [trees.numbers[name, 0] for name in LEAVES]
-    operators = [number for number, symbol in enumerate(trees.symbols) if 0 < symbol.arity < 4]
+    operators = [number for number, symbol in enumerate(trees.symbols) if 0 < symbol.arity < 5]
     while len(found) < 300:
         state, nodes = trees.start(), [("answer", 1)]
         while state and not state.finished:
