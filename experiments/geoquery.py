@@ -1,7 +1,7 @@
 """The GeoQuery tables: accuracy on the test questions, and agreement with GEO-Aligned's words.
 
 python -m experiments.geoquery [--split standard] [--seeds 0 1 2] [--encoder NAME] [--config FILE]
-python -m experiments.geoquery --folds 0 1 2 3 4 5     dev parts of the training part, to choose settings
+python -m experiments.geoquery --folds 0 1 2     dev parts of the training part, to choose settings
 
 With `--models DIR` the models are kept there, and one that is there already is scored without training.
 """
@@ -33,7 +33,8 @@ def template(example: Example) -> str:
 
 def carved(split: str, train: list[Example], fold: int) -> Parts:
     """A dev part that differs from the rest as the split's test part does from its training part."""
-    shuffled = random.Random(0).sample(train, len(train))
+    shuffled = list(train)
+    random.Random(0).shuffle(shuffled)
     if split.endswith("length"):
         dev = [example for example in shuffled if len(example.question.split()) >= 8]
     elif "-" in split:
@@ -41,7 +42,7 @@ def carved(split: str, train: list[Example], fold: int) -> Parts:
         random.Random(0).shuffle(templates)
         dev = [example for example in shuffled if template(example) in templates[fold::4]]
     else:
-        dev = shuffled[fold::6]
+        dev = shuffled[fold::3]
     origins = {example.origin for example in dev}
     return [example for example in shuffled if example.origin not in origins], dev
 

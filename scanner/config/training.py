@@ -31,6 +31,8 @@ class TrainingConfig(Section, frozen=True):
     """Examples made by putting a fragment of one in the place of another's, given 100 examples or more."""
     synthesised: Count = 25_000
     """Questions made from the schema; fewer, the more examples there are. Not with --data."""
+    from_schema: Amount = 0.0
+    """With --data and the two-stage parser: questions made from the schema, for each real one."""
     open_domain: bool = False
     """true: paths from the named things only, and no refusal for words that go unused."""
     hops: Annotated[int, Meta(ge=1, le=4)] = 1

@@ -2,9 +2,7 @@
 
 import hashlib
 import os
-import urllib.request
 from functools import cache
-from http.client import HTTPException
 from pathlib import Path
 
 from msgspec import Struct
@@ -72,6 +70,9 @@ def folder_of(name: str) -> Path:
 
 def fetch(name: str) -> Path:
     """Download what the cache lacks of a data set. A file is kept only if its checksum is right."""
+    import urllib.request
+    from http.client import HTTPException
+
     folder = cache_folder() / "data" / name
     for download in listing(name).files:
         path = folder / download.file

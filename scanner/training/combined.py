@@ -27,7 +27,7 @@ def synthesised(kb: KnowledgeBase, examples: Sequence[Example], config: Config, 
     """The questions to learn beside these examples."""
     most = config.training.synthesised
     count = max(most - _SYNTHESISED_PER_EXAMPLE * len(examples), most // 8)
-    return synthesise(kb, count, seed) if count else []
+    return synthesise(kb, count, seed)
 
 
 def combined(neural: Model, grammar: Parser) -> Model:

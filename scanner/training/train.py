@@ -15,6 +15,7 @@ from scanner.parsers.model import Model
 from scanner.parsers.two_stage.parser import TwoStageParser
 from scanner.training.corpus import Corpus
 from scanner.training.loop import Check, fit, reporter, seeded
+from scanner.training.synthesis.questions import synthesise
 from scanner.training.two_stage import Trainee
 
 _USUAL_PASSES = 75_000
@@ -51,6 +52,7 @@ def train_model(
 ) -> Model:
     """The two-stage parser alone. A data set that gives its own entity links brings its `linker`."""
     config = with_min_confidence(config, examples)
+    synthetic = synthetic or synthesise(kb, round(config.training.from_schema * len(examples)), seed)
     corpus = Corpus(kb, examples, synthetic, config.training, seed, linker, progress is True)
     trainee, check = train_network(corpus, config, seed, progress)
     parser = TwoStageParser(trainee.files(corpus.attested), kb.language, kb)

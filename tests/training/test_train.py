@@ -8,7 +8,8 @@ import pytest
 import torch
 
 import scanner
-from scanner.config import Config, read_config
+from scanner.config import Config, changed, read_config
+from scanner.data.defaults import settings
 from scanner.errors import DataError
 
 CONFIGS = Path(__file__).parents[2] / "data" / "config"
@@ -98,6 +99,13 @@ def test_geoquery_is_learned(shared_data):
     assert report.scores["denotation_accuracy"] >= 85
     forms = [prediction.funql for prediction in report.predictions if prediction.funql]
     assert all(model.kb.language.type_of(scanner.funql.reader.parse(form)) for form in forms)
+
+
+def test_a_data_set_may_add_questions_from_its_schema(tiny):
+    config = changed(read_config(tiny / "config.toml"), [{"training": {"from_schema": 1.5, "epochs": 1}}])
+    assert train(tiny, config=config).training["synthesised"] == 21
+    shares = [settings(f"geoquery:{split}").training.from_schema for split in ("standard", "de")]
+    assert shares == [1.5, 0]
 
 
 def test_the_network_alone_trains_no_grammar(tiny, monkeypatch):

@@ -26,6 +26,8 @@ _OPENINGS = (
 
 
 def synthesise(kb: KnowledgeBase, count: int, seed: int) -> list[Example]:
+    if not count:
+        return []
     p = Phrases(kb, random.Random(seed))
     if not p.classes:
         raise DataError("the knowledge base has nothing to ask about")
