@@ -9,12 +9,13 @@ last, both included. For two words, D is mu * lambda^2 * their similarity, which
 Each pair of distinct subtrees is computed once, however many trees have it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from scanner.rerank.partial_tree import Loops, loops_for
 from scanner.rerank.trees import Forest, Tree
 from scanner.text.lsa import WordSpace
 
@@ -67,10 +68,20 @@ class Support:
 
     def against(self, query: Forest, first: int | None = None) -> Matrix:
         """K of each of these trees, or of the `first` few, with each tree of `query`."""
-        from scanner.rerank.partial_tree import fill_rows, sum_query_trees, sum_support_trees
-
         roots = self.forest.roots[:first]
         nodes = roots.max(initial=-1) + 1
+        sums, loops = self._sums(query, nodes)
+        structure = self._places[:nodes], self.forest.starts, self.forest.children
+        return loops.sum_support_trees(sums, *structure)[roots]
+
+    def weighted(self, weights: Matrix) -> Callable[[Forest], Matrix]:
+        """The function `weights @ against(query)`, for which each node's weight is summed beforehand."""
+        trees, nodes = self.forest.occurrences()
+        of_nodes = np.bincount(self._places[nodes], weights[trees], len(self._places)).astype(np.float32)
+        return lambda query: self._sums(query, len(self._places))[0] @ of_nodes
+
+    def _sums(self, query: Forest, nodes: int) -> tuple[Matrix, Loops]:
+        """D summed over each query tree, for the support nodes that are numbered below `nodes`."""
         labels = self._labels_of(query)
         lows = self._place_labels.searchsorted(labels)
         row_starts = np.append(0, np.cumsum(self._place_labels.searchsorted(labels, "right") - lows + 1))
@@ -81,9 +92,10 @@ class Support:
         ranges = np.stack([group_labels.searchsorted(labels), group_labels.searchsorted(labels, "right")], 1)
         layout = rows, row_starts, lows, query.starts, query.children
         decays = float(self.kernel.decay), float(self.kernel.depth_decay)
-        fill_rows(*layout, ranges, self._groups(nodes), self._table, *decays)
-        sums = sum_query_trees(*layout, query.roots, len(self._places))
-        return sum_support_trees(sums, self._places[:nodes], self.forest.starts, self.forest.children)[roots]
+        arities = np.append(0, self._arities.cumsum())[ranges]
+        loops = loops_for(int(np.diff(query.starts) @ (arities[:, 1] - arities[:, 0])))
+        loops.fill_rows(*layout, ranges, self._groups(nodes), self._table, *decays, loops.width)
+        return loops.sum_query_trees(*layout, query.roots, len(self._places)), loops
 
     def _labels_of(self, forest: Forest) -> NDArray[np.int64]:
         unknown = len(self._labels)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -86,7 +86,7 @@ class KernelRanker:
         trees = [reading.tree for reading in readings]
         with np.errstate(all="ignore"):
             norms = self.kernel.norms(trees)
-            of_trees = self.weights @ self._support.against(Forest.of(trees)) / norms
+            of_trees = self._of_trees(Forest.of(trees)) / norms
         if not np.isfinite([norms, of_trees]).all():
             return own
         pairs = zip(readings, of_trees.tolist(), strict=True)
@@ -95,8 +95,8 @@ class KernelRanker:
         )
 
     @cached_property
-    def _support(self) -> Support:
-        return Support(self.kernel, self.forest)
+    def _of_trees(self) -> Callable[[Forest], Matrix]:
+        return Support(self.kernel, self.forest).weighted(self.weights)
 
     def to_bytes(self) -> bytes:
         (decay, depth_decay, space), (names, *arrays) = self.kernel, self.forest

@@ -49,3 +49,13 @@ class Forest(NamedTuple):
             np.array([isinstance(node, str) for node in numbers], bool),
             *(np.array(part, np.int32) for part in (starts, children, roots)),
         )
+
+    def occurrences(self) -> tuple[Numbers, Numbers]:
+        """A tree and a node, for each time that a tree has a node."""
+        trees, nodes = [np.arange(len(self.roots), dtype=np.int32)], [self.roots]
+        while len(nodes[-1]):
+            starts, ends = self.starts[nodes[-1]], self.starts[nodes[-1] + 1]
+            counts = ends - starts
+            trees.append(trees[-1].repeat(counts))
+            nodes.append(self.children[(ends - counts.cumsum()).repeat(counts) + np.arange(counts.sum())])
+        return np.concatenate(trees), np.concatenate(nodes)

@@ -1,10 +1,11 @@
 import random
 from itertools import combinations
-from math import prod
+from math import inf, prod
 
 import numpy as np
 import pytest
 
+from scanner.rerank import partial_tree
 from scanner.rerank.kernel import Support, TreeKernel
 from scanner.rerank.preference import Preferences, preference_gram
 from scanner.rerank.ranker import Judged, KernelRanker, Leaves, Reading
@@ -63,16 +64,23 @@ def matrix(kernel, left, right):
     return np.array([[brute_force(kernel, a, b) for b in right] for a in left])
 
 
+@pytest.fixture(params=[-1, inf], ids=["compiled", "in NumPy"])
+def loops(request, monkeypatch):
+    monkeypatch.setattr(partial_tree, "_STEPS_BEFORE_COMPILING", request.param)
+
+
 @pytest.mark.parametrize("kernel", KERNELS)
-def test_the_kernels_equal_brute_force(kernel):
+def test_the_kernels_equal_brute_force(kernel, loops):
     left, right = random_trees(12, 0), random_trees(9, 1, "ABC")
     support, expected = Support(kernel, Forest.of(left)), matrix(kernel, left, right)
     assert support.against(Forest.of(right)) == pytest.approx(expected, rel=1e-4, abs=1e-5)
     assert support.against(Forest.of(right), 5) == pytest.approx(expected[:5], rel=1e-4, abs=1e-5)
+    weights = np.float32(range(12))
+    assert support.weighted(weights)(Forest.of(right)) == pytest.approx(weights @ expected, rel=1e-4)
     assert kernel.norms(left) ** 2 == pytest.approx([brute_force(kernel, t, t) for t in left], rel=1e-4)
 
 
-def test_a_group_wider_than_the_vector_loop():
+def test_a_group_wider_than_the_vector_loop(loops):
     many, one = random_trees(4000, 2, "A", depth=1), random_trees(1, 7, "A", depth=1)
     assert len({tree for tree in many if len(tree.children) == 4}) > 256 and one[0].children
     found = Support(KERNELS[2], Forest.of(many)).against(Forest.of(one))
@@ -134,7 +142,7 @@ def test_flat_features_decide_between_equal_trees(kind):
     ]
 
 
-def test_a_kernel_that_overflows_leaves_the_parsers_order():
+def test_a_kernel_that_overflows_leaves_the_parsers_order(loops):
     ranker, _ = Preferences([Judged(readings("x"), [1, 0])], KERNELS[1]).learn(1, Leaves())
     huge = [Reading(Tree("ROOT", ("x",) * 200), -1), Reading(Tree("Price", ("x",)), -2)]
     assert ranker.scores(huge).tolist() == [-1, -2]
