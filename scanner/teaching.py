@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -21,10 +23,15 @@ from scanner.parsers.model import Model
 from scanner.parsers.parser import Interpretation
 from scanner.parsers.taught.lessons import Lesson
 from scanner.parsers.taught.meanings import Name, Wording, is_funql, read_meaning, schema_entries
-from scanner.parsers.taught.parser import TaughtParser, read_form
+from scanner.parsers.taught.parser import TaughtParser, meaning_today, read_form
+from scanner.parsers.taught.times import is_relative
+from scanner.text.dates import find_periods
 from scanner.text.english import superlative
 from scanner.text.tokens import name_key
 from scanner.text.wording import FUNCTION_WORDS
+
+if TYPE_CHECKING:
+    from scanner.parsers.grammar.parser import GrammarParser
 
 MAX_PHRASE_WORDS = 12
 SEARCHED = 40
@@ -71,8 +78,10 @@ class Teacher:
         if FUNCTION_WORDS.issuperset(parts):
             raise DataError(f"{word!r} is part of too many questions to be given a meaning")
         meaning = read_meaning(means, model.kb, model.linker)
+        lesson = Lesson("word", word, means)
         if isinstance(meaning, Wording) and not schema_entries(means, model.kb):
-            means = self._described(means)
+            said, means = means, self._described(means)
+            lesson = lesson if means == said else _dated(replace(lesson, meaning=means), said)
         reading = means
         if isinstance(meaning, Name):
             reading = " or ".join(
@@ -80,7 +89,7 @@ class Teacher:
             )
         elif is_funql(means) and PARAMETER not in subforms(parse(means)):
             reading = model.kb.translate(means, "english")
-        return self._keep(Lesson("word", word, means), reading)
+        return self._keep(lesson, reading)
 
     def form(self, question: str, funql: str) -> Taught:
         """Teach the form of a question. It also serves the same wording about other things or numbers."""
@@ -93,7 +102,8 @@ class Teacher:
                 "the form is ill-typed: nothing of the right class can reach one of its operators"
             )
         kb.query(form)
-        return self._keep(Lesson("question", question.strip(), str(form)), to_english(form, kb.language))
+        lesson = _dated(Lesson("question", question.strip(), str(form)))
+        return self._keep(lesson, to_english(form, kb.language))
 
     def readings(self, question: str) -> list[Alternative]:
         """What `ask` gives now: its reading, and then its alternatives. `form` teaches the one chosen."""
@@ -136,9 +146,9 @@ class Teacher:
         unaided = Model(TaughtParser(model.parser, model.kb, model.linker, words), model.kb)
         checks = []
         for lesson in lessons:
-            check = Checked(lesson, faults.get(lesson))
+            check = Checked(lesson, faults.get(lesson) or self._lost_word(lesson))
             if lesson.kind == "question" and not check.fault:
-                expected = model.kb.query(lesson.meaning).ids
+                expected = model.kb.query(meaning_today(lesson)).ids
                 with_lesson, without = (
                     answer.status in ("answered", "empty") and same_answer(answer.ids, expected)
                     for answer in (model.ask(lesson.text), unaided.ask(lesson.text))
@@ -152,17 +162,31 @@ class Teacher:
         return Taught(replace(lesson, origin=str(file)), reading, str(file))
 
     def _described(self, text: str) -> str:
-        """Plain words, which the parser must know. If they pick out some things, their form."""
-        model = self.model
-        words = model.linker.link(text).words
-        plain = [word.text for word in words if not word.referents and word.text not in FUNCTION_WORDS]
-        if unknown := [word for word in plain if not self._means_something(word)]:
-            raise DataError(f"{unknown[0]!r} means nothing here: give a class, a property, a name or FunQL")
-        if any(word.referents for word in words):
-            for candidate in model.candidates([text], 1)[0].candidates:
+        """If the words pick out some things, their form. Otherwise the parser must know each of them."""
+        model, taught = self.model, self.model.taught_parser()
+        utterance = model.linker.link(text)
+        has_lesson = isinstance(taught, TaughtParser) and taught.concerns(utterance)
+        if has_lesson or find_periods(text, date.today()) or any(word.referents for word in utterance.words):
+            (found,) = model.candidates([text], 1)
+            is_guess = found.corrected or any(word.guessed for word in found.utterance.words)
+            for candidate in () if is_guess and self._unknown(text) else found.candidates:
                 if model.kb.language.type_of(candidate.form).values & ENTITY:
                     return str(candidate.form)
+        if unknown := self._unknown(text):
+            raise DataError(f"{unknown!r} means nothing here: give a class, a property, a name or FunQL")
         return text
+
+    def _lost_word(self, lesson: Lesson) -> str | None:
+        """A name or a column that a word stood for may have left the knowledge base."""
+        text = lesson.meaning
+        if lesson.kind != "word" or is_funql(text) or schema_entries(text, self.model.kb):
+            return None
+        return (unknown := self._unknown(text)) and f"{unknown!r} no longer means anything here"
+
+    def _unknown(self, text: str) -> str | None:
+        words = self.model.linker.link(text).words
+        plain = (word.text for word in words if not word.referents and word.text not in FUNCTION_WORDS)
+        return next((word for word in plain if not self._means_something(word)), None)
 
     def _means_something(self, word: str) -> bool:
         parser = self.model.parser
@@ -170,12 +194,13 @@ class Teacher:
         known = parser.name != "grammar" and (parser.knows(word) or parser.knows(superlative(word)))
         if known or "grammar" not in parser.name:
             return known
+        return not word.isascii() or not self._grammar.preprocessor.read(word).uncovered()
+
+    @cached_property
+    def _grammar(self) -> GrammarParser:
         from scanner.parsers.grammar.parser import GrammarParser
 
-        return (
-            not word.isascii()
-            or not GrammarParser(self.model.kb, parser.files()).preprocessor.read(word).uncovered()
-        )
+        return GrammarParser(self.model.kb, self.model.parser.files())
 
     def _giving(self, answer: Sequence[Any], forms: Iterable[tuple[Form, float]]) -> list[Alternative]:
         kb = self.model.kb
@@ -208,6 +233,11 @@ class Teacher:
             pieces = re.split(rf"\b{re.escape(unplaced[0])}\b", question)
             found = self.model.candidates([noun.join(pieces) for noun in nouns], _PER_GUESS)
         return (reading for interpretation in found for reading in _with_namesakes(interpretation))
+
+
+def _dated(lesson: Lesson, said: str = "") -> Lesson:
+    today = date.today()
+    return replace(lesson, on=today, said=said) if is_relative(said or lesson.text, today) else lesson
 
 
 def is_certain(fitting: Sequence[Alternative]) -> bool:

@@ -47,6 +47,9 @@ def teacher(load):
         ("clachan", "less(population_1(town(all)), 150)", "is Gorm a clachan", [True]),
         ("Zed", "union(islandid('Arra'), islandid('Corv'))", "how many towns are on Zed", [3]),
         ("zog", "divide(population_1(X), 4)", "zog of Esk", [50]),
+        ("owes rates", "less(population_1(X), 150)", "how many towns owe any rates", [2]),
+        ("pays zog", "less(population_1(X), 150)", "does Gorm pay zog", [True]),
+        ("pays zog", "less(population_1(X), 250)", "how many towns paid zog", [3]),
     ],
 )
 def test_a_word_holds_from_the_next_question(model, teacher, word, means, question, answer):
@@ -70,6 +73,44 @@ def test_a_question_also_serves_other_entities_and_numbers(model, teacher):
     assert model.ask("what trumps 150 on arra").answer == ["Esk"]
     assert model.ask("what trumps 2 thousand on Corv").funql == f"answer({form.format('Corv', 2000)})"
     assert model.ask("what trumps 150 on Dunn").status == "not_understood"
+
+
+def test_a_question_is_found_behind_a_request_and_with_a_typo(kb, load):
+    (kb / "islands.csv").write_text("name,area\nArra,10\nBrel,20\nCorv,30\nDellingay,40\n")
+    model = load()
+    scanner.Teacher(model).form("what zogs Arra", "area_1(islandid('Arra'))")
+    assert model.ask("Could you please tell me what zogged Brel?").answer == [20]
+    found = model.ask("what zogs Delingay")
+    assert found.answer == [40] and 'took "Delingay" for "Dellingay"' in found.message
+
+
+def test_questions_that_differ_in_a_sign_are_two_lessons(model, teacher):
+    teacher.form("zog 20+", "at_least(area_1(island(all)), 20)")
+    teacher.form("zog 20", "equal(area_1(island(all)), 20)")
+    assert [len(answer.answer) for answer in model.ask_many(["zog 20+", "zog 20"])] == [2, 1]
+
+
+def test_lessons_that_share_a_stem_both_hold_and_a_name_is_not_inflected(model, teacher):
+    for word, means in [("zog", "Arra"), ("zogging", "Brel"), ("yod", "Corv")]:
+        teacher.word(word, means)
+    found = model.ask_many(["area of zog", "area of zogging", "area of yodded"])
+    assert [answer.answer for answer in found] == [[10], [20], []]
+
+
+def test_a_description_may_use_a_taught_word(kb):
+    model = scanner.load(kb=kb)
+    teacher = scanner.Teacher(model)
+    teacher.word("wee", "less(population_1(X), 150)")
+    teacher.word("clachan", "wee towns on Arra")
+    teacher.forget("wee")
+    assert model.ask("clachans").answer == ["Dunn"]
+
+
+def test_the_check_finds_a_name_that_has_gone(kb, teacher, load):
+    teacher.word("Zed", "Gorm")
+    (kb / "towns.csv").write_text((kb / "towns.csv").read_text().replace("Gorm", "Holm"))
+    (check,) = scanner.Teacher(load()).check()
+    assert "gorm" in check.fault
 
 
 def test_a_number_that_the_form_has_twice_is_not_replaced(model, teacher):

@@ -28,6 +28,8 @@ class Word(Struct, frozen=True):
     referents: tuple[Referent, ...] = ()
     guessed: bool = False
     """Whether the mention is a misspelled name or only part of one."""
+    condition: Form | None = None
+    """The things that a taught word picks out. A parser that cannot use them refuses the word."""
 
 
 class Utterance(Struct, frozen=True):

@@ -5,6 +5,17 @@ from functools import lru_cache
 
 _IRREGULAR_PLURALS = {"person": "people", "child": "children", "man": "men", "woman": "women"}
 _IRREGULAR_VERBS = {"are": "is", "have": "has", "were": "was", "do": "does"}
+_FORMS = """
+    be am is are was were been being; have has had having; do does did done doing; go goes went gone going
+    bring brought; build built; buy bought; catch caught; choose chose chosen; come came; die dying
+    draw drew drawn; drive drove driven; eat ate eaten; fall fell fallen; fly flew flown; get got gotten
+    give gave given; grow grew grown; hold held; keep kept; know knew known; lead led; lend lent; lie lying
+    lose lost; make made; meet met; pay paid; run ran; say said; see saw seen; sell sold; send sent
+    sing sang sung; sit sat; speak spoke spoken; spend spent; stand stood; take took taken; teach taught
+    tell told; win won; write wrote written; half halves; knife knives; shelf shelves; wife wives; foot feet
+"""
+_BASES = {form: group.split()[0] for group in re.split("[;\n]", _FORMS) for form in group.split()[1:]}
+_BASES |= {many: one for one, many in _IRREGULAR_PLURALS.items()}
 _CAMEL_CASE = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
@@ -74,3 +85,11 @@ def stem(word: str) -> str:
         word = re.sub("(?<=[^siu])s$|(?<=...)(?:ing|ed)$", "", word)
         word = re.sub(r"(?<=..)(?:e|(?<=([^aeiouls]))\1)$", "", word)
     return word.replace("our", "or") if len(word) > 5 else word
+
+
+@lru_cache(maxsize=1 << 16)
+def root(word: str) -> str:
+    """Like `stem`, also for irregular and short words. Trained models have stems, so those cannot change."""
+    if re.fullmatch("[aeiou][^aeiou](es|ed|ing)|.[iu]e[sd]|.ees", word):
+        return word[:2] + "e"
+    return stem(_BASES.get(word, word))

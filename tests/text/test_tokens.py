@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scanner.text.english import comparative, participle, plural, stem, superlative, third_person
+from scanner.text.english import comparative, participle, plural, root, stem, superlative, third_person
 from scanner.text.tokens import name_key, tokenize
 
 
@@ -36,6 +36,11 @@ def test_tokens_lie_in_order_within_the_text(text):
 )
 def test_inflections_share_a_stem(words):
     assert len(set(map(stem, words.split()))) == 1
+
+
+@pytest.mark.parametrize("words", ["owe owes owed owing", "tie ties", "buy bought buying", "person people"])
+def test_short_and_irregular_words_share_a_root(words):
+    assert len(set(map(root, words.split()))) == 1
 
 
 def test_a_sign_that_ends_a_short_word_is_kept():

@@ -16,8 +16,9 @@ from scanner.funql.types import SCALAR, Type
 from scanner.grounding.utterance import Utterance
 from scanner.parsers.parser import Candidate
 from scanner.parsers.taught.meanings import Measure, Name, Restriction
+from scanner.parsers.taught.phrases import Use
 from scanner.parsers.taught.questions import nodes
-from scanner.parsers.taught.words import Edit, TaughtWords, Use
+from scanner.parsers.taught.words import Edit, TaughtWords
 
 _ANY_ITEM: dict[Form, Type] = {IT: Type(SCALAR)}
 
@@ -28,6 +29,10 @@ def defined(
     tree = list(nodes(candidate.form, language))
     changes: dict[int, list[Edit]] = {}
     for edit in edits:
+        if edit.condition:
+            if edit.condition not in subforms(candidate.form):
+                return None
+            continue
         if isinstance(edit.member, Call):
             sites = _bearers(tree, find_entities(edit.member, language), language)
             sites += [place for place, node in enumerate(tree) if node == Literal(edit.text)]
@@ -89,7 +94,7 @@ def membership(utterance: Utterance, uses: Sequence[Use], language: Language) ->
     if not isinstance(meaning, Restriction) or utterance.words[-1].start < uses[-1].start:
         return None
     words = [w for w in utterance.words if w.start < uses[-1].start and w.text not in ("a", "an", "the")]
-    if len(words) != 2 or words[0].text not in ("is", "are"):
+    if len(words) != 2 or words[0].text not in ("is", "are", "does", "do") or uses[-1].denied:
         return None
     for referent in words[1].referents:
         chosen = substitute(meaning.body, PARAMETER, referent.form)

@@ -9,7 +9,9 @@ does not concern stays as it was written.
 
 import json
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
+from datetime import date
 from pathlib import Path
 
 from msgspec import Struct
@@ -24,6 +26,11 @@ FIELDS = {"word": "means", "question": "funql"}
 """For each kind of lesson, the field that says what its text means."""
 
 
+def text_key(text: str) -> str:
+    """What all spellings of a word or question share. The marks that change a number stay."""
+    return name_key(re.sub(r"(?<=\d)\+", " or more ", re.sub(r"(?<!\S)-[$€£¥₹]", "-", text)))
+
+
 class Lesson(Struct, frozen=True):
     kind: str
     """ "word" or "question"."""
@@ -32,14 +39,19 @@ class Lesson(Struct, frozen=True):
     copied: bool = False
     """Whether training put it in a model folder, and so may replace it."""
     origin: str = ""
+    on: date | None = None
+    """The day that it was taught, if its dates are counted from today: "last month"."""
+    said: str = ""
+    """With `on`, the description that a word's form was made from."""
 
     @property
     def key(self) -> tuple[str, str]:
         """A later lesson replaces an earlier one that has the same key."""
-        return self.kind, name_key(self.text)
+        return self.kind, text_key(self.text)
 
     def to_dict(self) -> dict[str, str]:
-        return {self.kind: self.text, FIELDS[self.kind]: self.meaning}
+        fields = {self.kind: self.text, FIELDS[self.kind]: self.meaning, "said": self.said, "on": self.on}
+        return {name: str(value) for name, value in fields.items() if value}
 
 
 class Place(Struct, frozen=True):
@@ -98,11 +110,12 @@ def _lesson(kind: str, line: str, origin: str) -> Lesson:
     try:
         row = {name.strip().lower(): value for name, value in json.loads(line).items()}
         text, meaning = row[kind].strip(), row[FIELDS[kind]].strip()
-    except (ValueError, RecursionError, AttributeError, KeyError):
+        on, said = date.fromisoformat(row["on"]) if "on" in row else None, row.get("said", "").strip()
+    except (ValueError, TypeError, RecursionError, AttributeError, KeyError):
         text = meaning = ""
     if not (text and meaning):
         raise DataError(f'{origin}: expected {{"{kind}": "...", "{FIELDS[kind]}": "..."}} on one line')
-    return Lesson(kind, text, meaning, row.get("copied") is True, origin)
+    return Lesson(kind, text, meaning, row.get("copied") is True, origin, on, said)
 
 
 class Lessons:
@@ -113,14 +126,14 @@ class Lessons:
         self._files = [str(place.file(kind)) for place in self.places for kind in FIELDS]
 
     def version(self) -> tuple[tuple[int, ...], ...]:
-        """Changes whenever a file does, and is empty if there are none. It takes microseconds."""
+        """Changes with the files and with the day, and is empty if there are none. It takes microseconds."""
         found = []
         for file in self._files:
             try:
                 status = os.stat(file)
             except (FileNotFoundError, NotADirectoryError):
                 continue
-            found.append((status.st_ino, status.st_mtime_ns, status.st_size))
+            found.append((status.st_ino, status.st_mtime_ns, status.st_size, date.today().toordinal()))
         return tuple(found)
 
     def read(self) -> list[Lesson]:
@@ -141,7 +154,7 @@ class Lessons:
         return self.places[-1].file(lesson.kind)
 
     def forget(self, text: str) -> list[Lesson]:
-        key = name_key(text)
+        key = text_key(text)
         return [lesson for place in self.places for lesson in place.change(lambda old: old.key[1] == key)]
 
     def copy_to(self, folder: Path) -> None:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from datetime import date
 from itertools import starmap
 
 from msgspec.structs import replace
@@ -17,9 +18,11 @@ from scanner.parsers.parser import Candidate, Interpretation, Parser
 from scanner.parsers.taught.definitions import defined, membership, pinned
 from scanner.parsers.taught.lessons import Lesson
 from scanner.parsers.taught.meanings import read_meaning
+from scanner.parsers.taught.phrases import Use
 from scanner.parsers.taught.questions import TaughtQuestions
 from scanner.parsers.taught.spelling import Respelled
-from scanner.parsers.taught.words import Edit, TaughtWords, Use
+from scanner.parsers.taught.times import as_of
+from scanner.parsers.taught.words import Edit, TaughtWords
 
 
 def read_form(funql: str, kb: KnowledgeBase) -> Form:
@@ -30,21 +33,27 @@ def read_form(funql: str, kb: KnowledgeBase) -> Form:
     return form if isinstance(form, Call) and form.name == "answer" else call("answer", form)
 
 
+def meaning_today(lesson: Lesson) -> str:
+    if lesson.on is None:
+        return lesson.meaning
+    return str(as_of(parse(lesson.meaning), lesson.said or lesson.text, lesson.on, date.today()))
+
+
 class TaughtParser:
     """A lesson that no longer fits the knowledge base is left out, with a warning."""
 
     def __init__(self, parser: Parser, kb: KnowledgeBase, linker: Linker, lessons: Sequence[Lesson]) -> None:
         self.name, self._parser, self._language = parser.name, parser, kb.language
         self._words, self._questions = TaughtWords(kb, linker), TaughtQuestions(kb.language)
+        self._linker = linker
         self.faults: dict[Lesson, str] = {}
         for lesson in sorted(lessons, key=lambda lesson: lesson.kind != "word"):
             try:
                 if lesson.kind == "word":
-                    self._words.add(lesson.text, read_meaning(lesson.meaning, kb, linker))
+                    self._words.add(lesson.text, read_meaning(meaning_today(lesson), kb, linker))
                 else:
-                    utterance = linker.link(lesson.text, self.knows)
-                    named = self._words.with_names(utterance, self._words.uses(utterance))
-                    self._questions.add(named, read_form(lesson.meaning, kb))
+                    named = self._named(linker.link(lesson.text, self.knows))
+                    self._questions.add(named, read_form(meaning_today(lesson), kb))
             except ScannerError as problem:
                 self.faults[lesson] = str(problem)
                 logging.getLogger("scanner").warning(f"{lesson.origin}: this lesson is not used: {problem}")
@@ -72,8 +81,27 @@ class TaughtParser:
             readings = [self._defined(each.as_typed(next(parsed)), each.edits) for each in group]
             if direct := membership(utterance, found, self._language):
                 readings = [Interpretation(utterance, [direct])]
+            else:
+                pairs = zip(readings, group, strict=True)
+                whole = [
+                    r for r, each in pairs if r.candidates and any(edit.condition for edit in each.edits)
+                ]
+                readings = whole or readings
             results.append(self._recalled(utterance, _best(utterance, found, readings), limit))
         return results
+
+    def _named(self, utterance: Utterance) -> Utterance:
+        return self._words.with_names(utterance, self._words.uses(utterance))
+
+    def _guessed(self, utterance: Utterance, reading: Interpretation) -> Utterance:
+        """With its misspelled names, which the linker leaves to the grammar parser."""
+        is_plain = reading.candidates and not any(word.guessed for word in reading.utterance.words)
+        if is_plain or not self._questions.may_be_alike(utterance):
+            return utterance
+        words, questions = self._words, self._questions
+        return self._named(
+            self._linker.link(utterance.question, lambda w: words.knows(w) or questions.knows(w))
+        )
 
     def _defined(self, reading: Interpretation, edits: Sequence[Edit]) -> Interpretation:
         if not edits:
@@ -88,7 +116,9 @@ class TaughtParser:
         """A taught form comes first, and what the parser found follows it."""
         if form := self._questions.exact(utterance.question):
             utterance, note = Utterance(utterance.question, ()), "as taught"
-        elif alike := self._questions.alike(utterance):
+        elif alike := self._questions.alike(utterance) or self._questions.alike(
+            utterance := self._guessed(utterance, reading)
+        ):
             form, note = alike[0], f'as taught for "{alike[1]}"'
         else:
             return reading

@@ -1,4 +1,4 @@
-"""Finds taught words in a question, and puts words that the parser knows in their place."""
+"""Puts words that the parser knows in the place of taught ones."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice, product, takewhile
@@ -6,28 +6,23 @@ from itertools import islice, product, takewhile
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scanner.funql.tree import Form
+from scanner.funql.tree import ALL, PARAMETER, Form, call, substitute
 from scanner.grounding.linker import Linker
 from scanner.grounding.utterance import Utterance, Word
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.taught.meanings import Meaning, Measure, Name, Restriction, Wording
+from scanner.parsers.taught.phrases import Phrases, Use
 from scanner.text.english import comparative, participle, plural, stem, superlative, third_person
-from scanner.text.tokens import name_key, tokenize
+from scanner.text.tokens import name_key
 from scanner.text.wording import FUNCTION_WORDS, OPERATOR_WORDS
 
 MAX_VARIANTS = 12
 _STAND_INS = 4
 _MODIFIERS = 3
+_CONDITION = "qzqzq"
+"""A word that means nothing else to any parser."""
+_BEFORE_VERBS = frozenset(["that", "which", "who", "do", "does", "not"])
 _BEFORE_NOUNS = OPERATOR_WORDS | {"a", "an", "the", "each", "every", "any", "which", "what", "is", "are"}
-
-
-class Use(Struct, frozen=True):
-    """A taught word where it stands in a question."""
-
-    start: int
-    end: int
-    meaning: Meaning
-    inflected: bool
 
 
 class Edit(Struct, frozen=True):
@@ -42,46 +37,26 @@ class Edit(Struct, frozen=True):
     negated: bool = False
     member: Form | None = None
     """The constant that stands in for a fixed set."""
+    condition: Form | None = None
+    """The set that the parser is given to use as it is."""
 
 
 class TaughtWords:
     def __init__(self, kb: KnowledgeBase, linker: Linker) -> None:
         self._kb, self._linker = kb, linker
-        self._phrases: dict[tuple[str, ...], tuple[str, Meaning]] = {}
-        self._longest = 0
-        self._parts: set[str] = set()
+        entries = [*kb.schema.classes.items(), *kb.schema.properties.items()]
+        self._nouns = {noun for name, entry in entries for noun in entry.nouns(name)}
+        verbs = [verb for entry in kb.schema.properties.values() for verb in entry.verbs]
+        self._phrases = Phrases({name_key(phrase) for phrase in (*self._nouns, *verbs)})
+        self.knows, self.uses = self._phrases.knows, self._phrases.uses
 
     def add(self, phrase: str, meaning: Meaning) -> None:
+        """A word for anything but a class or property may have degrees."""
         key = name_key(phrase)
-        spellings = {key: meaning}
-        if isinstance(meaning, Wording) and key.isascii() and key.isalpha() and self._is_adjective(meaning):
-            spellings |= {
-                grade(key): Wording((grade(meaning.nouns[0]),)) for grade in (comparative, superlative)
-            }
-        for spelling, meant in spellings.items():
-            stems = tuple(map(stem, spelling.split()))
-            self._phrases[stems] = spelling, meant
-            self._longest = max(self._longest, len(stems))
-            self._parts.update(stems)
-
-    def knows(self, word: str) -> bool:
-        return stem(word) in self._parts
-
-    def uses(self, utterance: Utterance) -> list[Use]:
-        """The longest phrase wins, from left to right; a longer name that holds it wins over that."""
-        tokens = tokenize(utterance.question) if self._phrases and utterance.words else []
-        stems, uses, at = [stem(token.text) for token in tokens], [], 0
-        while at < len(tokens):
-            for end in range(min(at + self._longest, len(tokens)), at, -1):
-                if found := self._phrases.get(tuple(stems[at:end])):
-                    typed = " ".join(token.text for token in tokens[at:end])
-                    use = Use(tokens[at].start, tokens[end - 1].end, found[1], typed != found[0])
-                    if not any(_crosses(word, use) for word in utterance.words):
-                        uses.append(use)
-                        at = end - 1
-                        break
-            at += 1
-        return uses
+        if isinstance(meaning, Wording) and key.isascii() and key.isalpha():
+            for grade in (comparative, superlative) if meaning.nouns[0] not in self._nouns else ():
+                self._phrases.add(grade(key), Wording((grade(meaning.nouns[0]),)), derived=True)
+        self._phrases.add(key, meaning)
 
     def with_names(self, utterance: Utterance, uses: Sequence[Use]) -> Utterance:
         names = [use for use in uses if isinstance(use.meaning, Name)]
@@ -89,8 +64,12 @@ class TaughtWords:
 
     def variants(self, utterance: Utterance, uses: Sequence[Use]) -> list[tuple[Utterance, tuple[Edit, ...]]]:
         """Ways to put the question in known words. `utterance` has the taught names in it already."""
-        choices = [list(self._edits(utterance, use, uses)) for use in uses]
-        return [(_edited(utterance, edits), edits) for edits in islice(product(*choices), MAX_VARIANTS)]
+        ways = (self._as_condition, self._edits) if any(map(_is_restriction, uses)) else (self._edits,)
+        return [
+            (_edited(utterance, edits), edits)
+            for way in ways
+            for edits in islice(product(*(way(utterance, use, uses) for use in uses)), MAX_VARIANTS)
+        ]
 
     def is_noun_of(self, word: Word, classes: Sequence[str]) -> bool:
         schema, sorts = self._kb.schema, self._kb.language.sorts
@@ -104,6 +83,19 @@ class TaughtWords:
         return not word.referents and any(
             stem(word.text) == stem(name_key(noun).rpartition(" ")[2]) for noun in nouns
         )
+
+    def _as_condition(self, utterance: Utterance, use: Use, uses: Sequence[Use]) -> Iterator[Edit]:
+        """A restriction as the set that it picks out, which the grammar parser can put anywhere."""
+        if not isinstance(use.meaning, Restriction):
+            yield from self._edits(utterance, use, uses)
+            return
+        classes = use.meaning.classes
+        said = [name for name in classes if any(self.is_noun_of(word, [name]) for word in utterance.words)]
+        if use.meaning.whole or len(classes) == 1 or len(said) == 1:
+            everything = call((said or classes)[0], ALL)
+            things = use.meaning.whole or substitute(use.meaning.body, PARAMETER, everything)
+            word = Word(_CONDITION, use.start, use.end, condition=things)
+            yield Edit(use, f"not {_CONDITION}" if use.denied else _CONDITION, (word,), condition=things)
 
     def _edits(self, utterance: Utterance, use: Use, uses: Sequence[Use]) -> Iterator[Edit]:
         schema, meaning = self._kb.schema, use.meaning
@@ -119,7 +111,7 @@ class TaughtWords:
             ]
             for name in free[:_STAND_INS]:
                 yield replace(self._worded(use, nouns[name]), stand_in=name)
-        elif isinstance(meaning, Restriction):
+        elif isinstance(meaning, Restriction) and not use.denied:
             if edit := self._modifying(utterance, use, meaning.classes, uses):
                 yield edit
                 if edit.head and not edit.head.referents:
@@ -149,10 +141,17 @@ class TaughtWords:
         if head := next(iter(nouns or [word for word in run[-1:] if word.referents]), None):
             negated = said[-1] == "non"
             return None if said[-1] == "or" else Edit((negated and denial) or use, head=head, negated=negated)
-        # "Which books are not cheap?"
         nouns = [word for word in before if self._is_or_means_noun(word, classes, uses)]
-        if said[-2 if denial else -1] in ("is", "are") and len(nouns) == 1 and not after:
+        if len(nouns) != 1 or after:
+            return None
+        # "Which books are not cheap?"
+        if said[-2 if denial else -1] in ("is", "are"):
             return Edit(denial or use, head=nouns[0], negated=bool(denial))
+        # "Customers who do not owe money".
+        between = [word for word in before if word.start > nouns[0].start]
+        if _BEFORE_VERBS.issuperset(word.text for word in between):
+            start = between[0].start if between else use.start
+            return Edit(replace(use, start=start), head=nouns[0], negated=bool(denial))
         return None
 
     def _is_or_means_noun(self, word: Word, classes: Sequence[str], uses: Sequence[Use]) -> bool:
@@ -171,11 +170,9 @@ class TaughtWords:
         words = self._linker.link(text).words
         return Edit(use, text, tuple(replace(word, start=use.start, end=use.end) for word in words))
 
-    def _is_adjective(self, meaning: Wording) -> bool:
-        """Whether it has degrees. Anything but the name of a class or property may."""
-        schema = self._kb.schema
-        entries = [*schema.classes.items(), *schema.properties.items()]
-        return all(meaning.nouns[0] not in entry.nouns(name) for name, entry in entries)
+
+def _is_restriction(use: Use) -> bool:
+    return isinstance(use.meaning, Restriction)
 
 
 def _naming(use: Use, name: Name) -> Edit:
@@ -191,10 +188,6 @@ def _stands_as_name(utterance: Utterance, use: Use) -> bool:
 
 def _is_content(word: Word) -> bool:
     return bool(word.referents) or not (word.text in FUNCTION_WORDS or word.text in OPERATOR_WORDS)
-
-
-def _crosses(word: Word, use: Use) -> bool:
-    return word.start < use.end and use.start < word.end and (word.start < use.start or use.end < word.end)
 
 
 def _edited(utterance: Utterance, edits: Sequence[Edit]) -> Utterance:

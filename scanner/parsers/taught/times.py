@@ -1,0 +1,59 @@
+"""The dates in a taught form follow the period that was said: another month, or "last month" a month on."""
+
+from collections.abc import Mapping
+from datetime import date, timedelta
+
+from scanner.funql.tree import Call, Form, Literal, call, subforms
+from scanner.text.dates import Period, find_periods
+
+_LATER = timedelta(800)
+"""After so long, every period that is counted from today has moved."""
+
+
+def is_relative(text: str, today: date) -> bool:
+    return find_periods(text, today) != find_periods(text, today + _LATER)
+
+
+def as_of(form: Form, text: str, then: date, today: date) -> Form:
+    """The form that `text` has today, given the one that it had `then`."""
+    changes: dict[Form, Form | None] = {}
+    for old, new in zip(find_periods(text, then), find_periods(text, today), strict=False):
+        changes |= moved(form, old, new)
+    return replaced(form, {old: new for old, new in changes.items() if new})
+
+
+def moved(form: Form, old: Period, new: Period) -> dict[Form, Form | None]:
+    """For each constant of the form that is an end of the `old` period, that end of the `new`, if any."""
+    used, changes = set(subforms(form)), dict[Form, Form | None]()
+    for ends, others in zip(_ends(old), _ends(new), strict=True):
+        for end, other in zip(ends, others, strict=True):
+            if end in used:
+                # One constant for both ends of a day or a year cannot stand for a longer time.
+                changes[end] = other if changes.get(end, other) == other else None
+                break
+    return changes
+
+
+def sides(form: Form, period: Period) -> int:
+    """How many of the period's two ends the form has."""
+    return sum(not set(ends).isdisjoint(subforms(form)) for ends in _ends(period))
+
+
+def replaced(form: Form, changes: Mapping[Form, Form]) -> Form:
+    if form in changes or not isinstance(form, Call):
+        return changes.get(form, form)
+    return Call(form.name, tuple(replaced(argument, changes) for argument in form.args))
+
+
+def _ends(period: Period) -> tuple[list[Form | None], list[Form | None]]:
+    """The ways to write its start, and those to write its end."""
+    first, last = period.moments
+    after = period.last + timedelta(period.last < date.max)
+    starts: list[Form | None] = [_date(first)]
+    ends: list[Form | None] = [_date(last), _date(after), _date(period.last)]
+    years = [Literal(float(day.year)) if period.is_years else None for day in (period.first, period.last)]
+    return [*starts, years[0]], [*ends, years[1]]
+
+
+def _date(moment: date | str) -> Form:
+    return call("date", Literal(str(moment)))
