@@ -1,18 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# In this mode, a clone named `scanner` does not shadow the package from its parent folder.
+INSTALL := $(BIN)/pip install --quiet --config-settings editable_mode=compat --editable
 
 .PHONY: demo test lint install
 
 install: .venv/installed
 
 .venv/core: pyproject.toml
+	@echo 'Installing into .venv. PyTorch takes a minute or two.'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet -e '.[search,serve,mcp]'
+	$(INSTALL) '.[search,serve,mcp]'
 	touch $@
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --no-compile -e '.[all,dev]'
+	$(INSTALL) '.[all,dev]' --no-compile
 	touch $@ .venv/core
 
 demo: .venv/core

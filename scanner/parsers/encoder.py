@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from scanner.parsers.arrays import stacked
 from scanner.parsers.runtime import open_graph
 from scanner.text.pieces import Pieces
 
@@ -29,7 +30,4 @@ class WordEncoder:
         rows = []
         for ids, pooling in map(self.pieces, texts):
             rows.append(pooling @ self._graph({"pieces": np.array([ids], np.int64)})[0][0])
-        vectors = np.zeros((len(rows), max(map(len, rows)), rows[0].shape[1]), np.float32)
-        for padded, row in zip(vectors, rows, strict=True):
-            padded[: len(row)] = row
-        return vectors
+        return stacked(rows)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -12,13 +12,14 @@ from msgspec.structs import asdict, replace
 
 from scanner.errors import KBError, LimitError, ScannerError
 from scanner.export.english import to_english
-from scanner.funql.tree import Form, Literal, subforms, substitute
+from scanner.funql.tree import Form, Literal, subforms
 from scanner.grounding.ranked_linker import linker_of
 from scanner.grounding.utterance import Utterance, Word
 from scanner.kb.denotation import QueryResult
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers import folder
 from scanner.parsers.answer import Alternative, Answer, Parse
+from scanner.parsers.namesakes import settle
 from scanner.parsers.parser import Candidate, Interpretation, Parser
 from scanner.parsers.taught.lessons import Lessons
 from scanner.text.wording import FUNCTION_WORDS
@@ -147,7 +148,7 @@ class Model:
         try:
             if self.kb.schema.phrasebook:
                 raise KBError("this model has a schema and no facts to answer from: use `parse`")
-            result, form, rivals, renamed = self._execute(best, utterance)
+            form, result, rivals, renamed = settle(best.form, self._execute(best), utterance.words, self.kb)
         except ScannerError as problem:
             return Answer(
                 question=utterance.question, status="error", funql=str(best.form), message=str(problem)
@@ -178,31 +179,10 @@ class Model:
             graph=best.graph,
         )
 
-    def _execute(
-        self, candidate: Candidate, utterance: Utterance
-    ) -> tuple[QueryResult, Form, dict[Form, bool], dict[str, str]]:
-        """The result, the form that gave it, its rivals, and the constant that was replaced, if any.
-
-        A rival has another bearer of a name, and is marked true if that is of the same class.
-
-        A shared name means its most prominent bearer, unless only another one gives an answer.
-        """
-        form = candidate.form
-        done = candidate.result if isinstance(candidate, Executed) else None
-        result = done if done is not None and done.funql == str(form) else self.kb.query(form)
-        rivals: dict[Form, bool] = {}
-        for constant, namesakes, other_kinds in _shared_names(form, utterance.words):
-            readings = [substitute(form, constant, namesake) for namesake in namesakes]
-            if _is_vacuous(result) and self.kb.schema.namesakes == "prominent":
-                for namesake, reading in zip(namesakes, readings, strict=True):
-                    if not _is_vacuous(better := self.kb.query(reading)):
-                        rivals = {other: True for other in (form, *readings) if other is not reading}
-                        return better, reading, rivals, {str(constant): str(namesake)}
-            retyped = (substitute(form, constant, other) for other in other_kinds)
-            rivals |= dict.fromkeys(filter(self.kb.language.type_of, retyped), False) | dict.fromkeys(
-                readings, True
-            )
-        return result, form, rivals, {}
+    def _execute(self, candidate: Candidate) -> QueryResult:
+        if isinstance(candidate, Executed) and candidate.result.funql == str(candidate.form):
+            return candidate.result
+        return self.kb.query(candidate.form)
 
     def _label(self, word: Word, form: Form) -> str:
         """The name of what a mention stands for in the form."""
@@ -221,26 +201,8 @@ class Model:
         return to_english(form, self.kb.language)
 
 
-def _shared_names(form: Form, words: Sequence[Word]) -> Iterator[tuple[Form, Sequence[Form], list[Form]]]:
-    """Each constant whose name is shared, with its namesakes of the same class and of other classes."""
-    for word in words:
-        if len(word.referents) > 1 or (word.referents and word.referents[0].namesakes):
-            parts = set(subforms(form))
-            for referent in word.referents:
-                if referent.form in parts:
-                    yield (
-                        referent.form,
-                        referent.namesakes,
-                        [r.form for r in word.referents if r is not referent],
-                    )
-
-
 def _text(form: Form | None) -> str | None:
     return None if form is None else str(form)
-
-
-def _is_vacuous(result: QueryResult) -> bool:
-    return result.answer in ([], [0])
 
 
 def _refusal(interpretation: Interpretation) -> str | None:

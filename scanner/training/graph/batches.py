@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from scanner.neural.graph_parser import IGNORED
+from scanner.neural.graph.network import IGNORED
 from scanner.neural.pretrained import PretrainedEncoder
 from scanner.parsers.arrays import stacked
 from scanner.parsers.graph.inventory import Inventory, Reader

@@ -6,7 +6,7 @@ import msgspec
 import torch
 
 from scanner.neural.export import export
-from scanner.neural.graph_parser import GraphNetwork
+from scanner.neural.graph.network import GraphNetwork
 from scanner.parsers.graph.inventory import FILE, Inventory
 from scanner.transition.pgn import View
 

@@ -13,7 +13,8 @@ from scanner.data.examples import hold_out
 from scanner.data.graphs import graphs_of, read_graphs
 from scanner.errors import DataError, LimitError
 from scanner.graphs.graph import Graph, located
-from scanner.neural.graph_parser import GraphNetwork, Sizes
+from scanner.neural.graph.network import GraphNetwork
+from scanner.neural.graph.relations import Sizes
 from scanner.neural.pretrained import PretrainedEncoder
 from scanner.parsers.graph.inventory import Inventory
 from scanner.parsers.graph.model import GraphModel
