@@ -16,7 +16,7 @@ from experiments.timing import seconds
 
 COLUMNS = ("Job", "Size", "Python, s", "HTTP, s", "Command", "Ten times")
 _SAMPLES = Path(__file__).parents[2] / "data"
-_EPOCHS = 5
+_SETTINGS = {"epochs": 5, "synthesised": 100}
 
 
 class Job(NamedTuple):
@@ -88,7 +88,7 @@ def train_forms(parser: str, shop: Shop) -> Job:
     def build(server: Client) -> None:
         route = _uploaded(server, shop.csv)
         server.call("PUT", f"{route}/examples", examples.read_bytes())
-        server.call("POST", f"{route}/train", {"parser": parser, "synthesised": 0, "epochs": _EPOCHS})
+        server.call("POST", f"{route}/train", {"parser": parser, **_SETTINGS})
         while (state := server.call("GET", route)["state"]) != "ready":
             assert state != "failed", server.call("GET", route)
             time.sleep(0.05)
@@ -130,7 +130,7 @@ JOBS: dict[str, Callable[[Shop], Job]] = {
 
 
 def _training(shop: Shop, count: int, **options: str | Path) -> Job:
-    settings = ["[training]", f"epochs = {_EPOCHS}", "synthesised = 0"]
+    settings = ["[training]", *(f"{name} = {value}" for name, value in _SETTINGS.items())]
     options |= {"config": shop.write("config.toml", settings), "out": shop.folder / "trained"}
     words = ["train", *(f"--{name}={value}" for name, value in options.items())]
     return Job(f"{count:,} examples", words, partial(scanner.train, progress=False, **options))
