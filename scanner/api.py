@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from scanner.errors import DataError, ModelError
 from scanner.parsers import folder, word_lists
 from scanner.parsers.loading import MODELS, PARSERS, model_of, with_lexicons
 from scanner.parsers.model import Model
-from scanner.parsers.structure import StructureModel
 from scanner.parsers.taught.lessons import Lessons, Place
 from scanner.parsers.taught.places import named
 from scanner.parsers.zipped import folder_of, lesson_places
@@ -46,7 +44,7 @@ def load(model: Location | None = None, kb: KBSource = None, *, lessons: Locatio
 def _load(model: Location | None, kb: KBSource) -> Model:
     if model is None:
         return _world_model() if kb is None else _grammar_model(kb)
-    manifest, files, saved = folder.read(folder_of(Path(model)))
+    manifest, files, saved = folder.read(_model_folder(Path(model)))
     if saved is None:
         raise ModelError(f"the model in {model} routes queries: use `scanner search run` or `load_search`")
     if manifest.parser == word_lists.NAME:
@@ -60,6 +58,17 @@ def _load(model: Location | None, kb: KBSource) -> Model:
         if manifest.parser in PARSERS:
             files = with_lexicons(manifest.parser, files, lexicon_files(kb))
     return model_of(manifest.parser, saved, files, manifest.training)
+
+
+def _model_folder(path: Path) -> Path:
+    """New users give their data where a model goes."""
+    try:
+        folder.read_manifest(found := folder_of(path))
+    except (DataError, ModelError) as problem:
+        if not path.exists() or path.suffix.lower() == ".zip" or (path / folder.MANIFEST).exists():
+            raise
+        raise ModelError(f"{problem}; to ask about data, give it as --kb, or kb= in Python") from None
+    return found
 
 
 def _grammar_model(kb: KBSource) -> Model:
@@ -142,26 +151,9 @@ def evaluate(
 
     With `links`, a model that was trained with a data set's entity links gets those of the questions.
     """
-    from scanner.config import TrainingConfig
-    from scanner.data.datasets import read_data_set
-    from scanner.data.examples import examples_of, links_of
-    from scanner.evaluation.report import EVALUATORS, score
-    from scanner.grounding.ranked_linker import linker_of
+    from scanner.evaluation import scoring
 
-    if (data is None) == (examples is None):
-        raise DataError("give either a data set or examples to evaluate on")
-    if part not in ("dev", "test"):
-        raise DataError(f"there is no part {part!r}: choose dev or test")
-    model = model if isinstance(model, Model) else load(model)
-    if isinstance(model, StructureModel) and model.parser.name in EVALUATORS:
-        return resolve_name(EVALUATORS[model.parser.name])(model, data, examples, part)
-    if data is None:
-        return score(model, examples_of(examples or []))
-    questions = read_data_set(data).part(part, TrainingConfig().held_out)
-    model = Model(model.parser, model.kb, model.training)  # A lesson may be one of the test questions.
-    if links and (given := links_of(questions)):
-        model.linker = linker_of(model.kb, model.parser.files(), given)
-    return score(model, questions)
+    return scoring.evaluate(model if isinstance(model, Model) else load(model), data, examples, part, links)
 
 
 def _world_model() -> Model:

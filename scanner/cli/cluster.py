@@ -4,42 +4,48 @@ import logging
 import sys
 from collections.abc import Iterator
 from contextlib import redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from scanner.cli.cores import pieces, write
-from scanner.cli.printing import Job, Printed
+from scanner.cli.cores import pieces
+from scanner.cli.job import Job, Piece, Printed
 from scanner.errors import ScannerError
 from scanner.extras import require
+
+LINES = 128
+"""How many are given to a worker at a time."""
 
 
 class _Worker:
     """Ray makes one in each of its processes, and again in place of one that dies."""
 
-    def __init__(self, job: Job) -> None:
-        self._job, self._model = job, job.load()
+    def __init__(self, job: Job[Any]) -> None:
+        self._job, self._loaded = job, job.load()
 
     def __call__(self, batch: Any) -> Any:
         import pyarrow
 
-        out, err = self._job.printed(self._model, batch["line"].to_pylist())
+        out, err = self._job.printed(self._loaded, Piece(**batch.to_pylist()[0]))
         return pyarrow.table({"out": [out], "err": [err]})
 
 
-def run(job: Job, batches: Iterator[list[str]], address: str, workers: int | None) -> None:
+def run(job: Job[Any], batches: Iterator[list[str]], address: str, workers: int | None) -> None:
     """The input goes to the cluster's object store, which spills to disk, so only this machine needs it."""
     require("ray", "ray", "pyarrow")
     if address in ("", "local"):
         raise ScannerError("--ray takes a running cluster's address, or auto; one machine needs no Ray")
-    sources = [str(Path(source).resolve()) if Path(source).exists() else source for source in job.kb or ()]
-    job = job._replace(model=job.model and job.model.resolve(), kb=tuple(sources))
+    sources = [str(Path(source).resolve()) if Path(source).exists() else source for source in job.kb]
+    job = replace(job, models=tuple(model.resolve() for model in job.models), kb=tuple(sources))
     out = sys.stdout
     with redirect_stdout(sys.stderr):  # Ray prints its news, such as a worker's death, to standard output.
         for printed in _printed(job, batches, address, workers):
-            write(printed, out)
+            printed.write(out)
 
 
-def _printed(job: Job, batches: Iterator[list[str]], address: str, workers: int | None) -> Iterator[Printed]:
+def _printed(
+    job: Job[Any], batches: Iterator[list[str]], address: str, workers: int | None
+) -> Iterator[Printed]:
     import pyarrow
     import ray
 
@@ -51,7 +57,8 @@ def _printed(job: Job, batches: Iterator[list[str]], address: str, workers: int 
         logging.getLogger("ray.data").setLevel(logging.CRITICAL)
         context = ray.data.DataContext.get_current()
         context.execution_options.preserve_order, context.enable_progress_bars = True, False
-        blocks: Any = [ray.put(pyarrow.table({"line": lines})) for lines in pieces(batches)]
+        rows = (piece._asdict() for piece in pieces(batches, lambda: LINES))
+        blocks: Any = [ray.put(pyarrow.Table.from_pylist([row])) for row in rows]
         if not blocks:
             return
         most = min(workers or int(ray.cluster_resources().get("CPU", 1)), len(blocks))
@@ -63,7 +70,7 @@ def _printed(job: Job, batches: Iterator[list[str]], address: str, workers: int 
             compute=ray.data.ActorPoolStrategy(min_size=1, initial_size=most, max_size=most),
         )
         for row in printed.iter_rows():
-            yield row["out"], row["err"]
+            yield Printed(row["out"], row["err"])
     except ray.exceptions.RayError as problem:
         raise ScannerError(f"the job failed on the cluster: {_last_line(problem)}") from None
     finally:

@@ -1,16 +1,15 @@
-"""What the subcommands share: options, input lines, output and exit statuses."""
+"""What the subcommands share: options, output and exit statuses."""
 
 from __future__ import annotations
 
-import codecs
-import io
 import json
 import re
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
+from unicodedata import east_asian_width
 
 import click
 
@@ -28,9 +27,6 @@ kb_option = click.option(
     metavar="KB",
     help="A file, folder, domain file, SPARQL endpoint or data set. Repeat it to join files.",
 )
-input_option = click.option(
-    "--input", "source", metavar="FILE", help="Read one item a line; - is standard input."
-)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 
 model_option = click.option("--model", type=Path, metavar="DIR", help="A model folder or zip.")
@@ -40,9 +36,8 @@ examples_option = click.option(
 )
 
 
-_CHUNK = 1 << 16
-_LONGEST_LINE = 1 << 18
-"""Only so much of a line is kept. That is past every parser's limit, so it is refused for its length."""
+_WIDEST_PADDED = 80
+"""One long cell does not widen every row."""
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -77,18 +72,30 @@ def show_fields(fields: Mapping[str, Sequence[str]]) -> None:
             show(f"{'' if number else title + ':':11} {line}")
 
 
-def show_answer(result: QueryResult) -> None:
-    for line in answer_lines(result):
-        show(line)
+def show_scores(scores: Mapping[str, float]) -> None:
+    for name, value in scores.items():
+        show(f"{name.replace('_', ' '):20} {value:g}")
 
 
 def answer_lines(result: QueryResult) -> list[str]:
     """An item a line, or a table under its headings."""
     if not (result.columns and result.answer):
         return [cell_text(item) for item in result.answer]
-    rows = [result.columns, *([cell_text(cell) for cell in row] for row in result.answer)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    return aligned([[cell_text(cell) for cell in row] for row in (result.columns, *result.answer)])
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [min(max(map(_width, column)), _WIDEST_PADDED) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(_padded, row, widths)).rstrip() for row in rows]
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - _width(text))
+
+
+def _width(text: str) -> int:
+    """On a terminal, a Chinese character takes two columns."""
+    return len(text) if text.isascii() else sum(1 + (east_asian_width(letter) in "WF") for letter in text)
 
 
 def frame_text(frame: Mapping[str, Sequence[str]]) -> str:
@@ -96,39 +103,29 @@ def frame_text(frame: Mapping[str, Sequence[str]]) -> str:
 
 
 def cell_text(cell: object) -> str:
+    """On one line. A number has ten digits, or more if its hundredths need them."""
     if isinstance(cell, bool):
         return "yes" if cell else "no"
-    return "" if cell is None else f"{cell:.10g}" if isinstance(cell, float) else str(cell)
+    if isinstance(cell, float):
+        return f"{round(cell, 2):.15g}" if abs(cell) >= 1e8 else f"{cell:.10g}"
+    return "" if cell is None else str(cell).replace("\n", "\\n")
 
 
-def input_batches(source: str) -> Iterator[list[str]]:
-    """The lines of a file or of standard input, as many at a time as have arrived.
+def exit_for(status: str) -> SystemExit:
+    return SystemExit({"not_understood": EXIT_NOT_UNDERSTOOD, "error": EXIT_ERROR}.get(status, 0))
 
-    So a file is answered in batches, and a program that waits for each answer is not kept waiting.
-    Bytes that are not UTF-8 become U+FFFD.
-    """
-    decoder = io.IncrementalNewlineDecoder(
-        codecs.getincrementaldecoder("utf-8-sig")("replace"), translate=True
-    )
-    unfinished = ""
-    with open(
-        sys.stdin.fileno() if source == "-" else source, "rb", buffering=0, closefd=source != "-"
-    ) as file:
-        while chunk := file.read(_CHUNK):
-            *lines, unfinished = (unfinished + decoder.decode(chunk)).split("\n")
-            unfinished = unfinished[:_LONGEST_LINE]
-            if lines:
-                yield [line[:_LONGEST_LINE] for line in lines]
-    if last := unfinished + decoder.decode(b"", final=True):
-        yield [last.removesuffix("\n")]
+
+def say_notes(kb: KnowledgeBase) -> None:
+    for note in kb.notes:
+        say(f"note: {note}")
 
 
 def load_model(model: Path | None, kb: Sequence[str] | None) -> Model:
     from scanner import api
 
     loaded = api.load(model, kb_source(kb))
-    for note in loaded.kb.notes if kb else ():
-        say(f"note: {note}")
+    if kb:
+        say_notes(loaded.kb)
     return loaded
 
 
@@ -139,7 +136,5 @@ def kb_source(values: Sequence[str] | None) -> str | Sequence[str] | None:
 def open_kb_option(values: Sequence[str] | None) -> KnowledgeBase:
     from scanner.data.places import open_kb
 
-    kb = open_kb(kb_source(values))
-    for note in kb.notes:
-        say(f"note: {note}")
+    say_notes(kb := open_kb(kb_source(values)))
     return kb

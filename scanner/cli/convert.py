@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import click
 
@@ -33,11 +33,13 @@ if TYPE_CHECKING:
 )
 @click.option(
     "--direction",
+    type=click.Choice(["either", "forward", "backward"]),
     default="either",
-    metavar="either|forward|backward",
     help="PGN: which way edges are followed.",
 )
-@click.option("--order", default="given", metavar="given|text|label", help="PGN: the order of edges.")
+@click.option(
+    "--order", type=click.Choice(["given", "text", "label"]), default="given", help="PGN: the order of edges."
+)
 @click.option("--labels-in-ids/--no-labels-in-ids", default=True, help="PGN: write a node as ID/LABEL.")
 @click.option(
     "--disjoint/--no-disjoint", default=True, help="Keep the parts that are not connected to a top."
@@ -50,18 +52,16 @@ def convert(
     to: str | None,
     number: int | None,
     drop: tuple[str, ...],
-    direction: str,
-    order: str,
+    direction: Literal["either", "forward", "backward"],
+    order: Literal["given", "text", "label"],
     labels_in_ids: bool,
     disjoint: bool,
     force: bool,
 ) -> None:
-    """Convert graphs among MRP JSON, CoNLL-U, PENMAN and PGN, or draw one as SVG.
+    """Convert graphs from one format to another, or draw one.
 
     An INPUT of - is standard input. With no OUTPUT, they go to standard output.
     """
-    import msgspec
-
     from scanner.export.graph_drawing import draw_graph
     from scanner.graphs.formats import format_of
     from scanner.graphs.graph import located
@@ -72,12 +72,7 @@ def convert(
         to = format_of(output) or output.suffix.lower()[1:]
     if to not in (*WRITABLE, "svg"):
         raise DataError(f"give --to as one of {', '.join(WRITABLE)} or svg")
-    try:
-        layout = msgspec.convert({"direction": direction, "order": order}, Layout)
-    except msgspec.ValidationError:
-        raise DataError(
-            "--direction is either, forward or backward, and --order is given, text or label"
-        ) from None
+    layout = Layout(direction=direction, order=order)
     if output is not None:
         _check_output(output, source, force)
 

@@ -13,49 +13,42 @@ from contextlib import contextmanager
 from functools import cache
 from itertools import islice
 from queue import Queue
-from typing import TYPE_CHECKING, TextIO
+from typing import Any, TypeVar
 
-from scanner.cli.printing import Job, Printed
+from scanner.cli.job import Job, Piece, Printed
 from scanner.errors import ScannerError
 
-if TYPE_CHECKING:
-    from scanner.parsers.model import Model
-
-LINES = 128
-"""How many are given to a process at a time, at first."""
-_MOST_LINES, _PIECE_SECONDS = 1024, 0.3
-"""Large batches are faster, so a piece doubles while it takes less than this."""
+T = TypeVar("T")
+_FEWEST_LINES, _MOST_LINES, _PIECE_SECONDS = 4, 1024, 0.3
+"""Large pieces are faster, so a piece doubles while it takes less than this. That also bounds its output."""
 _ALONE_SECONDS = 1.5
 """A shorter job is not worth starting other processes for."""
 
 
-def pieces(batches: Iterator[list[str]], size: Callable[[], int] = lambda: LINES) -> Iterator[list[str]]:
+def pieces(batches: Iterator[list[str]], size: Callable[[], int]) -> Iterator[Piece]:
+    first = 1
     for batch in batches:
-        lines = iter(batch)
-        while piece := list(islice(lines, size())):
-            yield piece
+        remaining = iter(batch)
+        while lines := list(islice(remaining, size())):
+            yield Piece(lines, first)
+            first += len(lines)
 
 
-def write(printed: Printed, out: TextIO) -> None:
-    out.buffer.write(printed[0])
-    out.flush()
-    sys.stderr.write(printed[1])
-
-
-def run(job: Job, model: Model, batches: Iterator[list[str]], workers: int) -> None:
+def run(job: Job[T], loaded: T, batches: Iterator[list[str]], workers: int) -> None:
     """Work alone until the others are ready. Only a few pieces are in memory, however long the input is."""
-    size, busy = LINES, 0.0
+    size, busy = _FEWEST_LINES, 0.0
     remaining = pieces(batches, lambda: size)
 
     def alone(until: Callable[[], bool]) -> bool:
         """Whether it stopped before the end of the input."""
         nonlocal busy, size
-        for lines in remaining:
+        for piece in remaining:
             started = time.monotonic()
-            write(job.printed(model, lines), sys.stdout)
+            job.show_piece(loaded, piece)
+            sys.stdout.flush()
             took = time.monotonic() - started
-            busy += took if len(lines) >= LINES else 0
-            if len(lines) == size < _MOST_LINES and took < _PIECE_SECONDS:
+            busy += took if len(piece.lines) >= _FEWEST_LINES else 0  # Not where each answer is waited for.
+            if len(piece.lines) == size < _MOST_LINES and took < _PIECE_SECONDS:
                 size *= 2
             if until():
                 return True
@@ -93,14 +86,14 @@ def _is_ready(loading: Sequence[Future[None]]) -> bool:
     return any(future.done() for future in loading)
 
 
-def _share(job: Job, remaining: Iterator[list[str]], pool: Executor, ahead: int) -> None:
+def _share(job: Job[Any], remaining: Iterator[Piece], pool: Executor, ahead: int) -> None:
     """A thread reads, so that answers are printed while no more input has come."""
     pending: Queue[Future[Printed] | None] = Queue(ahead)
 
     def submit() -> None:
         try:
-            for lines in remaining:
-                pending.put(pool.submit(_printed, job, lines))
+            for piece in remaining:
+                pending.put(pool.submit(_printed, job, piece))
         except Exception as problem:
             failed: Future[Printed] = Future()
             failed.set_exception(problem)
@@ -109,7 +102,7 @@ def _share(job: Job, remaining: Iterator[list[str]], pool: Executor, ahead: int)
 
     threading.Thread(target=submit, daemon=True).start()
     while future := pending.get():
-        write(future.result(), sys.stdout)
+        future.result().write(sys.stdout)
 
 
 def _start() -> None:
@@ -125,12 +118,14 @@ def _start() -> None:
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 
-_model = cache(Job.load)
+@cache
+def _loaded(job: Job[Any]) -> Any:
+    return job.load()
 
 
-def _load(job: Job) -> None:
-    _model(job)
+def _load(job: Job[Any]) -> None:
+    _loaded(job)
 
 
-def _printed(job: Job, lines: list[str]) -> Printed:
-    return job.printed(_model(job), lines)
+def _printed(job: Job[Any], piece: Piece) -> Printed:
+    return job.printed(_loaded(job), piece)

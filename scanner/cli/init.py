@@ -31,7 +31,7 @@ def init(
     logs: Path | None,
     yes: bool,
 ) -> None:
-    """Look at your data, ask a few questions, and write a commented config."""
+    """Look at your data, and write a commented config for training."""
     from scanner.config import changed
     from scanner.config.text import config_text
     from scanner.data.defaults import settings

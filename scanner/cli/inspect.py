@@ -6,13 +6,14 @@ from typing import Any
 
 import click
 
-from scanner.cli.console import cell_text, kb_option, kb_source, say, show, show_json
+from scanner.cli.console import aligned, cell_text, kb_option, kb_source, say, show, show_json
 from scanner.errors import ScannerError
 
 _WIDEST_EXAMPLE, _MOST_LINKS = 24, 4
 
 
 @click.command()
+@click.argument("files", nargs=-1, metavar="[KB]...")
 @kb_option
 @click.option("--write", is_flag=True, help="Write the guesses as a domain file, where --kb finds it again.")
 @click.option("--out", type=Path, metavar="FILE", help="Write the domain file here; - is standard output.")
@@ -21,15 +22,21 @@ _WIDEST_EXAMPLE, _MOST_LINKS = 24, 4
 )
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def inspect(
-    kb: tuple[str, ...], write: bool, out: Path | None, to_sqlite: Path | None, as_json: bool
+    files: tuple[str, ...],
+    kb: tuple[str, ...],
+    write: bool,
+    out: Path | None,
+    to_sqlite: Path | None,
+    as_json: bool,
 ) -> None:
-    """Show the classes and properties of a knowledge base, and what was guessed to find them."""
+    """Show a knowledge base's schema, and what was guessed to find it."""
     from scanner.data.knowledge_bases import locate
     from scanner.kb import overview
     from scanner.kb.locations import domain_path
     from scanner.kb.sources import read_kb
     from scanner.schema.domain import Domain
 
+    kb += files
     if write and out is None:
         if not (kb and len(kb) == 1 and Path(kb[0]).exists()):
             raise ScannerError("--write needs one file or folder as --kb: name the domain file with --out")
@@ -117,5 +124,4 @@ def _table(name: str, table: dict[str, Any]) -> list[str]:
 
 def _aligned(titles: list[str], rows: list[list[str]]) -> str:
     columns = [column for column in zip(titles, *rows, strict=True) if any(column[1:])] or [(titles[0],)]
-    padded = [[cell.ljust(max(map(len, column))) for cell in column] for column in columns]
-    return "\n".join("  ".join(row).rstrip() for row in zip(*padded, strict=True))
+    return "\n".join(aligned(list(zip(*columns, strict=True))))

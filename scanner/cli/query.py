@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import json
-import sys
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import click
 
-from scanner.cli import console
-from scanner.cli.console import input_option, json_option, kb_option
+from scanner.cli import console, inputs
+from scanner.cli.console import json_option, kb_option
+from scanner.cli.job import Job, Piece, not_text
 from scanner.errors import ScannerError
 
 if TYPE_CHECKING:
@@ -17,14 +18,21 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("funql", required=False)
+@inputs.text_argument("funql")
 @kb_option
-@input_option
 @click.option("--to", metavar="FORMAT", help="Translate to sparql, sql, prolog, lambda, frame or english.")
 @click.option("--facts", is_flag=True, help="Print the facts that the programs of --to prolog run on.")
 @json_option
+@inputs.input_options
 def query(
-    funql: str | None, kb: tuple[str, ...], source: str | None, to: str | None, facts: bool, as_json: bool
+    funql: str | None,
+    kb: tuple[str, ...],
+    to: str | None,
+    facts: bool,
+    as_json: bool,
+    source: str | None,
+    workers: int | None,
+    ray: str | None,
 ) -> None:
     """Execute a FunQL form, or translate it."""
     from scanner.export.formats import check_format
@@ -33,42 +41,52 @@ def query(
         raise ScannerError("give one of a form, --input FILE and --facts")
     if facts and (as_json or to not in (None, "prolog")):
         raise ScannerError("--facts are printed only as Prolog")
+    inputs.check_input(funql, source, ray)
     if to is not None:
         check_format(to)
-    opened = console.open_kb_option(kb)
+    job = _Querying((), kb, as_json, to)
     if funql is not None:
-        _run(opened, funql, to, as_json)
+        job.show(inputs.load(job), funql)
     elif source is not None:
-        _run_batch(opened, source, to, as_json)
+        inputs.run_lines(job, source, workers, ray)
     else:
-        _show_facts(opened)
+        _show_facts(inputs.load(job))
 
 
-def _run_batch(kb: KnowledgeBase, source: str, to: str | None, as_json: bool) -> None:
-    """Without --json, a blank line ends what each form gave."""
-    number = 0
-    for forms in console.input_batches(source):
-        for form in forms:
-            number += 1
+@dataclass(frozen=True)
+class _Querying(Job["KnowledgeBase"]):
+    to: str | None
+
+    def load(self) -> KnowledgeBase:
+        from scanner.data.knowledge_bases import open_kb
+
+        return open_kb(console.kb_source(self.kb))
+
+    def knowledge_bases(self, loaded: KnowledgeBase) -> list[KnowledgeBase]:
+        return [loaded]
+
+    def show_piece(self, loaded: KnowledgeBase, piece: Piece) -> None:
+        """Without --json, a blank line ends what each form gave."""
+        for number, form in enumerate(piece.lines, piece.first):
             try:
-                _run(kb, form, to, as_json, f"line {number}: ")
+                self.show(loaded, form, f"line {number}: ")
             except ScannerError as problem:
                 console.say(f"error: line {number}: {problem}")
-            if not as_json:
+            if not self.as_json:
                 console.show()
-        sys.stdout.flush()
 
-
-def _run(kb: KnowledgeBase, form: str, to: str | None, as_json: bool, where: str = "") -> None:
-    try:
-        if to is None:
-            _execute(kb, form, as_json, where)
-        else:
-            _translate(kb, form, to, as_json)
-    except ScannerError as problem:
-        if as_json:
-            console.show_json({"funql": form, "status": "error", "answer": [], "message": str(problem)})
-        raise
+    def show(self, kb: KnowledgeBase, form: str, where: str = "") -> None:
+        try:
+            if where and (fault := not_text(form)):
+                raise ScannerError(fault)
+            if self.to is None:
+                _execute(kb, form, self.as_json, where)
+            else:
+                _translate(kb, form, self.to, self.as_json)
+        except ScannerError as problem:
+            if self.as_json:
+                console.show_json({"funql": form, "status": "error", "answer": [], "message": str(problem)})
+            raise
 
 
 def _execute(kb: KnowledgeBase, form: str, as_json: bool, where: str) -> None:
@@ -76,7 +94,8 @@ def _execute(kb: KnowledgeBase, form: str, as_json: bool, where: str) -> None:
     if as_json:
         console.show_json(result.to_dict())
         return
-    console.show_answer(result)
+    if result.answer:
+        console.show("\n".join(console.answer_lines(result)))
     if result.message or not result.answer:
         console.say(where + (result.message or "nothing matches"))
 

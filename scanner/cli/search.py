@@ -1,18 +1,25 @@
 """`scanner search`."""
 
-import sys
+from __future__ import annotations
+
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from scanner.cli import console
-from scanner.cli.ask import batches_of, exit_for
-from scanner.cli.console import data_option, input_option, json_option, say, show
-from scanner.cli.printing import not_text, show_full
+from scanner.cli import console, inputs
+from scanner.cli.ask import show_answer
+from scanner.cli.console import data_option, json_option, say, show
+from scanner.cli.job import Job, Piece, not_text
 from scanner.cli.train import out_option
 from scanner.errors import DataError
 
-app = click.Group("search", help="Route queries among models, detect intents, and parse with word lists.")
+if TYPE_CHECKING:
+    from scanner.kb.knowledge_base import KnowledgeBase
+    from scanner.search.pipeline import Routed, Search
+
+app = click.Group("search", help="Route queries, detect intents, and parse with word lists.")
 
 models_option = click.option(
     "--model", type=Path, multiple=True, metavar="DIR", help="Repeat it for each domain."
@@ -26,41 +33,69 @@ labelled_option = click.option(
 
 
 @app.command()
-@click.argument("query", required=False)
+@inputs.text_argument("query")
 @models_option
-@input_option
 @json_option
-def run(query: str | None, model: tuple[Path, ...], source: str | None, as_json: bool) -> None:
-    """Give a query's domain, that domain's answer or parse, and its intent."""
-    from scanner.parsers.answer import Answer
-    from scanner.search.api import load_search
-    from scanner.search.pipeline import Routed
+@inputs.input_options
+def run(
+    query: str | None,
+    model: tuple[Path, ...],
+    as_json: bool,
+    source: str | None,
+    workers: int | None,
+    ray: str | None,
+) -> None:
+    """Give a query's domain, its intent, and its answer or parse."""
+    inputs.check_input(query, source, ray)
+    job = _Routing(model, (), as_json)
+    if query is None:
+        inputs.run_lines(job, source, workers, ray)
+    else:
+        raise console.exit_for(job.show(job.load(), [query])[0].status)
 
-    batches = batches_of(query, source)
-    search = load_search(*model)
-    for batch in batches:
-        for routed in search.ask_many(batch):
-            if problem := not_text(routed.question):
-                routed = Routed(question=routed.question, status="error", message=problem)
-            if as_json:
+
+class _Routing(Job["Search"]):
+    def load(self) -> Search:
+        from scanner.search.api import load_search
+
+        return load_search(*self.models)
+
+    def knowledge_bases(self, loaded: Search) -> list[KnowledgeBase]:
+        return [model.kb for model in loaded.models.values()]
+
+    def show_piece(self, loaded: Search, piece: Piece) -> None:
+        self.show(loaded, piece.lines)
+
+    def show(self, search: Search, queries: Sequence[str]) -> list[Routed]:
+        from scanner.search.pipeline import Routed
+
+        results = [
+            Routed(question=query, status="error", message=fault) if (fault := not_text(query)) else routed
+            for query, routed in zip(queries, search.ask_many(queries), strict=True)
+        ]
+        for routed in results:
+            if self.as_json:
                 console.show_json(routed.to_dict())
-                continue
-            result = routed.result
-            fields = {
-                "Query": routed.question,
-                "Domain": routed.domain and f"{routed.domain}  (confidence {routed.domain_confidence:.0%})",
-                "Intent": routed.intent and f"{routed.intent}  (confidence {routed.intent_confidence:.0%})",
-            }
-            console.show_fields({title: [text or ""] for title, text in fields.items()})
-            if isinstance(result, Answer):
-                show_full(result, echo=False)
             else:
-                terms = console.frame_text(result.frame) if result else ""
-                console.show_fields({"Terms": [terms], "Note": [routed.message or ""]})
-                show()
-        sys.stdout.flush()
-    if query is not None:
-        raise exit_for(routed.status)
+                _show_routed(routed)
+        return results
+
+
+def _show_routed(routed: Routed) -> None:
+    from scanner.parsers.answer import Answer
+
+    fields = {
+        "Query": routed.question,
+        "Domain": routed.domain and f"{routed.domain}  (confidence {routed.domain_confidence:.0%})",
+        "Intent": routed.intent and f"{routed.intent}  (confidence {routed.intent_confidence:.0%})",
+    }
+    console.show_fields({title: [text or ""] for title, text in fields.items()})
+    if isinstance(routed.result, Answer):
+        show_answer(routed.result, echo=False)
+    else:
+        terms = console.frame_text(routed.result.frame) if routed.result else ""
+        console.show_fields({"Terms": [terms], "Note": [routed.message or ""]})
+        show()
 
 
 @app.command()
@@ -86,7 +121,7 @@ def train(
 @data_option
 @json_option
 def evaluate(model: tuple[Path, ...], examples: Path | None, data: str | None, as_json: bool) -> None:
-    """Score domains and intents on your queries, or on a data set's test part."""
+    """Score domains and intents on your queries or a data set."""
     from scanner.data.queries import read_queries, read_query_set
     from scanner.search.api import load_search
 
@@ -97,7 +132,7 @@ def evaluate(model: tuple[Path, ...], examples: Path | None, data: str | None, a
     if as_json:
         console.show_json(scores)
     else:
-        show("\n".join(f"{name.replace('_', ' '):20} {value:g}" for name, value in scores.items()))
+        console.show_scores(scores)
 
 
 @app.command()
@@ -107,7 +142,5 @@ def lists(files: tuple[Path, ...], out: Path) -> None:
     """Build a parser from typed word lists alone. `scanner parse --model DIR` then finds their terms."""
     from scanner.search.api import from_word_lists
 
-    model = from_word_lists(files, out)
-    for note in model.kb.notes:
-        say(f"note: {note}")
+    console.say_notes(from_word_lists(files, out).kb)
     say(f"the parser, with a copy of the lists, is in {out}")

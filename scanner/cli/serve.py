@@ -65,7 +65,7 @@ def serve(
 @kb_option
 @time_limit_option
 def mcp(model: tuple[str, ...], kb: tuple[str, ...], time_limit: float) -> None:
-    """Be an MCP server on standard input and output, with read-only ask and schema tools."""
+    """Be an MCP server on standard input and output. Its tools, ask and schema, only read."""
     require("mcp", "mcp")
     import asyncio
 

@@ -13,6 +13,7 @@ import msgspec
 
 from scanner.cli import console
 from scanner.cli.console import json_option, kb_option, model_option, say, show
+from scanner.cli.inputs import text_argument
 from scanner.errors import DataError
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ _USAGE = "give a question, or --word with --means, or --list, --forget or --chec
 
 
 @click.command()
-@click.argument("question", required=False)
+@text_argument("question")
 @click.option("--funql", metavar="FORM", help="The question's right form.")
 @click.option(
     "--answer", multiple=True, metavar="ITEM", help="Its right answer: repeat it, or give a JSON list."

@@ -10,12 +10,11 @@ import psutil
 import pytest
 
 from scanner.cli import cores
+from scanner.cli.job import Printed
 
 KINDS = ["area of Corv", "towns on Brel", "", "what is a zebra", "population of Fenn", "caf\udce9"]
 # Each line is distinct, so that one out of place shows.
-LINES = [
-    KINDS[number % len(KINDS)] + " " * (number // len(KINDS) % 500) for number in range(24 * cores.LINES)
-]
+LINES = [KINDS[number % len(KINDS)] + " " * (number // len(KINDS) % 500) for number in range(3072)]
 
 
 @pytest.fixture
@@ -28,7 +27,7 @@ def ask(tiny, tmp_path):
 @pytest.fixture
 def shared_at_once(monkeypatch):
     monkeypatch.setattr(cores, "_ALONE_SECONDS", 0)
-    monkeypatch.setattr(cores, "_MOST_LINES", cores.LINES)
+    monkeypatch.setattr(cores, "_MOST_LINES", 128)
     monkeypatch.setattr(cores, "_is_ready", lambda loading: True)
 
 
@@ -40,6 +39,15 @@ def test_several_processes_print_what_one_does(ask, cli, shared_at_once, options
     assert cli(*ask, *options, "--workers", 2)[:2] == (0, alone)
 
 
+def test_forms_are_shared_too_and_keep_their_line_numbers(cli, tiny, tmp_path, shared_at_once):
+    forms = ["area_1(islandid('Corv'))", "count(", "town(all)"] * 20
+    (tmp_path / "forms").write_text("\n".join(forms))
+    query = ["query", "--kb", tiny / "kb", "--input", tmp_path / "forms", "--workers"]
+    status, out, err = cli(*query, 2)
+    assert (status, out, err) == cli(*query, 1)
+    assert (out.count("30\n"), err.count("\n"), "error: line 59: " in err) == (20, 20, True)
+
+
 def test_a_worker_that_dies_is_an_error(ask, cli, shared_at_once, monkeypatch):
     def write(printed, out):
         for child in set(psutil.Process().children()) - before:
@@ -47,7 +55,7 @@ def test_a_worker_that_dies_is_an_error(ask, cli, shared_at_once, monkeypatch):
                 child.kill()
 
     before = set(psutil.Process().children())
-    monkeypatch.setattr(cores, "write", write)
+    monkeypatch.setattr(Printed, "write", write)
     status, _, err = cli(*ask, "--workers", 2)
     assert (status, "a worker died" in err) == (2, True)
 
