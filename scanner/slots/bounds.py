@@ -25,14 +25,15 @@ AFTER |= {
 }
 _PATTERNS = {f"{phrase} #": name for phrase, name in BEFORE.items()}
 _PATTERNS |= {f"# {phrase}": name for phrase, name in AFTER.items()}
-_RANGE = re.compile("between # and #|(from )?# (to )?#")
+_RANGE = re.compile("between # and #|(from )?# to #")
+_DASH = re.compile(r"(?<=\d)(?:[-–]| [-–] )(?=[$€£]?\d)")
 _OWN_WORDS = {word for pattern in _PATTERNS for word in pattern.split()} | {"between", "from"}
 _PLUS = re.compile(r"(?<=\d) ?\+(?!\d)")
 
 
 def read_bounds(text: str, bare: Comparison, is_filler: Callable[[str], bool]) -> Bounds | None:
     """None unless every word is accounted for, since an unknown one may be a unit."""
-    text = _PLUS.sub(" or more ", text)
+    text = _DASH.sub(" to ", _PLUS.sub(" or more ", text))
     tokens = tokenize(text)
     numbers, words = find_numbers(text, tokens), [token.text for token in tokens]
     for number in reversed(numbers):

@@ -19,8 +19,11 @@ NEGATORS = frozenset(
 DEGREES = frozenset(["very", "really", "too", "so", "that", "quite"])
 NEVER_FILLER = NEGATORS | {
     *"or outside away than instead cannot cant wont hate dislike lack lacking unless".split(),
-    *"over under above below more less least most".split(),
+    *"none nobody nowhere far minus skip tired sick bored allergic closed".split(),
+    *"over under above below more less least most before after until".split(),
+    *"sans pas ou sin ni sem nao senza ohne nicht kein keine oder zonder geen 不 没 无 别 非 除 或".split(),
 }
+"""They change what a slot asks for, however often the examples leave them outside the slots."""
 _BRIDGES = DEGREES | {*"a an any the anything want like need be have has in at on for from with".split()}
 """What may stand between a negator and its slot."""
 _LONGEST_PHRASE = 3

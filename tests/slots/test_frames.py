@@ -14,7 +14,7 @@ RULES = read_rules(Path(__file__).parents[2] / "data" / "slots" / "rules.toml")
 def frame(marked, knows=None):
     parse = tagged(marked)
     segments = [Filled(segment.types[0], segment.start, segment.end) for segment in parse.segments]
-    return Normaliser(RULES, ["restaurant"], knows).frame(parse.text, segments)
+    return Normaliser(RULES, ["restaurant", "far", "sans", "不要"], knows).frame(parse.text, segments)
 
 
 def logic(marked):
@@ -57,6 +57,14 @@ def test_the_posters_request():
         ("no more than «Rating 3 stars»", "no more than 3"),
         ("not over «Rating 3 stars»", "-over 3"),
         ("«Rating 3» or more stars", "3 or more"),
+        ("from «Rating 3» to «Rating 4 stars»", "from 3 to 4"),
+        ("«Cuisine thai» between «Rating 3» and «Rating 4»", "thai & between 3 and 4"),
+        ("«Rating 3»-«Rating 4»", "3-4"),
+        ("at -«Cold 5» for .«Share 5», so.«Size 2»", "-5 & .5 & 2"),
+        ("«Cuisine thai» -«Amenity wifi» - «City doha»-«Price cheap»", "thai & -wifi & doha & low"),
+        ("«Cuisine thai or greek»", "thai|greek"),
+        ("«Amenity no wifi or parking»", "-wifi & -parking"),
+        ("«Restaurant_Name Now or Never»", "Now or Never"),
     ],
 )
 def test_slots_are_normalised_negated_and_joined(marked, expected):
@@ -75,6 +83,9 @@ def test_slots_are_normalised_negated_and_joined(marked, expected):
         ("«Price cheap» food or «Dish pizza»", "or"),
         ("«Cuisine thai» with a Metro", "Metro"),
         ("outside «City doha»", "outside"),
+        ("far from «City doha»", "far"),
+        ("sans «Amenity wifi»", "sans"),
+        ("不要«Cuisine 川菜»", "不"),
     ],
 )
 def test_a_word_that_may_change_the_meaning_is_reported(marked, word):
@@ -96,6 +107,8 @@ def test_a_negator_that_is_part_of_a_known_value_stays():
         ("no more than 20", (("at_most", 20),)),
         ("10-20", (("at_least", 10), ("at_most", 20))),
         ("between 2 and 3 stars", (("at_least", 2), ("at_most", 3))),
+        ("$10 - $20", (("at_least", 10), ("at_most", 20))),
+        ("4/5 stars", None),
         ("5 miles", None),
         ("high", None),
     ],

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,12 +16,14 @@ from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.answer import Answer, Parse
 from scanner.parsers.slots.conditions import Conditions, KBConditions, UnfilteredError
 from scanner.parsers.taught.lessons import Place
+from scanner.parsers.taught.places import named
 from scanner.slots.frames import Filled, Frame, Normaliser
 from scanner.slots.queries import Condition, to_funql, to_mongodb
 from scanner.slots.rules import RULES_FILE, Rules, read_rules
 
 FRAMES_FILE = "frames.json"
 MAX_SLOTS = 30
+_BUNDLED = list((Path(__file__).parents[2] / "data").glob(f"*.{RULES_FILE}"))
 
 
 class Saved(Struct, frozen=True):
@@ -40,10 +43,15 @@ class Understood(NamedTuple):
     """If there are any, `notes` says why, and there is no query."""
 
 
-def rules_beside(places: Iterable[Place]) -> Path | None:
-    """Rules lie where lessons do, as `rules.toml` or `sales.rules.toml`. The last place holds."""
-    paths = [place.folder / f"{place.prefix}{RULES_FILE}" for place in places]
-    return next((path for path in reversed(paths) if path.is_file()), None)
+def rules_file(places: Sequence[Place], own: Rules) -> Path | None:
+    """Rules lie where lessons do, as `rules.toml` or `sales.rules.toml`. The last place holds.
+
+    A model with none of its `own` takes those that come with a data set's KB.
+    """
+    paths = [place.folder / f"{place.prefix}{RULES_FILE}" for place in reversed(places)]
+    if own == Rules():
+        paths += [path for path in _BUNDLED if named(path.name.partition(".")[0])[0] in places]
+    return next((path for path in paths if path.is_file()), None)
 
 
 class Answerers:
@@ -54,7 +62,7 @@ class Answerers:
         self._latest: tuple[object, Answerer] | None = None
 
     def current(self, places: Sequence[Place]) -> Answerer:
-        path = rules_beside(places)
+        path = rules_file(places, self._saved.rules)
         version = path and (path, path.stat().st_mtime_ns, path.stat().st_size)
         if not self._latest or self._latest[0] != version:
             saved = replace(self._saved, rules=read_rules(path)) if path else self._saved
@@ -64,11 +72,10 @@ class Answerers:
 
 class Answerer:
     def __init__(self, kb: KnowledgeBase | None, saved: Saved) -> None:
-        self.kb, filler = kb, saved.filler
+        self.kb, self.saved = kb, saved
         self.conditions = KBConditions(saved.rules, kb, saved.labels) if kb else Conditions(saved.rules)
-        self.subject = self.conditions.fields.subject if isinstance(self.conditions, KBConditions) else ""
-        self._nouns = kb.schema.classes[self.subject].nouns(self.subject) if kb else ()
-        self.normaliser = Normaliser(saved.rules, [*filler, *self._nouns], self.conditions.knows)
+        filler = [*saved.filler, *self.conditions.nouns]
+        self.normaliser = Normaliser(saved.rules, filler, self.conditions.knows)
 
     def parse(self, tagged: Parse) -> Parse:
         """With its frame; and with its queries, or else a message that says why there are none."""
@@ -107,7 +114,7 @@ class Answerer:
             return parse
         if not groups:
             return replace(parse, message="found no condition to search by")
-        funql = str(to_funql(self.subject, groups, frame.counted)) if self.kb else None
+        funql = str(to_funql(self.conditions.subject, groups, frame.counted)) if self.kb else None
         return replace(parse, mongodb=to_mongodb(groups), funql=funql)
 
     def _understand(self, tagged: Parse) -> Understood:
@@ -128,8 +135,13 @@ class Answerer:
                     continue
                 groups[-1].append(condition)
                 guesses += [guess] if guess else []
-        if frame.unplaced:
-            problems.append("could not place " + ", ".join(f'"{word}"' for word in frame.unplaced))
+        loose = frame.unplaced
+        if not (problems or loose):
+            loose = self.conditions.asked_for(frame.filler, chain(*frame.groups))
+        if loose:
+            problems.append("could not place " + ", ".join(f'"{word}"' for word in loose))
         if problems:
-            return Understood(frame, [], problems, unplaced + frame.unplaced)
-        return Understood(frame, self.conditions.merged(groups), guesses, [])
+            return Understood(frame, [], problems, unplaced + loose)
+        if (merged := self.conditions.merged(groups)) is None:
+            return Understood(frame, [], ["this is several requests in one: ask them apart"], [tagged.text])
+        return Understood(frame, merged, guesses, [])

@@ -1,6 +1,8 @@
 """From the slots of a frame to conditions on fields, with a KB or without one."""
 
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from itertools import groupby
 
 from scanner.errors import DataError, ScannerError
 from scanner.kb.knowledge_base import KnowledgeBase
@@ -10,11 +12,13 @@ from scanner.slots.frames import Slot, stems
 from scanner.slots.queries import Condition, Field, Test
 from scanner.slots.rules import NAME, Rules, each, label_key
 from scanner.text.english import stem
+from scanner.text.tokens import fold
 from scanner.text.wording import FUNCTION_WORDS
 
 MAX_VALUES = 500
 """How many of a KB's values one slot may stand for."""
 _SHOWN = 3
+_AMOUNTS = ("much", "number")
 
 
 class UnfilteredError(ScannerError):
@@ -24,6 +28,10 @@ class UnfilteredError(ScannerError):
 class Conditions:
     """Without a KB, a slot is a number if its rule says so, and otherwise words to look for."""
 
+    subject = ""
+    nouns: Sequence[str] = ()
+    """The class that requests ask for, and the words for it."""
+
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.of = lru_cache(maxsize=1 << 14)(self._of)
@@ -31,8 +39,11 @@ class Conditions:
     def knows(self, label: str, words: str) -> bool:
         return False
 
-    def merged(self, groups: list[list[Condition]]) -> list[list[Condition]]:
+    def merged(self, groups: list[list[Condition]]) -> list[list[Condition]] | None:
         return groups
+
+    def asked_for(self, words: Sequence[str], slots: Iterable[Slot]) -> list[str]:
+        return []
 
     def _of(self, slot: Slot) -> tuple[Condition, str]:
         """The condition, and a note if it rests on a guess."""
@@ -60,19 +71,37 @@ class KBConditions(Conditions):
         self.fields = (
             Fields(kb, rules.subject) if rules.subject in kb.schema.classes else _likeliest(rules, kb, labels)
         )
+        self.subject, self.nouns = self.fields.subject, self.fields.subject_nouns
+        idle = stems([*each(rules.filler), *FUNCTION_WORDS, *self.nouns])
         self._fields_of = cache(self._find_fields)
+        self._steps_of: dict[str, set[tuple[str, ...]]] = {noun: set() for noun in stems(_AMOUNTS) - idle}
+        """For each word that may ask for something, the first steps of the fields that it names."""
+        for field in self.fields.all:
+            for noun in set(map(stem, self.fields.nouns(field))) - idle:
+                self._steps_of.setdefault(noun, set()).add(field.steps[:1])
 
     def knows(self, label: str, words: str) -> bool:
         return any(self.fields.named(field, words) for field in self._fields_of(label)[0])
 
-    def merged(self, groups: list[list[Condition]]) -> list[list[Condition]]:
-        """ "Thai and Greek restaurants" are those of either kind, if nothing can be of two."""
-        merged: dict[object, list[Condition]] = {}
+    def merged(self, groups: list[list[Condition]]) -> list[list[Condition]] | None:
+        """ "Thai and Greek restaurants" are those of either kind, if nothing can be of two.
+
+        None for "Thai in Doha and Greek in Muscat", where that would lose which goes with which.
+        """
+        merged: dict[Field | int, list[Condition]] = {}
+        order = []
         for number, group in enumerate(groups):
             field, *others = {test.field for condition in group for test in condition.tests}
-            plain = not others and len(groups) > 1 and not any(condition.negated for condition in group)
-            merged.setdefault(field if plain and self._recurs(field, groups) else number, []).extend(group)
-        return list(merged.values())
+            plain = not others and not any(condition.negated for condition in group)
+            order += [field] if (joins := plain and self._recurs(field, groups)) else []
+            merged.setdefault(field if joins else number, []).extend(group)
+        return None if len(list(groupby(order))) > len(set(order)) else list(merged.values())
+
+    def asked_for(self, words: Sequence[str], slots: Iterable[Slot]) -> list[str]:
+        """The words that name a property on which no slot filters, as in "the cuisine of Forno Rosso"."""
+        used = {test.field.steps[:1] for slot in slots for test in self.of(slot)[0].tests}
+        named = ((word, self._steps_of.get(stem(fold(word)))) for word in words)
+        return [word for word, steps in named if steps is not None and not steps & used]
 
     def _recurs(self, field: Field, groups: list[list[Condition]]) -> bool:
         return sum(group[0].tests[0].field == field for group in groups) > 1 and self.fields.is_single(field)

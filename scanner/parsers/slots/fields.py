@@ -66,6 +66,7 @@ class Fields:
 
     def __init__(self, kb: KnowledgeBase, subject: str) -> None:
         self.kb, self.subject = kb, subject
+        self.subject_nouns = kb.schema.classes[subject].nouns(subject)
         self.values, self.is_single = cache(self._values), cache(self._is_single)
         steps = [f"{name}_1" for name in kb.schema.properties]
         direct = list(self._fields([step] for step in steps))
@@ -82,8 +83,11 @@ class Fields:
     def called(self, label: str) -> list[Field]:
         """The nearest field that has a slot's label for its name."""
         key = phrase_key(label_key(label))
-        nouns = self.kb.schema.classes[self.subject].nouns(self.subject)
-        if key in {"nam", "name", *(phrase_key(noun + end) for noun in nouns for end in ("", " name"))}:
+        if key in {
+            "nam",
+            "name",
+            *(phrase_key(noun + end) for noun in self.subject_nouns for end in ("", " name")),
+        }:
             return list(self._fields([[]]))
         found = (
             f for f in self.all for noun in self.nouns(f) if key == phrase_key(noun.removesuffix(" name"))

@@ -1,16 +1,20 @@
 """A request in; its segments, its frame and, with a knowledge base, its answer out."""
 
 import math
+import os
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
+import msgspec
 from msgspec.structs import replace
 
 from scanner.errors import LimitError
 from scanner.kb.knowledge_base import KnowledgeBase
+from scanner.parsers import folder
 from scanner.parsers.answer import Answer, Parse, Segment
 from scanner.parsers.model import batches
-from scanner.parsers.slots.answering import Answerers
+from scanner.parsers.slots.answering import FRAMES_FILE, Answerers
 from scanner.parsers.slots.gazetteer import gazetteer_of
 from scanner.parsers.slots.reranker import HYPOTHESES, SlotReranker
 from scanner.parsers.slots.tagger import Tagger
@@ -42,6 +46,12 @@ class SlotModel(StructureModel):
     def parse_many(self, texts: Iterable[str]) -> list[Parse]:
         """A parse's score is the probability of its segmentation."""
         return list(map(self._answerers.current(self.lessons.places).parse, self._tagged(texts)))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """With the rules as they are now, which may be those beside the KB."""
+        frames = msgspec.json.encode(self._answerers.current(self.lessons.places).saved)
+        files = {**self.parser.files(), FRAMES_FILE: frames}
+        folder.write(Path(path), self.parser.name, files, self.kb, self.training)
 
     def _tagged(self, texts: Iterable[str]) -> list[Parse]:
         return [parse for batch in batches(texts) for parse in self._parses(batch)]

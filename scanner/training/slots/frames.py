@@ -6,10 +6,9 @@ from pathlib import Path
 
 import msgspec
 
-from scanner.data import registry
 from scanner.data.places import kb_places
-from scanner.parsers.slots.answering import FRAMES_FILE, Saved, rules_beside
-from scanner.slots.rules import RULES_FILE, Rules, read_rules
+from scanner.parsers.slots.answering import FRAMES_FILE, Saved, rules_file
+from scanner.slots.rules import Rules, read_rules
 from scanner.slots.spans import OTHER, Tagged, with_other
 from scanner.text.tokens import name_key
 from scanner.training.request import Request
@@ -18,10 +17,7 @@ from scanner.training.request import Request
 def rules_of(request: Request) -> Rules:
     """Those that the config names, or beside the KB, or that come with a data set's KB."""
     named = request.config.slots.rules
-    path = Path(named) if named else rules_beside(kb_places(request.kb))
-    if not path and isinstance(request.kb, str) and request.kb in registry.listings():
-        bundled = registry.HERE / f"{request.kb}.{RULES_FILE}"
-        path = bundled if bundled.is_file() and not Path(request.kb).exists() else None
+    path = Path(named) if named else rules_file([] if request.kb is None else kb_places(request.kb), Rules())
     return read_rules(path) if path else Rules()
 
 

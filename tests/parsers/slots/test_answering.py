@@ -11,7 +11,8 @@ from experiments import mongodb
 from experiments.agreement.harness import Unavailable
 from experiments.mongodb import tagged
 from scanner.data import registry
-from scanner.parsers.slots.answering import Answerer, Saved
+from scanner.data.places import kb_places
+from scanner.parsers.slots.answering import FRAMES_FILE, Answerer, Answerers, Saved
 from scanner.slots.rules import Rules, read_rules
 
 EXAMPLE = Path(__file__).parents[3] / "data" / "slots"
@@ -27,6 +28,7 @@ ANSWERS = {
     "«Cuisine mexican», «Rating between 3.5 and 4»": ["El Cactus Azul"],
     "«Cuisine french» or not «Price cheap» in «City muscat»": ["Maison du Port"],
     "«Restaurant_Name cafe lumiere» in «Location doha»": ["Café Lumière"],
+    "«Cuisine french» cuisine in «City muscat»": ["Maison du Port"],
     "«Cuisine thai» in «City Dubai»": [],
 }
 
@@ -117,6 +119,9 @@ def test_mongod_and_funql_agree_on_the_restaurants_database(shared_data, collect
         ("not «Cuisine martian»", ["martian"], "has no such cuisine"),
         ("«Cuisine thai» «Rating 4 forks»", ["4 forks"], "not a plain number"),
         ("«Cuisine thai» with a metro", ["metro"], 'could not place "metro"'),
+        ("«Rating 4 of 5 stars»", ["4 of 5 stars"], "not a plain number"),
+        ("the cuisine of «Restaurant_Name Forno Rosso»", ["cuisine"], 'could not place "cuisine"'),
+        ("«Price low» «City doha», «Price high» «City dubai»", ["low doha, high dubai"], "several requests"),
         (" ".join(["«Dish soup»"] * 31), [" ".join(["soup"] * 31)], "at most 30 slots"),
     ],
 )
@@ -175,3 +180,15 @@ def test_an_edit_of_the_rules_holds_without_training(tmp_path):
     (kb / "rules.toml").write_text('[slots.Price]\nvalues.high = "dear"')
     assert model.ask("dear french joints").answer == ["Maison du Port"]
     assert model.parse("dear french joints").frame == {"Price": ["high"], "Cuisine": ["french"]}
+    model.save(tmp_path / "again")
+    assert scanner.load(tmp_path / "again").ask("dear french joints").answer == ["Maison du Port"]
+
+
+def test_a_data_sets_rules_hold_for_a_model_that_has_none():
+    def rules(own, kb):
+        files = {FRAMES_FILE: msgspec.json.encode(Saved(own))}
+        return Answerers(None, files).current(kb_places(kb)).saved.rules
+
+    assert rules(Rules(), "restaurants") == read_rules(registry.HERE / "restaurants.rules.toml")
+    assert rules(RULES, "restaurants") == RULES
+    assert rules(Rules(), "world") == Rules()
