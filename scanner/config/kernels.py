@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from scanner.config.base import File, Section
+from scanner.errors import DataError
 
 
 class KernelsConfig(Section, frozen=True):
@@ -28,3 +29,12 @@ class KernelsConfig(Section, frozen=True):
     dimensions: Annotated[int, Meta(ge=2, le=500)] = 100
     """Of the LSA vectors."""
     clusters: Annotated[int, Meta(ge=2, le=300)] = 100
+
+    def check(self, parser: str, beam: int) -> None:
+        """Refuse a named kernel that `parser` would not use. `beam` is that of `[rerank]`."""
+        if self.kernel in ("auto", "none") or parser == "slots":
+            return
+        if parser not in ("scanner", "two-stage"):
+            raise DataError(f"the {parser} parser has no reranker: leave out [kernels] kernel")
+        if not beam:
+            raise DataError(f"the kernel {self.kernel} has no readings to rerank: set [rerank] beam too")

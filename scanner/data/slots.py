@@ -189,6 +189,7 @@ def _span(entry: Any, within: Sequence[str], origin: str) -> Span:
 def _cut_at(text: str, slots: Sequence[Span], origin: str) -> Tagged:
     """From characters to words. A span may not cut through letters, as wrongly counted offsets do."""
     extents = cut(text)
+    _check_length(len(extents), origin)
     for start, end, label in slots:
         for edge in (start, end):
             if inside := next((extent for extent in extents if extent[0] < edge < extent[1]), None):
@@ -210,9 +211,13 @@ def _cut_at(text: str, slots: Sequence[Span], origin: str) -> Tagged:
 def _checked(sentence: Tagged, origin: str) -> Tagged:
     if not sentence.words or not all(isinstance(word, str) and word.strip() for word in sentence.words):
         raise DataError(f"{origin}: there are no words, or one of them is empty or not text")
-    if len(sentence.words) > MAX_WORDS:
+    _check_length(len(sentence.words), origin)
+    return sentence._replace(spans=tuple(span for span in sentence.spans if span.label != OTHER))
+
+
+def _check_length(words: int, origin: str) -> None:
+    if words > MAX_WORDS:
         raise DataError(
-            f"{origin}: this sentence has {len(sentence.words)} words, and the limit is {MAX_WORDS};"
+            f"{origin}: this sentence has {words} words, and the limit is {MAX_WORDS};"
             " in a file of columns, a blank line ends a sentence"
         )
-    return sentence._replace(spans=tuple(span for span in sentence.spans if span.label != OTHER))

@@ -1,6 +1,6 @@
 """Scores a slot parser: span F1, the same with the Other segments, and the oracle of its n-best lists."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -8,9 +8,10 @@ from msgspec import Struct
 from scanner.config import TrainingConfig
 from scanner.data.examples import Examples, hold_out
 from scanner.data.slots import read_corpus, sentences_of
+from scanner.parsers.model import BATCH
 from scanner.parsers.slots.model import SlotModel
-from scanner.slots.scoring import count, oracle
-from scanner.slots.spans import Hypothesis, Span, Spans, Tagged
+from scanner.slots.scoring import count, oracles
+from scanner.slots.spans import Span, Spans, Tagged
 from scanner.slots.words import Extent, extents_of
 
 ORACLES = (1, 2, 5, 10, 100)
@@ -40,18 +41,12 @@ def evaluate(model: SlotModel, data: str | None, examples: Examples | None, part
 
 
 def score(model: SlotModel, sentences: Sequence[Tagged]) -> SlotReport:
-    """A sentence that came as text is cut by the model, so that its gold spans give nothing away."""
-    extents = [model.cut(sentence.text) for sentence in sentences]
-    inputs = [
-        [sentence.text[start:end] for start, end in words] if sentence.text else sentence.words
-        for sentence, words in zip(sentences, extents, strict=True)
-    ]
-    best, lists = [spans for spans, _ in model.best(inputs)], model.tagger.n_best(inputs, ORACLES[-1])
-    for number, sentence in enumerate(sentences):
-        if sentence.text:
-            convert = _Conversion(extents[number], extents_of(sentence.words, sentence.text))
-            best[number] = convert(best[number])
-            lists[number] = [Hypothesis(convert(spans), chance) for spans, chance in lists[number]]
+    chosen = []
+    for start in range(0, len(sentences), BATCH):
+        batch = sentences[start : start + BATCH]
+        for sentence, (own, *ranked) in zip(batch, _hypotheses(model, batch), strict=True):
+            chosen.append([own, *oracles(sentence.spans, ranked, ORACLES)])
+    best, *at_best = zip(*chosen, strict=True)
     predictions = [
         Prediction(s.question, _shown(s.words, s.spans), _shown(s.words, spans), spans == s.spans)
         for s, spans in zip(sentences, best, strict=True)
@@ -63,21 +58,34 @@ def score(model: SlotModel, sentences: Sequence[Tagged]) -> SlotReport:
         "recall": counts.recall,
         "exact_match": 100 * sum(prediction.correct for prediction in predictions) / len(sentences),
         "f1_with_other": count(sentences, best, other=True).f1,
-        **{f"oracle_at_{n}": count(sentences, oracle(sentences, lists, n)).f1 for n in ORACLES},
+        **{f"oracle_at_{n}": count(sentences, found).f1 for n, found in zip(ORACLES, at_best, strict=True)},
     }
     rounded = {name: round(value, 2) for name, value in measures.items()}
     return SlotReport({"examples": len(sentences), **rounded}, predictions)
 
 
-class _Conversion:
+def _hypotheses(model: SlotModel, sentences: Sequence[Tagged]) -> Iterator[list[Spans]]:
+    """For each sentence, the model's slots and then the tagger's n best.
+
+    A sentence that came as text is cut by the model, so that its gold spans give nothing away.
+    """
+    extents = [model.cut(sentence.text) for sentence in sentences]
+    inputs = [
+        [sentence.text[start:end] for start, end in words] if sentence.text else sentence.words
+        for sentence, words in zip(sentences, extents, strict=True)
+    ]
+    lists = model.tagger.n_best(inputs, ORACLES[-1])
+    for sentence, own, words, hypotheses in zip(sentences, extents, inputs, lists, strict=True):
+        best = (model.reranker.rerank(words, hypotheses) if model.reranker else hypotheses)[0]
+        found = [spans for spans, _ in (best, *hypotheses)]
+        yield _converted(found, own, extents_of(sentence.words, sentence.text)) if sentence.text else found
+
+
+def _converted(found: Sequence[Spans], own: Sequence[Extent], gold: Sequence[Extent]) -> list[Spans]:
     """From spans of the model's words to spans of the gold words that they touch."""
-
-    def __init__(self, own: Sequence[Extent], gold: Sequence[Extent]) -> None:
-        self._starts = [sum(end <= start for _, end in gold) for start, _ in own]
-        self._ends = [sum(start < end for start, _ in gold) for _, end in own]
-
-    def __call__(self, spans: Spans) -> Spans:
-        return tuple(Span(self._starts[start], self._ends[end - 1], label) for start, end, label in spans)
+    starts = [sum(end <= start for _, end in gold) for start, _ in own]
+    ends = [sum(start < end for start, _ in gold) for _, end in own]
+    return [tuple(Span(starts[first], ends[last - 1], label) for first, last, label in s) for s in found]
 
 
 def _shown(words: Sequence[str], spans: Spans) -> str:

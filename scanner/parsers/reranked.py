@@ -8,22 +8,20 @@ from itertools import islice
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from scanner.config import RerankConfig
 from scanner.errors import LimitError
 from scanner.funql.tree import Call, Form, call
 from scanner.grounding.utterance import Utterance
-from scanner.kb.denotation import QueryResult
 from scanner.kb.knowledge_base import KnowledgeBase
+from scanner.parsers.model import Executed
 from scanner.parsers.parser import Candidate, Interpretation
 from scanner.parsers.two_stage.parser import NO_WORD, TwoStageParser
 from scanner.rerank.features import Describer, Question
 from scanner.rerank.forms import tree_of
 from scanner.rerank.linear import dot
 from scanner.rerank.ranker import KERNEL_FILE, KernelRanker, Leaves, Reading
-
-Executed = tuple[Candidate, QueryResult]
 
 
 class Reranker(Struct, frozen=True):
@@ -65,12 +63,12 @@ class RerankedParser:
                         return None
         except LimitError:
             return None
-        return candidate, result
+        return Executed(**asdict(candidate) | {"result": result})
 
     def general(self, question: Question, candidate: Candidate, lexical: float) -> dict[str, float]:
         features = question.general(candidate.form, candidate.confidence, lexical)
         if self.reranker.config.answers and (executed := self.execute(candidate, question)):
-            features |= question.of_answer(candidate.form, executed[1])
+            features |= question.of_answer(candidate.form, executed.result)
         return features
 
     def reading(self, utterance: Utterance, candidate: Candidate, score: float, leaves: Leaves) -> Reading:
@@ -94,7 +92,7 @@ class RerankedParser:
         mass = min(sum(candidate.confidence for candidate in beam.candidates), 1)
         for share, candidate in sorted(zip(odds, beam.candidates, strict=True), key=lambda pair: -pair[0]):
             if executed := self.execute(candidate, question):
-                yield replace(executed[0], confidence=mass * share / sum(odds))
+                yield replace(executed, confidence=mass * share / sum(odds))
 
 
 def _without(topic: Form, candidate: Candidate) -> Candidate:

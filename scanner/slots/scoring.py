@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from scanner.slots.spans import Hypothesis, Span, Spans, Tagged, with_other
+from scanner.slots.spans import Span, Spans, Tagged, with_other
 
 
 class Counts(NamedTuple):
@@ -51,9 +51,7 @@ def count(sentences: Sequence[Tagged], predictions: Sequence[Spans], other: bool
     )
 
 
-def oracle(sentences: Sequence[Tagged], lists: Sequence[Sequence[Hypothesis]], n: int) -> list[Spans]:
-    """For each sentence, that one of its first `n` hypotheses which has the fewest errors."""
-    return [
-        min((spans for spans, _ in hypotheses[:n]), key=lambda spans: compare(sentence.spans, spans).errors)
-        for sentence, hypotheses in zip(sentences, lists, strict=True)
-    ]
+def oracles(gold: Spans, ranked: Sequence[Spans], sizes: Iterable[int]) -> list[Spans]:
+    """For each size, the one among so many of the first that has the fewest errors."""
+    errors = [compare(gold, spans).errors for spans in ranked]
+    return [ranked[errors.index(min(errors[:size]))] for size in sizes]

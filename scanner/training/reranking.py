@@ -129,7 +129,7 @@ def _judged(model: Model, parser: RerankedParser, examples: Sequence[Example]) -
     beams = model.candidates([example.question for example in examples], parser.reranker.config.beam)
     for example, beam in zip(examples, beams, strict=True):
         question, gold = Question(beam.utterance, parser.describer), example.answer_on(model.kb)
-        results = [(c, executed[1]) for c in beam.candidates if (executed := parser.execute(c, question))]
+        results = [(c, executed.result) for c in beam.candidates if (executed := parser.execute(c, question))]
         yield Judged(
             beam.utterance, question, [c for c, _ in results], [answer_f1(r.answer, gold) for _, r in results]
         )

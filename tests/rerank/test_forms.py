@@ -1,7 +1,9 @@
 import pytest
 
 from scanner.config import Config, RerankConfig, changed
+from scanner.config.kernels import KernelsConfig
 from scanner.data.examples import examples_of
+from scanner.errors import DataError
 from scanner.funql.reader import parse
 from scanner.grounding.linker import Linker
 from scanner.parsers.model import Model
@@ -56,3 +58,11 @@ def test_the_kernel_alone_learns_to_choose_a_form(world_kb, kernel, monkeypatch)
     assert [model.parse(f"{word} of Chile").funql for word in FORMS] == [
         f.format("Chile") for f in FORMS.values()
     ]
+
+
+@pytest.mark.parametrize(
+    ("parser", "beam", "hint"), [("scanner", 0, "beam too"), ("seq2act", 5, "leave out")]
+)
+def test_a_kernel_that_would_do_nothing_is_refused(parser, beam, hint):
+    with pytest.raises(DataError, match=hint):
+        KernelsConfig(kernel="sk").check(parser, beam)

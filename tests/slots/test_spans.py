@@ -1,7 +1,7 @@
 import pytest
 
-from scanner.slots.scoring import count, oracle
-from scanner.slots.spans import Hypothesis, Span, Tagged, spans_of, tags_of, with_other
+from scanner.slots.scoring import count, oracles
+from scanner.slots.spans import Span, Tagged, spans_of, tags_of, with_other
 from scanner.slots.words import cut
 
 
@@ -28,8 +28,7 @@ def test_f1_and_the_oracle():
     counts = count([gold], [guess])
     assert (counts, counts.recall, counts.f1) == ((1, 3, 2), 50, 40)
     assert count([gold], [guess], other=True) == (1, 4, 3)
-    lists = [[Hypothesis(guess, -1), Hypothesis(gold.spans, -2)]]
-    assert (oracle([gold], lists, 1), oracle([gold], lists, 5)) == ([guess], [gold.spans])
+    assert oracles(gold.spans, [guess, gold.spans], (1, 5)) == [guess, gold.spans]
     assert count([], []).f1 == 0
 
 

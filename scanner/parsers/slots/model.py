@@ -58,9 +58,8 @@ class SlotModel(StructureModel):
 
     def best(self, sentences: Sequence[Words]) -> list[Hypothesis]:
         lists = self.tagger.n_best(sentences, HYPOTHESES if self.reranker else 1)
-        return [
-            first for first, *_ in (map(self.reranker.rerank, sentences, lists) if self.reranker else lists)
-        ]
+        reranked = map(self.reranker.rerank, sentences, lists) if self.reranker else lists
+        return [first for first, *_ in reranked]
 
     def cut(self, text: str) -> list[Extent]:
         """Raises `LimitError` for a text that is too long."""

@@ -6,9 +6,9 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
+from operator import attrgetter
 
 from scanner.config import Config, Progress, changed, record
-from scanner.data.examples import Example as Question
 from scanner.data.examples import hold_out
 from scanner.data.graphs import graphs_of, read_graphs
 from scanner.errors import DataError, LimitError
@@ -48,13 +48,11 @@ def train(request: Request) -> GraphModel:
         graphs += read_graphs(request.data, "train")
         held_out = read_graphs(request.data, "dev")
     elif not config.training.refit:
-        graphs, held_out = _split(graphs, config.training.held_out)
+        graphs, held_out = hold_out(graphs, config.training.held_out, attrgetter("input"))
     if not graphs:
         raise DataError("there are no graphs to learn from")
     checked = held_out[:: 1 + len(held_out) // _MAX_CHECKED]
-    model = train_model(graphs, checked, config, request.seed, request.progress)
-    model.training["refitted"] = not held_out
-    return model
+    return train_model(graphs, checked, config, request.seed, request.progress)
 
 
 def train_model(
@@ -115,11 +113,6 @@ def sizes_of(inventory: Inventory) -> Sizes:
     properties = [1 + len(rules) for _, rules in inventory.properties]
     counts = 1 + len(inventory.features), 1 + len(inventory.rules), len(inventory.links)
     return Sizes(*counts, properties, inventory.shape.anchored, inventory.shape.tree)
-
-
-def _split(graphs: list[Graph], share: float) -> tuple[list[Graph], list[Graph]]:
-    held = {example.question for example in hold_out([Question(graph.input) for graph in graphs], share)[1]}
-    return [g for g in graphs if g.input not in held], [g for g in graphs if g.input in held]
 
 
 def _outlines(graphs: Sequence[Graph], config: Config, anchored: bool) -> list[Outline]:
