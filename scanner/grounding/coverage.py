@@ -117,17 +117,17 @@ class Coverage:
         """The words that a form drops; None if it adds a symbol, or uses a mention twice."""
         question = content_words(utterance)
         dropped = self._lexicon.dropped(question, symbols)
-        words = [
-            utterance.typed(word)
-            for at, word in enumerate(utterance.words)
-            if (
-                not _is_used(word, constants) and _mention_key(utterance.words, at) not in self._idle
-                if word.referents
-                else dropped and stem(word.text) in dropped
-            )
-        ]
-        overused = len(constants) > sum(_is_used(word, constants) for word in utterance.words)
-        return None if not words and (overused or self._lexicon.invented(question, symbols)) else words
+        words, used = [], 0
+        for at, word in enumerate(utterance.words):
+            if not word.referents:
+                if dropped and stem(word.text) in dropped:
+                    words.append(utterance.typed(word))
+            elif _is_used(word, constants):
+                used += 1
+            elif _mention_key(utterance.words, at) not in self._idle:
+                words.append(utterance.typed(word))
+        adds = not words and (len(constants) > used or self._lexicon.invented(question, symbols))
+        return None if adds else words
 
     def _find_known(self, word: str) -> str | None:
         key = _key(word)

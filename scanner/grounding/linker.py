@@ -14,15 +14,15 @@ from scanner.grounding.names import Names
 from scanner.grounding.utterance import DATE, NUMBER, TEXT, Referent, Utterance, Word
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.text.english import stem
-from scanner.text.numbers import find_numbers, read_date
+from scanner.text.numbers import Quantity, find_numbers, read_date
 from scanner.text.phrasebook import Mention, Phrasebook
-from scanner.text.thai import segmented
 from scanner.text.tokens import MAX_CHARACTERS, MAX_TOKENS, Token, name_key, question_tokens, within_limit
 from scanner.text.wording import FUNCTION_WORDS, NAMING, OPERATOR_WORDS, TITLES
 
 __all__ = ["MAX_CHARACTERS", "MAX_TOKENS", "Linker", "is_pronoun_one", "link_phrases"]
 
 _BEFORE_TEXT = frozenset(["contain", "contains", "containing", "with"])
+_BEFORE_US = frozenset(["give", "tell", "show", "let"])
 _QUOTED = re.compile(r"""\s+("[^"]+"|'[^']+'|“[^”]+”|‘[^’]+’)(?!\w)""")
 _LONGEST_GUESS = 4
 _GERMAN = frozenset("der die das den dem wie ist sind welche welcher welches welchen".split())
@@ -48,40 +48,46 @@ class Linker:
             return link_phrases(question, phrasebook, self._member)
         tokens = question_tokens(question)
         if knows is not None and not question.isascii():
+            from scanner.text.thai import segmented
+
             tokens = within_limit(
                 list(segmented(question, tokens, lambda w: self.names.begins(w) or knows(w)))
             )
         numbers = {n.start: n for n in find_numbers(question, tokens) if n.role not in ("part", "least")}
         words: list[Word] = []
-        at = 0
+        at, previous, begins = 0, "", self.names.begins
         while at < len(tokens):
-            token = tokens[at]
-            end, referents = self._name(question, tokens, at) if self.names.begins(token.text) else (at, ())
-            if at and tokens[at - 1].text in _BEFORE_TEXT and (quoted := _quoted(question, tokens, at)):
-                words.append(
-                    Word(_key(tokens[at : quoted[0]]), token.start, tokens[quoted[0] - 1].end, quoted[1])
-                )
-                at = quoted[0]
-                continue
-            if (
-                not referents
-                and token.text in self._plain_nouns
-                and (referents := self._sole_member(tokens, at))
+            text, start, end = tokens[at]
+            is_open = begins(text) or at in numbers or text in self._plain_nouns or previous in _BEFORE_TEXT
+            if (is_open or text[0].isdigit()) and (
+                found := self._mention(question, tokens, at, numbers.get(at))
             ):
-                end = at + 1
-            elif (number := numbers.get(at)) and number.end >= end and not is_pronoun_one(tokens, at):
-                also = referents if number.end == end else ()
-                end, referents = number.end, (Referent(NUMBER, Literal(float(number.value))), *also)
-            elif not referents and len(token.text) == 10 and read_date(token.text) is not None:
-                end, referents = at + 1, (Referent(DATE, call("date", Literal(token.text))),)
-            if referents:
-                words.append(Word(_key(tokens[at:end]), token.start, tokens[end - 1].end, referents))
+                words.append(Word(_key(tokens[at : found[0]]), start, tokens[found[0] - 1].end, found[1]))
+                at = found[0]
             else:
-                words.append(Word("me" if _is_pronoun_us(tokens, at) else token.text, token.start, token.end))
-            at = max(end, at + 1)
+                words.append(Word("me" if text == "us" and previous in _BEFORE_US else text, start, end))
+                at += 1
+            previous = tokens[at - 1].text
         if knows is not None:
             words = self._with_guesses(question, words, knows)
         return Utterance(question, tuple(_without_titles(words)))
+
+    def _mention(
+        self, question: str, tokens: Sequence[Token], at: int, number: Quantity | None
+    ) -> tuple[int, tuple[Referent, ...]] | None:
+        """The end and the referents of the mention that starts at `at`."""
+        text = tokens[at].text
+        if at and tokens[at - 1].text in _BEFORE_TEXT and (quoted := _quoted(question, tokens, at)):
+            return quoted
+        end, referents = self._name(question, tokens, at)
+        if not referents and text in self._plain_nouns and (referents := self._sole_member(tokens, at)):
+            return at + 1, referents
+        if number and number.end >= end and not is_pronoun_one(tokens, at):
+            also = referents if number.end == end else ()
+            return number.end, (Referent(NUMBER, Literal(float(number.value))), *also)
+        if not referents and len(text) == 10 and read_date(text) is not None:
+            return at + 1, (Referent(DATE, call("date", Literal(text))),)
+        return (end, referents) if referents else None
 
     def _member(self, mention: Mention, words: Sequence[str]) -> Referent:
         """Its words are kept as subjects, since "first" and "early" may be ordinary words after all."""
@@ -150,13 +156,9 @@ class Linker:
     def _with_guesses(self, question: str, words: list[Word], knows: Callable[[str], bool]) -> list[Word]:
         at = 0
         while at < len(words):
-            word = words[at]
-            known = word.referents or word.text in FUNCTION_WORDS or word.text in TITLES or knows(word.text)
-            if (
-                not known
-                and stem(word.text) not in self._reserved
-                and (guess := self._guess(question, words, at))
-            ):
+            text = words[at].text
+            known = text in FUNCTION_WORDS or words[at].referents or knows(text) or text in TITLES
+            if not (known or stem(text) in self._reserved) and (guess := self._guess(question, words, at)):
                 at, end, keys = guess
                 referents = self.names.referents(*keys)
                 words[at:end] = [Word(keys[0], words[at].start, words[end - 1].end, referents, guessed=True)]
@@ -235,7 +237,7 @@ def _is_common_noun(tokens: Sequence[Token | Word], at: int) -> bool:
 
 
 def _is_pronoun_us(tokens: Sequence[Token], at: int) -> bool:
-    return at > 0 and tokens[at].text == "us" and tokens[at - 1].text in ("give", "tell", "show", "let")
+    return at > 0 and tokens[at].text == "us" and tokens[at - 1].text in _BEFORE_US
 
 
 def is_pronoun_one(tokens: Sequence[Token], at: int) -> bool:

@@ -23,10 +23,11 @@ class Names:
     def __init__(self, kb: KnowledgeBase) -> None:
         self.kb = kb
         self._nameless = {name for name, entry in kb.schema.classes.items() if entry.nameless}
+        self.begins = lru_cache(maxsize=1 << 14)(self._begins)
         self.sole_member = cache(self._sole_member)
         self.referents = lru_cache(maxsize=1 << 14)(self._referents)
 
-    def begins(self, words: str) -> bool:
+    def _begins(self, words: str) -> bool:
         """Whether some name is these words or starts with them."""
         return words in self._value_prefixes or self.kb.backend.begins(words) or bool(self._padded(words))
 

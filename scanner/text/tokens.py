@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from scanner.errors import LimitError
@@ -10,20 +10,11 @@ from scanner.errors import LimitError
 MAX_CHARACTERS = 2_000
 MAX_TOKENS = 100
 _CJK = "\u3040-\u30ff\u3400-\u9fff"
-_LETTER = rf"(?:[^\W\d_{_CJK}]|[\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e])"
 _APOSTROPHE = "['’‘`´ʻʼ]"
-_TOKEN = re.compile(
-    rf"""(?P<initials>\b(?:[a-z]\.)+[a-z]\b\.?)
-      | (?P<negation>n{_APOSTROPHE}t\b)
-      | (?P<date>\b\d{{4}}-\d\d-\d\d\b)
-      | (?:(?<![\w)])[-−–])?(?:\d+(?:[.,]\d+)*|(?<![\w.])\.\d+)(?:e[-+]?\d+\b)?
-      | \b[a-z]{{1,3}}(?:\+\+?|\#|-)(?![\w+-])
-      | (?:(?!n{_APOSTROPHE}t\b)(?![ʻʼ]){_LETTER})+
-      | [{_CJK}] | [<>!]= | [<>=≤≥≠&%]""",
-    re.VERBOSE | re.IGNORECASE,
-)
+_PLAIN_WORD = re.compile("[a-z]+")
+_PLAIN_TEXT = re.compile(r"[A-Za-z ,?]*\.?")
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_PLAIN = str.maketrans(
+_UNACCENTED = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i", "ħ": "h", "ə": "a"}
     | {"−": "-", "–": "-", "&": "and"}
 )
@@ -43,7 +34,24 @@ def fold(word: str) -> str:
     """A word without its case and accents."""
     if word in _SIGNS:
         return _SIGNS[word]
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", word).casefold()).translate(_PLAIN)
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", word).casefold()).translate(_UNACCENTED)
+
+
+@cache
+def _pattern(is_ascii: bool) -> re.Pattern[str]:
+    """The wide ranges of other scripts take long to compile, so text that has none does without them."""
+    letter = rf"(?![ʻʼ])(?-i:[^\W\d_{_CJK}]|[\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e])"
+    letter, character = ("[a-z]", "(?!)") if is_ascii else (letter, f"(?-i:[{_CJK}])")
+    return re.compile(
+        rf"""(?P<initials>\b(?:[a-z]\.)+[a-z]\b\.?)
+          | (?P<negation>n{_APOSTROPHE}t\b)
+          | \b\d{{4}}-\d\d-\d\d\b
+          | (?:(?<![\w)])[-−–])?(?:\d+(?:[.,]\d+)*|(?<![\w.])\.\d+)(?:e[-+]?\d+\b)?
+          | \b[a-z]{{1,3}}(?:\+\+?|\#|-)(?![\w+-])
+          | (?:(?!n{_APOSTROPHE}t\b){letter})+
+          | {character} | [<>!]= | [<>=≤≥≠&%]""",
+        re.VERBOSE | re.IGNORECASE,
+    )
 
 
 def tokenize(text: str) -> list[Token]:
@@ -51,8 +59,10 @@ def tokenize(text: str) -> list[Token]:
 
     A sign that ends a short word stays, since "A+" and "A-", or "C" and "C#", are different things.
     """
+    if _PLAIN_TEXT.fullmatch(text):
+        return [Token(match[0], *match.span()) for match in _PLAIN_WORD.finditer(text.lower())]
     tokens = []
-    for match in _TOKEN.finditer(text):
+    for match in _pattern(text.isascii()).finditer(text):
         word = fold(match[0])
         if match.lastgroup == "initials":
             word = word.replace(".", "")
@@ -76,4 +86,6 @@ def within_limit(tokens: list[Token], characters: int = 0) -> list[Token]:
 
 def name_key(name: str) -> str:
     """What all spellings of a name have in common: its tokens, joined by spaces."""
-    return " ".join(token.text for token in tokenize(name))
+    if _PLAIN_TEXT.fullmatch(name):
+        return " ".join(_PLAIN_WORD.findall(name.lower()))
+    return " ".join([token.text for token in tokenize(name)])
