@@ -2,11 +2,12 @@
 
 import gzip
 import os
-import secrets
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from io import TextIOWrapper
 from pathlib import Path
-from typing import TypeVar
+from typing import IO, TypeVar, cast
 
 import msgspec
 import platformdirs
@@ -21,20 +22,27 @@ def cache_folder() -> Path:
     return Path(os.environ.get("SCANNER_CACHE") or platformdirs.user_cache_dir("scanner"))
 
 
-def read_text(path: Path, error: type[ScannerError]) -> str:
-    return "".join(read_lines(path, error))
-
-
-def read_lines(path: Path, error: type[ScannerError]) -> Iterator[str]:
-    """The lines of a UTF-8 file, which may be gzipped. Any failure is raised as `error`."""
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
+@contextmanager
+def opened(path: Path, error: type[ScannerError]) -> Iterator[IO[bytes]]:
+    """The bytes of a file, which may be gzipped. Any failure to read it is raised as `error`."""
     try:
-        with opener(path, "rt", encoding="utf-8-sig") as file:
-            yield from file
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            yield cast(IO[bytes], file)
     except UnicodeDecodeError:
         raise error(f"{path} is not UTF-8 text: save it as UTF-8") from None
     except (OSError, EOFError, zlib.error) as problem:
         raise error(f"cannot read {path}: {getattr(problem, 'strerror', None) or problem}") from None
+
+
+def read_text(path: Path, error: type[ScannerError], most: int = -1) -> str:
+    """A UTF-8 file, or its first characters."""
+    with opened(path, error) as file, TextIOWrapper(file, encoding="utf-8-sig") as text:
+        return text.read(most)
+
+
+def read_lines(path: Path, error: type[ScannerError]) -> Iterator[str]:
+    with opened(path, error) as file, TextIOWrapper(file, encoding="utf-8-sig") as text:
+        yield from text
 
 
 def read_toml(path: Path, shape: type[T], error: type[ScannerError]) -> T:
@@ -43,14 +51,16 @@ def read_toml(path: Path, shape: type[T], error: type[ScannerError]) -> T:
         return msgspec.toml.decode(read_text(path, error), type=shape)
     except msgspec.DecodeError as problem:
         raise error(f"{path}: {problem}") from None
+    except RecursionError:
+        raise error(f"{path} is nested too deeply") from None
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
     """Replace `path` so that a reader, or a crash, finds either the old content or the new."""
-    temporary = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
+    temporary = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
     try:
         with temporary.open("wb") as file:
-            file.write(content)
+            file.writelines([content] if isinstance(content, bytes) else content)
             file.flush()
             os.fsync(file.fileno())
         temporary.replace(path)

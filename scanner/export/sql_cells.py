@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from scanner.errors import KBError
 from scanner.export.sql_text import identifier, literal, rowid_name
-from scanner.schema.tables import EXCEL_1970, KEY_ESCAPES, Column, Table, id_prefix
+from scanner.schema.tables import COUNTS, KEY_ESCAPES, Column, Table, id_prefix
 
 ROW = "t"
 """The alias of the table that the cells are read from."""
@@ -27,13 +27,17 @@ def value(table: Table, name: str) -> str:
     text = _cell(name, column)
     if column.kind == "boolean":
         return f"(lower(substr({text}, 1, 1)) IN ('t', 'y', '1'))"
-    if column.kind == "date" and column.dates in ("excel", "unix"):
-        return (
-            f"CAST({text} AS REAL)" if column.dates == "unix" else f"round(({text} - {EXCEL_1970}) * 86400)"
-        )
+    if column.kind == "date" and column.dates in COUNTS:
+        start, seconds, places = COUNTS[column.dates]
+        return f"round(({text} - {start}) * {seconds}, {places})"
     if column.kind == "date":
         return f"round((julianday({_iso(text, name, column)}) - 2440587.5) * 86400, 3)"
     return text
+
+
+def items(cell: str, separator: str) -> str:
+    """A table of the parts of a cell, by way of a JSON array."""
+    return f"""json_each('[' || replace(json_quote({cell}), {literal(separator)}, '","') || ']')"""
 
 
 def key(table: Table, name: str) -> str:

@@ -61,7 +61,7 @@ class Steps:
                 table.role == "class"
                 or table.class_name != self.tables[home_of(self.tables, name)].class_name
             )
-            if table.class_name and own in classes and adds:
+            if table.class_name and (own in classes or table.within in classes) and adds:
                 selects.append("SELECT {} FROM {}".format(*self._rows(name)))
                 homes.add(home_of(self.tables, name))
         return self._union(["thing"], selects), frozenset(homes)
@@ -87,6 +87,9 @@ class Steps:
             for column in (column for column, entry in table.column.items() if entry.property == symbol):
                 (subject, rows), cell = self._rows(name), sql_cells.value(table, column)
                 present = f" WHERE {cell} IS NOT NULL" * bool(table.column[column].stored.absent)
+                if separator := table.column[column].separator:
+                    rows, cell = f"{rows}, {sql_cells.items(cell, separator)} AS item", "trim(item.value)"
+                    distinct, present = "DISTINCT ", f" WHERE {cell} != ''"
                 yield f"SELECT {distinct}{subject}, {cell} FROM {rows}{present}", home, ""
             for link in (link for link in links if link.property == symbol):
                 subject, rows = self._rows(name)

@@ -17,7 +17,6 @@ import msgspec
 
 from scanner.files import cache_folder
 from scanner.kb.knowledge_base import KnowledgeBase
-from scanner.schema.domain import Domain
 
 MAX_ENTRIES = 32
 MAX_BYTES = 4 << 30
@@ -31,11 +30,11 @@ _ABANDONED_SECONDS = 24 * 3600
 _SEAL = "seal"
 
 
-def cached(inputs: Sequence[Path], domain: Domain, build: Callable[[], KnowledgeBase]) -> KnowledgeBase:
-    """What `build` makes of the files `inputs` under `domain`. A cache that cannot be used is passed by."""
+def cached(inputs: Sequence[Path], settings: object, build: Callable[[], KnowledgeBase]) -> KnowledgeBase:
+    """What `build` makes of the files `inputs` under `settings`. An unusable cache is passed by."""
     started = time.time()
     try:
-        entry = _private_folder() / _name(inputs, domain, started)
+        entry = _private_folder() / _name(inputs, settings, started)
     except OSError:
         return build()
     try:
@@ -48,7 +47,7 @@ def cached(inputs: Sequence[Path], domain: Domain, build: Callable[[], Knowledge
     shutil.rmtree(entry, ignore_errors=True)
     kb = build()
     with suppress(OSError):
-        if _name(inputs, domain, started) == entry.name:
+        if _name(inputs, settings, started) == entry.name:
             _write(kb, entry)
             _evict(entry)
     return kb
@@ -65,7 +64,7 @@ def _private_folder() -> Path:
     return folder
 
 
-def _name(inputs: Sequence[Path], domain: Domain, now: float) -> str:
+def _name(inputs: Sequence[Path], settings: object, now: float) -> str:
     """Which files these are, then which version of them."""
     if not all(path.is_file() for path in inputs):
         raise OSError("a pipe can be read only once")
@@ -77,7 +76,7 @@ def _name(inputs: Sequence[Path], domain: Domain, now: float) -> str:
     version = [
         *[_stamp(path.stat()) for path in sorted([*code, package / "files.py"])],
         *[_signature(path, now, SMALL_BYTES) for path in [*paths, *logs]],
-        msgspec.json.encode(domain),
+        msgspec.json.encode(settings),
     ]
     return f"{_digest([*inputs, *paths])[:16]}-{_digest(version)}"
 

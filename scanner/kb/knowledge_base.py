@@ -45,7 +45,14 @@ class KnowledgeBase:
         """What its domain file says, if it was read with one."""
         self.notes = tuple(notes)
         """What the user should know about how it was read, such as lines that were skipped."""
+        self.is_fresh = True
+        """Whether its sources were read just now, so that the notes are news."""
         self.language = Language(schema, lru_cache(maxsize=1 << 14)(self._find))
+
+    def __repr__(self) -> str:
+        return (
+            f"<KnowledgeBase: {len(self.schema.classes)} classes, {len(self.schema.properties)} properties>"
+        )
 
     def query(self, funql: str | Form) -> QueryResult:
         """Execute a form. Raises `FunQLError` if it cannot be read or has no meaning here."""
@@ -101,7 +108,9 @@ class KnowledgeBase:
             backend = EndpointBackend.load(saved.schema, folder)
         else:
             backend = LocalBackend(saved.schema, Store.load(folder))
-        return cls(saved.schema, backend, saved.notes, saved.domain)
+        kb = cls(saved.schema, backend, saved.notes, saved.domain)
+        kb.is_fresh = False
+        return kb
 
     def _store(self) -> Store:
         if not isinstance(self.backend, LocalBackend):

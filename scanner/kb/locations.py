@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
@@ -19,17 +21,19 @@ Format = Literal["delimited", "workbook", "sqlite", "prolog", "rdf", "text"]
 
 MAX_FILES = 10_000
 DOMAIN_FILE = "domain.toml"
-_SUFFIXES: dict[str, Format] = {".csv": "delimited", ".tsv": "delimited", ".tab": "delimited"}
-_SUFFIXES |= {
-    ".xlsx": "workbook",
-    ".xlsm": "workbook",
-    ".pl": "prolog",
-    ".pro": "prolog",
-    ".prolog": "prolog",
+_SUFFIXES: dict[str, Format] = {
+    **dict.fromkeys((".csv", ".tsv", ".tab"), "delimited"),
+    **dict.fromkeys((".xlsx", ".xlsm"), "workbook"),
+    **dict.fromkeys((".pl", ".pro", ".prolog"), "prolog"),
+    **dict.fromkeys((".sqlite", ".sqlite3"), "sqlite"),
+    ".txt": "text",
 }
-_SUFFIXES |= {".sqlite": "sqlite", ".sqlite3": "sqlite", ".txt": "text"}
-_UNREAD = frozenset([".xls", ".ods", ".parquet", ".mdb", ".accdb", ".duckdb", ".numbers"])
-_UNREAD |= {".json", ".jsonl", ".ndjson"}
+_UNREAD = frozenset(
+    ".xls .xlsb .ods .numbers .mdb .accdb .duckdb .parquet .feather .json .jsonl .ndjson .xml .sql .psv .dat"
+    " .sav .dta .zip".split()
+)
+_OWN = re.compile(r"(.*\.)?(lexicon\.tsv|taught-\w+\.jsonl)")
+"""Scanner's own files, which lie beside the data."""
 FORMATS = "CSV, TSV, xlsx, SQLite, Prolog facts, RDF and delimited triples"
 
 
@@ -88,18 +92,25 @@ def data_files(sources: Iterable[Path], notes: list[str]) -> dict[Path, Format]:
 
 
 def _in_folder(folder: Path, notes: list[str]) -> dict[Path, Format]:
-    paths = sorted(p for p in folder.iterdir() if not p.name.startswith((".", "~$")) and p.is_file())
-    if len(paths) > MAX_FILES:
+    entries = sorted(
+        p for p in folder.iterdir() if not (p.name.startswith((".", "~$")) or _OWN.fullmatch(p.name))
+    )
+    if len(entries) > MAX_FILES:
         raise LimitError(f"{folder} has more than {MAX_FILES:,} files")
-    data = [path for path in paths if not f".{path.name}".endswith(".lexicon.tsv")]
-    found = {path: kind for path in data if (kind := _format(path))}
-    if unread := [
-        path.name for path in paths if plain_name(path).suffix.lower() in _UNREAD and path not in found
-    ]:
-        notes.append(f"{folder}: skipped {', '.join(unread)}; save as CSV what should be read")
+    found = {path: kind for path in entries if path.is_file() and (kind := _format(path))}
+    unread = [p.name for p in entries if p not in found and plain_name(p).suffix.lower() in _UNREAD]
+    if unread:
+        notes.append(f"{folder}: skipped {_listed(unread)}; save as CSV what should be read")
+    if below := [p.name for p in entries if p.is_dir() and any(chain(p.glob("*.csv"), p.glob("*.xlsx")))]:
+        notes.append(f"{folder}: skipped the tables in its folders {_listed(below)}; give each a --kb")
     if not found:
-        raise KBError(f"{folder} has no data files directly in it: Scanner reads {FORMATS}")
+        only = f", only {_listed([*unread, *below])}" if unread or below else ""
+        raise KBError(f"{folder} has no data files directly in it{only}: Scanner reads {FORMATS}")
     return found
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:10]) + f" and {len(names) - 10:,} more" * (len(names) > 10)
 
 
 def _named_format(path: Path) -> Format:

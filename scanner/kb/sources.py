@@ -40,11 +40,10 @@ def read_kb(sources: Sequence[Source], domain: Domain, strict: bool = True) -> K
     files = data_files([source for source in sources if isinstance(source, Path)], notes)
 
     def build() -> KnowledgeBase:
-        return _build(sources, with_triples_found(files, domain), domain, strict)
+        return _build(sources, with_triples_found(files, domain), domain, notes, strict)
 
     lasting = strict and all(isinstance(source, Path) for source in sources)
-    kb = cached(list(files), domain, build) if lasting else build()
-    return KnowledgeBase(kb.schema, kb.backend, [*notes, *kb.notes], domain) if notes else kb
+    return cached(list(files), [domain, notes], build) if lasting else build()
 
 
 def with_triples_found(files: Mapping[Path, Format], domain: Domain) -> dict[Path, Format]:
@@ -59,16 +58,17 @@ def with_triples_found(files: Mapping[Path, Format], domain: Domain) -> dict[Pat
 
 
 def _build(
-    sources: Sequence[Source], files: Mapping[Path, Format], domain: Domain, strict: bool
+    sources: Sequence[Source], files: Mapping[Path, Format], domain: Domain, notes: list[str], strict: bool
 ) -> KnowledgeBase:
     builder = Builder()
+    builder.notes += notes
     tables: dict[str, Table] = {}
     if programs := [path for path, kind in files.items() if kind == "prolog"]:
         from scanner.kb.predicates import read_prolog
 
         tables |= read_prolog(programs, builder, domain.tables)
     if sheets := read_sheets(files, domain, builder.notes):
-        from scanner.kb.readers.grid import check_headers
+        from scanner.kb.readers.header import check_headers
         from scanner.kb.tabular.facts import read_tables
 
         check_headers(sheets)
@@ -100,7 +100,8 @@ def read_sheets(files: Mapping[Path, Format], domain: Domain, notes: list[str]) 
     """The tables among `files`. One whose name is taken gets that of its file or folder in front."""
     sheets: dict[str, Sheet] = {}
     for path, kind in files.items():
-        prefix = f"{path.resolve().parent.name if kind == 'delimited' else path.stem}."
+        holder = path.resolve().parent.name if kind == "delimited" else path.stem
+        prefix = f"{holder}."
         stated = domain.tables | {name: domain.tables.get(prefix + name, Table()) for name in sheets}
         found, taken = _sheets_of(path, kind, stated, notes), set(map(str.lower, sheets))
         names = {sheet.name: prefix * (sheet.name.lower() in taken) + sheet.name for sheet in found}
@@ -108,7 +109,9 @@ def read_sheets(files: Mapping[Path, Format], domain: Domain, notes: list[str]) 
             if names[sheet.name] in sheets:
                 raise KBError(f"{path} has a table {sheet.name}, as other files do: rename one of them")
             links = tuple(replace(link, to=names[link.to]) for link in sheet.links)
-            sheets[names[sheet.name]] = dataclasses.replace(sheet, name=names[sheet.name], links=links)
+            sheets[names[sheet.name]] = dataclasses.replace(
+                sheet, name=names[sheet.name], links=links, holder=holder
+            )
     return list(sheets.values())
 
 
@@ -118,10 +121,10 @@ def _sheets_of(path: Path, kind: Format, stated: Mapping[str, Table], notes: lis
         from scanner.kb.readers.delimited_triples import heading_order
 
         name = plain_name(path).stem
-        sheet = read_delimited(path, name, stated.get(name, Table()), notes)
-        if name not in stated and heading_order(list(sheet.columns)[:3]):
+        sheets = read_delimited(path, name, stated, notes)
+        if name not in stated and heading_order(list(sheets[0].columns)[:3]):
             notes.append(f"{path}: read as a table, since triples have exactly three columns")
-        return [sheet]
+        return sheets
     if kind == "text" and not _PROSE.match(path.name):
         notes.append(f"{path}: skipped, since it does not hold triples; if it is a table, name it with --kb")
     if kind == "workbook":

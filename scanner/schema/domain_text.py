@@ -19,8 +19,8 @@ _TABLES = """\
 # key      identifies a row; label names it; each of aliases holds another name for it.
 # links    foreign keys, as { columns = ["..."], to = "table", on = ["..."], property = "name" }.
 # column   kind is "number", "date", "boolean" or "text". You may add decimal = ",", dates = "dmy" or
-#          "mdy", and missing = ["..."]. exact = true keeps "Rent" and "rent" apart. ignore = true leaves out
-#          a column, or a whole table."""
+#          "mdy", missing = ["..."], and separator = ";" for lists. exact = true takes cells as they stand.
+#          ignore = true leaves out a column, or a whole table."""
 _PREDICATES = """\
 # A Prolog predicate is read by its templates: class(entity), or property(entity, value)."""
 _CLASSES = """\

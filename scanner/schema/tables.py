@@ -9,10 +9,11 @@ from typing import Literal
 from msgspec import Struct, field
 
 Mark = Literal[".", ","]
-DateOrder = Literal["ymd", "dmy", "mdy", "excel", "unix"]
-"""The order of year, month and day; or days as spreadsheets count them; or seconds since 1970."""
-EXCEL_1970 = 25569
-"""The number that spreadsheets give to 1970-01-01."""
+Separator = Literal["", ",", ";", "|", "/", "+", "&", " "]
+DateOrder = Literal["ymd", "dmy", "mdy", "excel", "unix", "unix_ms"]
+"""The order of year, month and day; or days as spreadsheets count them; or (milli)seconds since 1970."""
+COUNTS = {"excel": (25569, 86400, 0), "unix": (0, 1, 6), "unix_ms": (0, 0.001, 3)}
+"""For dates that are numbers: that of 1970-01-01, the seconds in one, and the decimals of a second kept."""
 
 
 class Storage(Struct, frozen=True, omit_defaults=True):
@@ -45,8 +46,10 @@ class Column(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     dates: DateOrder | None = None
     missing: tuple[str, ...] = ()
     """Further texts that stand for no value."""
+    separator: Separator | None = None
+    """What parts the items of a cell that is a list; "" if cells are never lists."""
     exact: bool = False
-    """Whether texts that differ only in case are kept apart."""
+    """Whether cells stay as they are: no blank is filled, and no spelling merged or written out."""
     ignore: bool = False
     stored: Storage = Storage()
 
@@ -66,6 +69,8 @@ class Table(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     role: Literal["class", "extension", "relation"] | None = None
     """A row is a thing; or the rest of the thing that its first link leads to; or one of many facts of it."""
     class_name: str = field(default="", name="class")
+    within: str | None = None
+    """A further class that has the rows of this table and of others like it; "" for none."""
     key: tuple[str, ...] | None = None
     """The columns that identify a row. With none, its number does."""
     label: tuple[str, ...] | None = None

@@ -26,6 +26,8 @@ def opened(folder, **files):
     [
         "Ada,ada@example.org\nBen,ben@example.com\nCleo,c@example.net\n",
         "AB-102,Saw\nAC-377,Axe\nXY-001,Hoe\n",
+        "Alice Ash,Sales\nBob Birch,Labs\nQuill Cole,Legal\n",
+        "Saw,Paris\nAxe,Ghent\nHoe,Oslo\n",
     ],
 )
 def test_a_first_row_that_is_written_like_the_rest_is_no_header(tmp_path, text):
@@ -36,13 +38,21 @@ def test_a_first_row_that_is_written_like_the_rest_is_no_header(tmp_path, text):
 def test_a_first_row_that_another_table_refers_to_is_no_header(tmp_path):
     products = "Product,Supplier\nSaw,Atlas\nAxe,Bolt\nHoe,Core\n"
     with pytest.raises(KBError, match=r"suppliers.csv, line 1: 'Atlas' is a value in products"):
-        opened(tmp_path, products_csv=products, suppliers_csv="Atlas,Spain\nBolt,Peru\nCore,Chad\n")
+        opened(tmp_path, products_csv=products, suppliers_csv="Atlas,Wood\nBolt,Steel\nCore,Glass\n")
 
 
-def test_json_files_are_named_as_skipped(tmp_path):
-    assert any(
-        "skipped more.json" in note for note in opened(tmp_path, items_csv=SALES, more_json="[]").notes
-    )
+def test_other_data_in_a_folder_are_named_as_skipped_and_lessons_are_not(tmp_path):
+    (tmp_path / "older").mkdir()
+    (tmp_path / "older" / "items.csv").write_text(SALES)
+    (tmp_path / "taught-words.jsonl").touch()
+    files, folders, *_ = opened(tmp_path, items_csv=SALES, more_json="[]", rest_xml="<a/>").notes
+    assert "skipped more.json, rest.xml;" in files
+    assert "folders older;" in folders
+
+
+def test_notes_are_news_only_when_something_has_changed(tmp_path):
+    assert [opened(tmp_path, items_csv=SALES).is_fresh for _ in range(2)] == [True, False]
+    assert opened(tmp_path, more_json="[]").is_fresh
 
 
 def test_a_category_is_one_whatever_its_case(tmp_path):

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Sequence
 
-from scanner.schema.tables import EXCEL_1970, DateOrder
+from scanner.schema.tables import COUNTS, DateOrder
 from scanner.text.numbers import read_date
 
 _NAMES = "january february march april may june july august september october november december"
-_MONTHS = {name[:end]: n for n, name in enumerate(_NAMES.split(), 1) for end in (3, None)} | {"sept": 9}
+MONTHS = {name[:end]: n for n, name in enumerate(_NAMES.split(), 1) for end in (3, None)} | {"sept": 9}
+_ZONES = {"est": "-5", "edt": "-4", "cst": "-6", "cdt": "-5", "mst": "-7", "mdt": "-6", "pst": "-8"}
+_ZONES |= {"pdt": "-7", "cet": "+1", "cest": "+2"}
 ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:\d\d)?)?", re.ASCII)
-_COUNT = re.compile(r"\d{5,10}(\.\d+)?", re.ASCII)
+_COUNT = re.compile(r"\d{5,13}(\.\d+)?", re.ASCII)
 _GAPS = re.compile(r"\u202f|(?<=[a-z]{3})(?=\d)|(?<=\d,)(?=\d{4})")
 _MONTH = re.compile(r"[a-z]{3,9} \d{4}")
 _YEAR = re.compile(r"(\d{4})(?:-(\d\d))?(?:Z|[-+]\d\d:\d\d)?", re.ASCII)
@@ -19,7 +21,7 @@ _DATE = re.compile(
         (?P<b>\d{1,2}|[a-z]{3,9})(?:st|nd|rd|th)?(?:(?P=mark)|[.,]?\ )
         (?P<c>\d{1,4})
         (?:(?:t|,?\ )(?P<hour>\d\d?):(?P<minute>\d\d)(?P<second>:\d\d(?:\.\d+)?)?\s?(?P<half>[ap]m)?)?
-        \ ?(?:z|utc|gmt|(?P<zone>[-+]\d\d(?::?\d\d)?))?""",
+        \ ?(?:z|utc|gmt|(?P<named>[a-z]{3,4})|(?:utc|gmt)?(?P<zone>[-+]\d\d?)(?P<part>:?\d\d)?)?""",
     re.VERBOSE | re.ASCII,
 )
 
@@ -29,8 +31,9 @@ def parse_date(text: str, order: DateOrder = "ymd") -> float | None:
 
     `order` is only consulted for all-digit dates that do not start with their year.
     """
-    if order in ("excel", "unix") and _COUNT.fullmatch(text):
-        return float(text) if order == "unix" else float(round((float(text) - EXCEL_1970) * 86400))
+    if order in COUNTS and _COUNT.fullmatch(text):
+        start, seconds, places = COUNTS[order]
+        return round((float(text) - start) * seconds, places)
     if ISO.fullmatch(text) or (len(text) == 8 and text.isdigit()):
         return read_date(text)
     if match := _YEAR.fullmatch(text):
@@ -38,10 +41,14 @@ def parse_date(text: str, order: DateOrder = "ymd") -> float | None:
     text = _GAPS.sub(" ", text.lower())
     match = _DATE.fullmatch(f"1 {text}" if _MONTH.fullmatch(text) else text)
     day = match and _day(match["a"], match["b"], match["c"], match["mark"], order)
-    if not match or not day or not match["hour"]:
-        return read_date(day) if day else None
+    if not match or not day or (match["named"] and not (match["hour"] and match["named"] in _ZONES)):
+        return None
+    if not match["hour"]:
+        return read_date(day)
+    zone = _ZONES.get(match["named"]) or match["zone"] or "+0"
     hour = int(match["hour"]) % 12 + 12 * (match["half"] == "pm") if match["half"] else int(match["hour"])
-    return read_date(f"{day}T{hour:02}:{match['minute']}{match['second'] or ''}{match['zone'] or ''}")
+    clock = f"{hour:02}:{match['minute']}{match['second'] or ''}"
+    return read_date(f"{day}T{clock}{zone[0]}{zone[1:]:0>2}{match['part'] or ''}")
 
 
 def date_orders(texts: Sequence[str]) -> list[DateOrder]:
@@ -63,15 +70,17 @@ def counted_from(numbers: Sequence[str]) -> DateOrder | None:
     low, high = min(map(float, numbers)), max(map(float, numbers))
     if high < 80_000:
         return "excel"
+    if low >= 1e11 and high < 4.2e12:
+        return "unix_ms"
     return "unix" if low >= 1e8 and high < 4.2e9 else "ymd" if date_orders(numbers) == ["ymd"] else None
 
 
 def _day(first: str, second: str, third: str, mark: str, order: DateOrder) -> str | None:
     if len(first) == 4 and first.isdigit():
         year, month, day = first, second, third
-    elif first in _MONTHS:
+    elif first in MONTHS:
         month, day, year = first, second, third
-    elif second in _MONTHS:
+    elif second in MONTHS:
         day, month, year = first, second, third
     elif mark == " " or (mark == "." and len(third) < 4 and len(first + second) < 4):
         return None  # "1.2.10" is a version
@@ -81,7 +90,7 @@ def _day(first: str, second: str, third: str, mark: str, order: DateOrder) -> st
         month, day, year = first, second, third
     else:
         return None
-    month = str(_MONTHS.get(month, month))
+    month = str(MONTHS.get(month, month))
     if len(year) == 2:
         year = ("19" if year >= "69" else "20") + year  # as POSIX has it
     return f"{year}-{month:0>2}-{day:0>2}" if len(year) == 4 and (month + day).isdigit() else None

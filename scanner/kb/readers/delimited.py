@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -12,8 +12,9 @@ from typing import Literal
 
 from scanner.errors import KBError
 from scanner.files import read_text
-from scanner.kb.readers.grid import SAMPLE, find_table
-from scanner.kb.readers.sheet import Row, Sheet
+from scanner.kb.readers.grid import SAMPLE, Grid
+from scanner.kb.readers.sheet import Sheet
+from scanner.kb.readers.spreadsheet import find_tables
 from scanner.schema.tables import Mark, Table
 
 MAX_CELL = 10_000_000
@@ -24,9 +25,9 @@ _DECIMALS: dict[str, dict[Mark, Mark]] = {",": {".": ".", ",": "."}, ";": {}}
 """Semicolons suggest decimal commas but do not prove them, so "1.234" needs other evidence there."""
 
 
-def read_delimited(path: Path, name: str, stated: Table, notes: list[str]) -> Sheet:
-    if stated.ignore:
-        return Sheet.empty(name)
+def read_delimited(path: Path, name: str, stated: Mapping[str, Table], notes: list[str]) -> list[Sheet]:
+    if stated.get(name, Table()).ignore:
+        return [Sheet.empty(name)]
     text = read_text(path, KBError)
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
     if text.startswith("```"):
@@ -38,13 +39,13 @@ def read_delimited(path: Path, name: str, stated: Table, notes: list[str]) -> Sh
         candidates = "\t" if ".tsv" in path.name.lower() and "\t" in head else _SEPARATORS
         separator = max(candidates, key=lambda candidate: _regularity(_requoted(head, candidate), candidate))
     origin = f"{path}, line"
-    sheet = find_table(name, origin, _rows(_requoted(text, separator), separator, origin), stated, notes)
-    if sheet is None:
+    grid = Grid.of(origin, _rows(_requoted(text, separator), separator, origin))
+    if not (sheets := find_tables(name, grid, stated, notes)):
         raise KBError(f"{path} is empty")
-    return replace(sheet, decimal=_DECIMALS.get(separator, {".": "."}))
+    return [replace(sheet, decimal=_DECIMALS.get(separator, {".": "."})) for sheet in sheets]
 
 
-def _rows(text: str, separator: str, origin: str) -> Iterator[Row]:
+def _rows(text: str, separator: str, origin: str) -> Iterator[tuple[int, list[str]]]:
     if '" ' in text:
         text = _without_padding(text, separator)
     # Tab-separated files often leave quotes as they are: "Weird Al" Yankovic.

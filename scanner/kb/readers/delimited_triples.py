@@ -36,13 +36,16 @@ Line = tuple[int, list[str]]
 def is_triples(path: Path) -> bool:
     """Whether the file is triples, and not a table that happens to have three columns."""
     try:
-        text = read_text(path, KBError)
+        text = read_text(path, KBError, _SAMPLE_CHARACTERS)
         sample = text if len(text) < _SAMPLE_CHARACTERS else text[:_SAMPLE_CHARACTERS].rpartition("\n")[0]
-        lines, has_header = _body(_lines(sample, path), path, [])
+        every = _lines(sample, path)
+        lines, has_header = _body(every, path, [])
     except KBError:
         return False
     if has_header:
         return True
+    if any(len(row) == 3 and not row[0] and all(row[1:]) for _, row in every[:1]):
+        return False  # a header with no name for the first column, as pandas and R write it
     rows = [row for _, row in lines]
     whole = [row for row in rows if len(row) == 3]
     if len(whole) < max(2, 0.6 * len(rows)):

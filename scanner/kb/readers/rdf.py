@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import codecs
 import gc
-import gzip
 import io
 import re
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
@@ -17,6 +15,7 @@ from typing import IO, TYPE_CHECKING, Any
 from xml.parsers import expat
 
 from scanner.errors import KBError
+from scanner.files import opened
 from scanner.kb.builder import Builder
 from scanner.kb.rdf.graph import BLANK, IRI, STRING, Graph, Term
 from scanner.kb.rdf.induction import induce
@@ -94,16 +93,13 @@ def _suffix(path: Path) -> str:
 
 @contextmanager
 def _opened(path: Path) -> Iterator[IO[bytes]]:
-    try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            start = file.read(3)
-            if start[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-                raise KBError(f"{path} is not UTF-8 text: save it as UTF-8")
-            if start != codecs.BOM_UTF8:
-                file.seek(0)
-            yield file  # type: ignore[misc]
-    except (OSError, EOFError, zlib.error) as problem:
-        raise KBError(f"cannot read {path}: {getattr(problem, 'strerror', None) or problem}") from None
+    with opened(path, KBError) as file:
+        start = file.read(3)
+        if start[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+            raise KBError(f"{path} is not UTF-8 text: save it as UTF-8")
+        if start != codecs.BOM_UTF8:
+            file.seek(0)
+        yield file
 
 
 def _head(path: Path) -> bytes:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
-from typing import Literal
+from itertools import compress, islice, repeat
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scanner.errors import LimitError
 from scanner.kb.builder import Numbering, Numbers
@@ -16,10 +17,9 @@ from scanner.schema.tables import Link, Mark
 
 MAX_COLUMNS = 2_000
 _CHUNK = 512
-_PADDING = " \t\r\n\0\u00a0\u200b\u202f\u3000\ufeff"
+_PADDING = " \t\r\n\0\x1a\u00a0\u200b\u202f\u3000\ufeff"
 
-Row = tuple[int, Sequence[str]]
-"""The number of a line, and its cells."""
+Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,12 @@ class TextColumn:
     declared: str = ""
     """The type that a database gives it, in upper case."""
 
-    def take(self, rows: Numbers) -> TextColumn:
-        used, codes = np.unique(self.codes[rows], return_inverse=True)
-        return replace(self, texts=[self.texts[code] for code in used.tolist()], codes=codes)
+    def take(self, rows: Mask | slice) -> TextColumn:
+        codes, used = self.codes[rows], np.zeros(len(self.texts), bool)
+        used[codes] = True
+        return replace(
+            self, texts=list(compress(self.texts, used.tolist())), codes=(used.cumsum() - 1)[codes]
+        )
 
     def respelled(self, usual: Mapping[str, str]) -> TextColumn:
         merged = Numbering()
@@ -46,7 +49,7 @@ class TextColumn:
     def cells(self) -> list[str]:
         return list(map(self.texts.__getitem__, self.codes.tolist()))
 
-    def holds(self, text: str) -> np.ndarray[tuple[int], np.dtype[np.bool_]]:
+    def holds(self, text: str) -> Mask:
         return self.codes == (self.texts.index(text) if text in self.texts else -1)
 
 
@@ -69,6 +72,8 @@ class Sheet:
     """The line that was guessed to be the header, if one was."""
     typed: bool = False
     """Whether people may have typed the cells, with no database to hold them to one spelling."""
+    holder: str = ""
+    """The name of the workbook or database that it is in, or of a CSV file's folder."""
 
     @classmethod
     def empty(cls, name: str) -> Sheet:
@@ -87,27 +92,26 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", text.strip(_PADDING)).replace("\u00a0", " ")
 
 
-def to_columns(rows: Iterable[Row], width: int, origin: str) -> tuple[Numbers, list[TextColumn]]:
-    """The line numbers and the columns of rows that all have `width` cells."""
+def to_columns(rows: Iterable[Sequence[Any]], width: int, origin: str) -> list[TextColumn]:
+    """The columns of rows that all have `width` cells: text, or a database's numbers and None too."""
     if width > MAX_COLUMNS:
         raise LimitError(f"{origin} 1: a table may have at most {MAX_COLUMNS:,} columns")
     numberings = [Numbering() for _ in range(width)]
     codes: list[list[Numbers]] = [[np.empty(0, np.intp)] for _ in range(width)]
-    lines = [np.empty(0, np.intp)]
     remaining = iter(rows)
     while chunk := list(islice(remaining, _CHUNK)):
-        numbers, cells = zip(*chunk, strict=True)
-        lines.append(np.array(numbers))
-        for numbering, parts, column in zip(numberings, codes, zip(*cells, strict=True), strict=True):
+        for numbering, parts, column in zip(numberings, codes, zip(*chunk, strict=True), strict=True):
             parts.append(numbering.many(column))
-    columns = [
-        _cleaned(list(texts), np.concatenate(parts)) for texts, parts in zip(numberings, codes, strict=True)
-    ]
-    return np.concatenate(lines), columns
+    return [_cleaned(list(numberings.pop(0)), np.concatenate(codes.pop(0))) for _ in range(width)]
 
 
-def _cleaned(texts: list[str], codes: Numbers) -> TextColumn:
-    stripped = [text.strip(_PADDING) for text in texts]
+def _cleaned(texts: list[Any], codes: Numbers) -> TextColumn:
+    if (kinds := set(map(type, texts))) - {str}:
+        written = ["" if cell is None else str(cell) for cell in texts]
+        # Only text can coincide with another cell's.
+        column = _cleaned(written, codes).respelled({}) if str in kinds else TextColumn(written, codes)
+        return replace(column, form="loose" if kinds & {int, float} else "text")
+    stripped = list(map(str.strip, texts, repeat(_PADDING)))
     whole = "\n".join(texts)
     if stripped == texts and "\u00a0" not in whole and unicodedata.is_normalized("NFC", whole):
         return TextColumn(texts, codes)

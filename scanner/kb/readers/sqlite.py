@@ -1,18 +1,23 @@
 """The tables of a SQLite file, with the keys that it declares. The file is only read."""
 
+import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import replace
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from scanner.errors import KBError
 from scanner.export.sql_text import identifier, rowid_name
-from scanner.kb.readers.sheet import Sheet, TextColumn, to_columns
+from scanner.kb.readers.sheet import Sheet, to_columns
 from scanner.schema.tables import Link, Table
 
+_CHUNK = 512
 _MAX_BLOB = 16
 """Blobs up to this many bytes are identifiers, and are read as hexadecimal text."""
 
@@ -37,6 +42,8 @@ def read_sqlite(path: Path, stated: Mapping[str, Table], notes: list[str]) -> li
                 if kind == "table"
             ]
     except sqlite3.Error as problem:
+        if column := re.match("Could not decode to UTF-8 column ('.*?') with", str(problem)):
+            raise KBError(f"{path} has text that is not UTF-8, in a column {column[1]}") from None
         raise KBError(f"cannot read {path} as a SQLite database: {str(problem)[:200]}") from None
     if not sheets:
         raise KBError(f"{path} has no tables")
@@ -69,27 +76,31 @@ def _sheet(
 ) -> Sheet:
     described = database.execute("SELECT name, type, pk FROM pragma_table_xinfo(?)", [name]).fetchall()
     rowid = rowid_name(column for column, *_ in described) if has_rowid else "row_number() OVER ()"
-    table, forms = identifier(name), {}
-    for column, *_ in described:
-        cell = identifier(column)
-        blob, loose = database.execute(
-            f"SELECT max(CASE typeof({cell}) WHEN 'blob' THEN length({cell}) END),"
-            f" max(typeof({cell}) IN ('integer', 'real')) FROM {table}"
-        ).fetchone()
-        if (blob or 0) > _MAX_BLOB:
-            notes.append(f"{path}: skipped the binary column {column!r} of {name!r}")
-        else:
-            forms[column] = "blob" if blob else "loose" if loose or collated else "text"
-    cells = [f"hex({identifier(c)})" if form == "blob" else identifier(c) for c, form in forms.items()]
-    selected = ", ".join([rowid, *(f"ifnull({cell}, '')" for cell in cells)])
-    found = database.execute(f"SELECT {selected} FROM {table}")
-    origin = f"{path}, table {name!r}, row"
-    lines, read = to_columns(((row[0], tuple(map(str, row[1:]))) for row in found), len(cells), origin)
+    table, origin = identifier(name), f"{path}, table {name!r}, row"
     declared = {column: kind.upper() for column, kind, _ in described}
-    columns: dict[str, TextColumn] = {
-        column: replace(texts, form=form, declared=declared[column])  # type: ignore[arg-type]
-        for (column, form), texts in zip(forms.items(), read, strict=True)
-    }
+    sizes = (f"max(CASE typeof({c}) WHEN 'blob' THEN length({c}) END)" for c in map(identifier, declared))
+    blobs = dict(
+        zip(declared, database.execute(f"SELECT {', '.join(sizes)} FROM {table}").fetchone(), strict=True)
+    )
+    for column in [column for column, size in blobs.items() if (size or 0) > _MAX_BLOB]:
+        notes.append(f"{path}: skipped the binary column {column!r} of {name!r}")
+        del blobs[column]
+    cells = [
+        identifier(column) if size is None else f"hex({identifier(column)})" for column, size in blobs.items()
+    ]
+    rowids: list[int] = []
+
+    def rows() -> Iterator[tuple[Any, ...]]:
+        found = database.execute(f"SELECT {', '.join([rowid, *cells])} FROM {table}")
+        while chunk := found.fetchmany(_CHUNK):
+            rowids.extend(map(itemgetter(0), chunk))
+            yield from map(itemgetter(slice(1, None)), chunk)
+
+    columns = {}
+    for (column, size), read in zip(blobs.items(), to_columns(rows(), len(cells), origin), strict=True):
+        form = "blob" if size else "loose" if collated else read.form
+        columns[column] = replace(read, form=form, declared=declared[column])
+    lines = np.array(rowids, np.intp)
     key = tuple(column for column, _, place in sorted(described, key=lambda entry: entry[2]) if place)
     references: defaultdict[int, list[Any]] = defaultdict(list)
     for number, *parts in database.execute(

@@ -1,70 +1,163 @@
 """Tells the rows that sum up a table from its data, by what they are called and by doing the sum."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from scanner.kb.builder import Numbers
-from scanner.kb.readers.sheet import TextColumn
+from scanner.kb.readers.grid import Grid
+from scanner.kb.readers.sheet import Mask, TextColumn
 from scanner.kb.readers.values import PLACEHOLDERS, Spelling, is_value, value_reader
 
-_TOTAL = re.compile(r"(grand |sub-? ?)?(totals?|sum|summe|gesamt|合计|总计):?", re.IGNORECASE)
-_MEAN = re.compile(r"(average|avg\.?|mean):?", re.IGNORECASE)
-_SUMMARY = re.compile(
-    rf"{_TOTAL.pattern}( .{{1,40}})?|.{{1,40}} (sub)?total:?|{_MEAN.pattern}", re.IGNORECASE
+Floats = NDArray[np.float64]
+
+_TOTAL = re.compile(
+    r"(grand |sub-? ?)?(totals?|totale|totaal|sum|summe|gesamt|итого|合计|总计):?", re.IGNORECASE
 )
+_SUM = re.compile(
+    rf"{_TOTAL.pattern}( .{{1,40}})?|.{{1,40}} (sub)?totals?:?|all( \w+)?|overall|combined", re.IGNORECASE
+)
+_HINT = re.compile("tota|sum|gesamt|итого|计|all|combined")
+"""What every such name has in lower case. One search of a whole column is quicker than a match a cell."""
+_STATISTICS: dict[str, Callable[[Floats], Any]] = {
+    "average|avg|mean": np.mean,
+    "median": np.median,
+    "max(imum)?|highest": np.max,
+    "min(imum)?|lowest": np.min,
+    "count|n": len,
+    "std|st(andard|d)?.? ?dev(iation)?|sd": lambda numbers: np.std(numbers, ddof=1),
+}
+_BALANCE = re.compile(r"(net|balance|difference|profit|remaining|surplus|summary)\b", re.IGNORECASE)
 _ROUNDING = 0.002
+_MAX_CLOSING = 10
 
 
-def summary_rows(columns: list[TextColumn], rows: Numbers) -> list[int]:
-    """Those of `rows` that are totals, subtotals or a closing average."""
-    named = np.zeros(len(rows), bool)
-    named[-2:] = True
-    for column in columns[:2]:
-        codes = [code for code, text in enumerate(column.texts) if _SUMMARY.fullmatch(text)]
-        named |= np.isin(column.codes[rows], codes)
-    titles = {at: title for at in named.nonzero()[0].tolist() if (title := _title(columns, rows[at]))}
+def summary_rows(body: Grid, rows: Numbers) -> list[int]:
+    """Those of `rows` that are totals or subtotals, or the averages and the like that close the table."""
+    statistics = _statistics(body, rows)
+    rows = rows[: len(rows) - len(statistics)]
+    totals = _totals(body, rows)
+    return sorted([*totals, *_after_total(body, rows, totals), *statistics])
+
+
+def _totals(body: Grid, rows: Numbers) -> list[int]:
+    if len(rows) < 2:
+        return []
+    words = {at: _words(body.row(rows[at])) for at in _candidates(body, rows)}
+    titles = {
+        at: found[0] if found else ""
+        for at, found in words.items()
+        if len(found) < body.filled[rows[at]] and (not found or _SUM.fullmatch(found[0]))
+    }
+    if not _words(body.row(rows[len(rows) // 2])) and not _words(body.row(rows[0])):
+        titles = {at: title for at, title in titles.items() if title}
     if not titles:
         return []
-    places, means = np.array(list(titles)), np.array([bool(_MEAN.fullmatch(t)) for t in titles.values()])
+    places = np.array(list(titles))
     given, agreed, small = np.zeros((3, len(places)), int)
-    for column in columns:
-        if any(is_value(column.texts[code]) for code in set(column.codes[rows[places]].tolist())):
-            tests = np.any([_compared(cells, places, means) for cells in _readings(column, rows)], axis=0)
-            given, agreed, small = given + tests[0], agreed + tests[1], small + tests[2]
-    # At the end, the name is enough, unless the row is full and too small for a total: there is a firm Total.
+    for column in _numeric(body, rows[places]):
+        tests = np.any([_compared(cells, places) for cells in _readings(column, rows)], axis=0)
+        given, agreed, small = given + tests[0], agreed + tests[1], small + tests[2]
     closing = places >= len(rows) - np.arange(len(places), 0, -1)
-    plain = np.array([bool(_TOTAL.fullmatch(title)) for title in titles.values()])
-    trusted = closing & plain & (places > 0) & (small < len(columns) - 1)
-    return rows[places[trusted | ((agreed > 0) & (2 * agreed >= given) & (closing | ~means))]].tolist()
+    unnamed = np.array([not title for title in titles.values()])
+    proven = (agreed > 0) & ((2 * agreed >= given) | (closing & unnamed))
+    if not proven[unnamed].all():
+        proven &= ~unnamed | (places == len(rows) - 1)
+    # At the end, the name is enough, unless the row is full and too small for a total: there is a firm Total.
+    plain = np.array([bool(_TOTAL.fullmatch(title)) and len(words[at]) == 1 for at, title in titles.items()])
+    return rows[places[proven | (closing & plain & (places > 0) & (small < len(body.columns) - 1))]].tolist()
 
 
-def _title(columns: list[TextColumn], row: int) -> str:
-    """The row's one word, if that is a summary's and has values beside it."""
-    cells = [text for column in columns if (text := column.texts[column.codes[row]])]
-    words = [cell for cell in cells if cell not in PLACEHOLDERS and not is_value(cell)]
-    return words[0] if len(words) == 1 < len(cells) and _SUMMARY.fullmatch(words[0]) else ""
+def _candidates(body: Grid, rows: Numbers) -> list[int]:
+    """The last rows, those named like totals, and those with no name at all if they are few."""
+    found = np.zeros(len(rows), bool)
+    found[-2:] = True
+    leading = [column for column in body.columns if any(column.texts)][:3]
+    for column in leading:
+        if _HINT.search("\n".join(column.texts).lower()):
+            codes = [code for code, text in enumerate(column.texts) if _SUM.fullmatch(text)]
+            found |= np.isin(column.codes[rows], codes)
+    blank = leading[0].holds("")[rows]
+    return (found | blank if 3 * blank.sum() <= len(rows) else found).nonzero()[0].tolist()
 
 
-def _readings(column: TextColumn, rows: Numbers) -> Iterator[NDArray[np.float64]]:
+def _statistics(body: Grid, rows: Numbers) -> list[int]:
+    """Somebody may be called Max, so a row of that name must come with others, or be set apart."""
+    functions: dict[int, Callable[[Floats], Any]] = {}
+    for row in rows[: -_MAX_CLOSING - 1 : -1].tolist():
+        title = " ".join(_words(body.row(row)))
+        named = (
+            f for name, f in _STATISTICS.items() if re.fullmatch(rf"(?i)(\w+ )?({name})\.?( \w+)?:?", title)
+        )
+        if not (function := next(named, np.sum if _SUM.fullmatch(title) else None)):
+            break
+        functions[row] = function
+    if set(functions.values()) <= {np.sum}:
+        return []
+    data, agreed = rows[: -len(functions)], set()
+    for column in _numeric(body, np.array(list(functions))):
+        for cells in _readings(column, np.arange(len(body))):
+            if len(numbers := cells[data][~np.isnan(cells[data])]) > 1:
+                agreed |= {row for row, f in functions.items() if _rounds_to(f(numbers), cells[row])}
+    first = min(agreed, default=len(body))
+    found = [row for row in functions if row >= first]
+    return (
+        found if len(found) > 1 or (found and (functions[first] is np.mean or body.after_gap[first])) else []
+    )
+
+
+def _rounds_to(exact: float, shown: float) -> bool:
+    return bool(np.isclose(exact, shown, rtol=_ROUNDING) or shown in (round(exact, 1), round(exact, 2)))
+
+
+def _after_total(body: Grid, rows: Numbers, totals: list[int]) -> list[int]:
+    """The few rows under the last total, if they are remarks or further sums, such as "Net"."""
+    after = rows[rows > totals[-1]].tolist() if totals else []
+    if len(after) > min(_MAX_CLOSING, len(rows) - len(after) - len(totals)):
+        return []
+    titles = [" ".join(_words(body.row(row))) for row in after]
+    figures = (_BALANCE.match(title) or _SUM.fullmatch(title) for title in titles)
+    return (
+        after
+        if all(is_sum or body.filled[row] == 1 for row, is_sum in zip(after, figures, strict=True))
+        else []
+    )
+
+
+def _words(cells: list[str]) -> list[str]:
+    return [c for c in cells if c not in PLACEHOLDERS and re.search(r"[^\W\d]", c) and not is_value(c)]
+
+
+def _numeric(body: Grid, rows: Numbers) -> Iterator[TextColumn]:
+    for column in body.columns:
+        if any(is_value(column.texts[code]) for code in set(column.codes[rows].tolist())):
+            yield column
+
+
+def _readings(column: TextColumn, rows: Numbers) -> Iterator[Floats]:
     """The column's numbers under each decimal mark, which is not settled yet."""
     for spelling in (Spelling("number", "."), Spelling("number", ",")):
         yield np.array(list(map(value_reader(spelling), column.texts)), np.float64)[column.codes[rows]]
 
 
-def _compared(
-    cells: NDArray[np.float64], places: Numbers, means: NDArray[np.bool_]
-) -> list[NDArray[np.bool_]]:
+def _compared(cells: Floats, places: Numbers) -> list[Mask]:
     """Whether each place has a number; that sums up the rows above, below or all; that is too small to."""
     stated, data = cells[places], cells.copy()
     data[places] = np.nan
     sums, counts = np.nancumsum(data), np.cumsum(~np.isnan(data))
     blocks, sizes = (np.diff([0, *running[places], running[-1]]) for running in (sums, counts))
     fits = np.zeros(len(places), bool)
-    for total, size in ((blocks[:-1], sizes[:-1]), (blocks[1:], sizes[1:]), (sums[-1], counts[-1])):
-        expected = np.where(means, total / np.maximum(size, 1), total)
-        fits |= np.isclose(stated, expected, rtol=_ROUNDING) & (size > 1) & (stated != 0)
+    for total, size in (
+        (blocks[:-1], sizes[:-1]),
+        (blocks[1:], sizes[1:]),
+        (sums[places], counts[places]),
+        (sums[-1], counts[-1]),
+    ):
+        fits |= np.isclose(stated, total, rtol=_ROUNDING) & (size > 1) & (stated != 0)
+    # The subtotal of one row proves nothing alone, but counts where others bear the scheme out.
+    fits |= fits.any() & (sizes[:-1] == 1) & (stated == blocks[:-1])
     largest = np.nanmax(data, initial=0) if np.nanmin(data, initial=0) >= 0 else 0
     return [~np.isnan(stated), fits, (stated > 0) & (stated < largest)]

@@ -27,10 +27,19 @@ TRUTHS |= {"false": 0.0, "f": 0.0, "no": 0.0, "n": 0.0, "0": 0.0}
 GROUPING = " \u00a0\u202f'’"
 """What may part thousands, beside the mark that is not the decimal one."""
 
-_SIGN = r"[$€£¥₹%]|USD|EUR|GBP|CHF"
+CURRENCY = r"(?:US|[ACR]|AU|CA|NZ|HK)?\$|[€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|CAD|AUD|JPY|CNY|INR|SEK|NOK|DKK|PLN"
+_SIGN = f"{CURRENCY}|%"
 """What may stand before a number. A unit may not: "m1" and "GB100" are codes."""
-_UNIT = rf"{_SIGN}|kg|g|km|m|cm|mm|mi|lbs?|ft|km/h|mph|kW|min|°C|°F|ml|mg|oz|kWh|hp|ms|MB|GB"
-_AMOUNT = re.compile(rf"([-+−(]?)(?:({_SIGN})\s?)?([-−]?)([\d.,][\d.,{GROUPING}]*?)\s?({_UNIT})?(\)?)")
+_COUNTED = "second|sec|minute|min|hour|hr|day|night|week|month|year|yr|mile|meter|metre|acre|gram|pound|ton"
+_COUNTED += "|tonne|liter|litre|gallon|dollar|euro|point|pt|star|page|piece|pc|unit|item|seat|bed|room"
+_UNIT = f"{_SIGN}|kg|g|km|m|cm|mm|mi|lbs?|ft|km/h|mph|kW|min|°C|°F|ml|mg|oz|kWh|hp|ms|[MGT]B|k?m[2²]|kcal"
+_UNIT += (
+    rf"|[MG]Hz|mAh|(?<= )(?:(?:{_COUNTED})s?|[hlLstVW]|in|inch(?:es)?|ha|mpg|rpm|kr|sq\.? ?(?:ft|mi?|km))"
+)
+_AMOUNT = re.compile(
+    rf"(?P<before>[-+−(]?)(?:(?P<sign>{_SIGN})\s*)?(?P<inner>[-−(]?)(?P<digits>[\d.,][\d.,{GROUPING}]*?)"
+    rf"(?P<after>\s?(?P<unit>{_UNIT})?(?P<rate>(?: ?/ ?| per )(?:{_COUNTED}|mo|wk|h|kg|lb))?)(?P<close>\)?)"
+)
 _PLAIN = re.compile(r"-?(?:(?:0|[1-9]\d{0,14})(?:\.\d*)?|\.\d+|\d{16,}\.\d+)(?:[eE][-+]?\d\d?)?", re.ASCII)
 CODE = re.compile(r"0\d+|\d{16,}|\+\d{8,}")
 _DIGITS = {
@@ -148,7 +157,8 @@ def _as_numbers(values: list[str], decimal: Mark | None) -> Spelling | None:
         if not marks or CODE.fullmatch(value):
             return None
         doubtful = doubtful or (value if len(set(readings.values())) > 1 else None)
-    units = {match[2] or match[5] for value in unusual if (match := _AMOUNT.fullmatch(value))} - {None}
+    units = {_unit(match) for value in unusual if (match := _AMOUNT.fullmatch(value))} - {""}
+    units -= {unit for unit in units if {f"{unit}s", f"{unit}es"} & units and unit != "m"}
     if len(units) > 1:
         return None
     if doubtful and len(marks) > 1:
@@ -156,6 +166,16 @@ def _as_numbers(values: list[str], decimal: Mark | None) -> Spelling | None:
             raise AmbiguousError(doubtful, "decimal", (".", ","))
         marks = [decimal]
     return Spelling("number", marks[0], unit=units.pop() if units else "")
+
+
+def _unit(amount: re.Match[str]) -> str:
+    return (amount["sign"] or amount["unit"] or "") + (amount["rate"] or "")
+
+
+def without_unit(text: str) -> str:
+    """A number less what follows its digits."""
+    match = _AMOUNT.fullmatch(text)
+    return text[: match.start("after")] + match["close"] if match else text
 
 
 def _number(text: str, decimal: Mark) -> float | None:
@@ -167,10 +187,13 @@ def _number(text: str, decimal: Mark) -> float | None:
         value = float(text.replace(",", "."))
         return value if exponent[1] in (None, decimal) and np.isfinite(value) else None
     match = _AMOUNT.fullmatch(text)
-    if not match or (match[1] == "(") != (match[6] == ")") or not _DIGITS[decimal].fullmatch(match[4]):
+    if not match or not _DIGITS[decimal].fullmatch(match["digits"]):
         return float(text) if decimal == "." and _PLAIN.fullmatch(text) else None
-    value = float(re.sub(rf"[^\d{decimal}]", "", match[4]).replace(",", "."))
-    return None if np.isinf(value) else -value if match[3] or match[1] not in "+" else value
+    signs = match["before"] + match["inner"]
+    if signs.count("(") != len(match["close"]):
+        return None
+    value = float(re.sub(rf"[^\d{decimal}]", "", match["digits"]).replace(",", "."))
+    return None if np.isinf(value) else -value if signs.strip("+") else value
 
 
 def _as_dates(values: list[str], preferred: DateOrder | None) -> Spelling | None:

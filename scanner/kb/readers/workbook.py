@@ -1,43 +1,45 @@
-"""Excel workbooks: each visible worksheet is a table."""
+"""Excel workbooks: the tables of each visible worksheet."""
 
 import re
-import warnings
 import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from datetime import date, time
+from datetime import date, time, timedelta
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile, ZipFile
 
-from openpyxl import load_workbook
-from openpyxl.utils import range_boundaries
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from scanner.errors import KBError, LimitError
-from scanner.kb.readers.grid import find_table
-from scanner.kb.readers.sheet import Row, Sheet
+from scanner.kb.readers.grid import Grid
+from scanner.kb.readers.header import NoHeaderError
+from scanner.kb.readers.sheet import Sheet
+from scanner.kb.readers.spreadsheet import find_tables
+from scanner.kb.readers.workbook_xml import Digits, Package
 from scanner.schema.tables import Table
 
 MAX_UNPACKED = 1 << 30
 _DEFAULT_TITLE = re.compile(
     r"(sheet|tabelle|feuil|hoja|foglio|blad|planilha|лист|工作表) ?\d*", re.IGNORECASE
 )
-_PROSE = re.compile(r"read ?me|notes?|about|info|instructions|cover|contents", re.IGNORECASE)
-_MERGED = re.compile(rb'<mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
-_UNCOMPUTED = re.compile(
-    rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
+_PROSE = re.compile(
+    r"read ?me|notes?|about|info|instructions|cover|contents|summary|overview|dashboard|totals", re.IGNORECASE
 )
+_AMOUNT = re.compile(r"(?i)\b(amount|total|sum|cost|fee|shipping|tax|revenue|sales|budget|qty|quantity)s?\b")
+_DAMAGE = (CalamineError, BadZipFile, LookupError, ParseError, ValueError, OverflowError, OSError, zlib.error)
 
 
 def read_workbook(path: Path, stated: Mapping[str, Table], notes: list[str]) -> list[Sheet]:
     try:
-        with path.open("rb") as file, ZipFile(file) as archive, warnings.catch_warnings(action="ignore"):
+        with ZipFile(path) as archive, path.open("rb") as file:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
                 raise LimitError(f"{path} unpacks to more than 1 GB: save its sheets as CSV")
-            book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
-            sheets = list(_sheets(path, book, archive, stated, notes))
-    except (BadZipFile, KeyError, ParseError, ValueError, TypeError, OSError, zlib.error) as problem:
+            sheets = list(
+                _sheets(path, Package(archive), CalamineWorkbook.from_filelike(file), stated, notes)
+            )
+    except _DAMAGE as problem:
         raise KBError(f"cannot read {path} as an Excel workbook without a password: {problem}") from None
     if not sheets:
         raise KBError(f"{path} is empty")
@@ -45,57 +47,65 @@ def read_workbook(path: Path, stated: Mapping[str, Table], notes: list[str]) -> 
 
 
 def _sheets(
-    path: Path, book: Any, archive: ZipFile, stated: Mapping[str, Table], notes: list[str]
+    path: Path, package: Package, book: CalamineWorkbook, stated: Mapping[str, Table], notes: list[str]
 ) -> Iterator[Sheet]:
-    for position, worksheet in enumerate(book.worksheets):
-        title = worksheet.title
+    for position, entry in enumerate(e for e in book.sheets_metadata if e.typ == SheetTypeEnum.WorkSheet):
+        title, place = entry.name, f"{path}, sheet {entry.name!r}"
         name = path.stem if position == 0 and _DEFAULT_TITLE.fullmatch(title) else title
-        origin, table = f"{path}, sheet {title!r}, row", stated.get(name, Table())
-        if worksheet.sheet_state != "visible":
+        if entry.visible != SheetVisibleEnum.Visible:
             notes.append(f"{path}: skipped the hidden sheet {title!r}")
-        elif table.ignore:
+            continue
+        if stated.get(name, Table()).ignore:
             yield Sheet.empty(name)
+            continue
+        digits = package.checked(title, place)
+        grid = Grid.of(f"{place}, row", _rows(book.get_sheet_by_name(title, load_merged_cells=True), digits))
+        may_be_prose = _PROSE.fullmatch(title) and name not in stated
+        try:
+            found = find_tables(name, grid, stated, notes)
+        except NoHeaderError:
+            if not may_be_prose:
+                raise
+            found = []
+        if may_be_prose and len(grid) and all(len(sheet.columns) == 1 for sheet in found):
+            notes.append(f"{path}: skipped the sheet {title!r}, which is not a table")
         else:
-            # Reading a sheet as a stream, openpyxl tells neither of merged cells nor of missing results.
-            xml = archive.read(worksheet._worksheet_path)
-            if formula := _UNCOMPUTED.search(xml):
-                place = f"{path}, sheet {title!r}, cell {formula[1].decode()}"
-                raise KBError(f"{place}: the formula has no saved result; open the file and save it again")
-            rows = _rows(worksheet, [cells.decode() for cells in _MERGED.findall(xml)])
-            sheet = find_table(name, origin, rows, table, notes)
-            if sheet and len(sheet.columns) == 1 and _PROSE.fullmatch(title) and name not in stated:
-                notes.append(f"{path}: skipped the sheet {title!r}, which is not a table")
-            elif sheet:
-                yield replace(sheet, decimal={".": "."})
+            yield from (replace(sheet, decimal={".": "."}) for sheet in found)
 
 
-def _rows(worksheet: Any, merged: list[str]) -> Iterator[Row]:
-    """A cell that is merged down its column stands for each row that it covers."""
-    worksheet.reset_dimensions()
+def _rows(worksheet: CalamineSheet, digits: Digits) -> Iterator[tuple[int, list[str]]]:
+    """A cell that is merged down its column stands for each row that it covers, unless it is an amount."""
+    if worksheet.start is None:
+        return
     spans: dict[int, list[tuple[int, int]]] = {}
-    for left, top, _, bottom in map(range_boundaries, merged):
-        spans.setdefault(top or 0, []).append(((left or 1) - 1, bottom or 0))
+    for (top, left), (bottom, _) in worksheet.merged_cell_ranges or ():
+        spans.setdefault(top, []).append((left, bottom))
     carried: dict[int, tuple[str, int]] = {}
-    width = 0
-    for number, row in enumerate(worksheet.iter_rows(), 1):
-        cells = [_text(cell) for cell in row]
-        while cells and not cells[-1]:
-            cells.pop()
-        width = max(width, len(cells))
-        cells += [""] * (width - len(cells))
-        carried = {column: span for column, span in carried.items() if span[1] >= number}
-        for column, (text, _) in carried.items():
-            cells[column] = text
-        carried |= {column: (cells[column], end) for column, end in spans.get(number, ()) if column < width}
-        yield number, cells
+    titles: dict[int, str] = {}
+    for number, values in enumerate(_from_the_corner(worksheet)):
+        cells = [value if isinstance(value, str) else _text(value) for value in values]
+        for column, width in digits.get(number, ()):
+            cells[column] = cells[column].zfill(width) if cells[column].isdigit() else cells[column]
+        if spans:
+            titles |= {at: value for at, value in enumerate(values) if value and isinstance(value, str)}
+            carried = {column: span for column, span in carried.items() if span[1] >= number}
+            for column, (text, _) in carried.items():
+                cells[column] = text
+            for column, bottom in (span for span in spans.get(number, ()) if span[0] < len(cells)):
+                if not (isinstance(values[column], float) and _AMOUNT.search(titles.get(column, ""))):
+                    carried[column] = cells[column], bottom
+        yield number + 1, cells
 
 
-def _text(cell: Any) -> str:
-    value = cell.value
-    if value is None or isinstance(value, str):
-        return value or ""
+def _from_the_corner(worksheet: CalamineSheet) -> Iterator[list[Any]]:
+    """calamine starts at the first row, but at the first column that has a value."""
+    margin = [""] * (worksheet.start or (0, 0))[1]
+    return (margin + values for values in worksheet.iter_rows())
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float):
+        return str(int(value) if value.is_integer() and abs(value) < 1e21 else value)
     if isinstance(value, date | time):
         return value.isoformat().removesuffix("T00:00:00")
-    if isinstance(value, int) and not isinstance(value, bool) and not cell.number_format.strip("0"):
-        return str(value).zfill(len(cell.number_format))  # a code shown with leading zeros
-    return str(value)
+    return f"{value / timedelta(hours=1):.10g} h" if isinstance(value, timedelta) else str(value)

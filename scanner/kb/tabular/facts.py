@@ -1,6 +1,7 @@
 """Loads tables into a builder, a column at a time."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from scanner.kb.builder import Builder, Numbers
 from scanner.kb.readers.sheet import Sheet
 from scanner.kb.tabular.draft import Draft
 from scanner.kb.tabular.layout import lay_out
+from scanner.kb.tabular.lists import items_of
 from scanner.kb.tabular.symbols import name_symbols
 from scanner.schema.domain import Domain
 from scanner.schema.tables import KEY_ESCAPES, Table, id_prefix
@@ -31,8 +33,8 @@ def read_tables(sheets: Sequence[Sheet], builder: Builder, domain: Domain, stric
             things[name][rows] = things[link.to][partners]
     for name, table in tables.items():
         draft, subjects = drafts[name], things[name]
-        if table.class_name:
-            builder.members(table.class_name, subjects)
+        for class_name in filter(None, (table.class_name, table.within)):
+            builder.members(class_name, subjects)
         for column in draft.aliases:
             if table.column[column].property not in domain.properties.keys() & ignored:
                 builder.synonyms(*_filled(draft, column, subjects))
@@ -41,6 +43,9 @@ def read_tables(sheets: Sequence[Sheet], builder: Builder, domain: Domain, stric
                 continue
             if field.is_text:
                 owners, texts = _filled(draft, column, subjects)
+                if separator := table.column[column].separator:
+                    lists = [items_of(text, separator) for text in texts]
+                    owners, texts = owners.repeat(list(map(len, lists))), list(chain.from_iterable(lists))
                 builder.facts(symbol, owners, "text", texts)
             else:
                 rows = (field.present & (subjects >= 0)).nonzero()[0]

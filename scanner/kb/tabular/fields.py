@@ -97,9 +97,13 @@ class Field:
         found = Storage(self.column.padding, tuple(absent), whole=self.whole, form=self.column.form)
         found = replace(found, doubt=self.doubt, respelled=self.respelled)
         if kind == "number":
-            numerals = "\n".join([*compress(texts, ~np.isnan(self.values)), ""])
+            numbers = compress(texts, ~np.isnan(self.values))
+            # A cast reads the number that a text starts with, whatever follows.
+            numerals = "\n".join(
+                [*(map(values.without_unit, numbers) if self.spelling.unit else numbers), ""]
+            )
             marks = set(numerals) - set("0123456789+-\n") | ({"-"} if "-\n" in numerals else set())
-            marks -= {"."} & {self.spelling.decimal} | (set() if self.spelling.unit else {"e", "E"})
+            marks -= {"."} & {self.spelling.decimal} | {"e"} | (set() if self.spelling.unit else {"E"})
             return replace(found, marks="".join(sorted(marks)))
         return replace(found, shape=_date_shape(self.distinct)) if kind == "date" else found
 

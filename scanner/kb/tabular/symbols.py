@@ -14,10 +14,12 @@ from scanner.kb.readers.values import is_categorical
 from scanner.kb.tabular import keys, vocabulary
 from scanner.kb.tabular.draft import Draft
 from scanner.kb.tabular.fields import Field
+from scanner.kb.tabular.lists import guess_separator
+from scanner.kb.tabular.series import series
 from scanner.kb.tabular.vocabulary import FILLERS, JOINERS, Words
 from scanner.schema.naming import Names, funql_name, singular
 from scanner.schema.schema import Class, Property
-from scanner.schema.tables import Column, Link, Table
+from scanner.schema.tables import Column, Link, Separator, Table
 from scanner.text.english import words_of
 
 _SYMBOL = re.compile(r"[^\W\d]\w*")
@@ -30,6 +32,7 @@ def name_symbols(drafts: Mapping[str, Draft], builder: Builder) -> dict[str, Tab
     ordered = sorted(drafts.values(), key=lambda draft: ("class", "extension", "relation").index(draft.role))
     for draft in ordered:
         symbols.name_class(draft)
+    wholes = symbols.name_wholes()
     links = {draft.name: symbols.name_links(draft) for draft in ordered}
     columns = {draft.name: symbols.name_columns(draft) for draft in ordered}
     return {
@@ -37,6 +40,7 @@ def name_symbols(drafts: Mapping[str, Draft], builder: Builder) -> dict[str, Tab
             draft.stated,
             role=draft.role,
             class_name=symbols.classes.get(name, ""),
+            within=wholes.get(name, draft.stated.within),
             key=draft.key if draft.role == "class" else (),
             label=draft.label,
             aliases=draft.aliases,
@@ -52,8 +56,13 @@ class _Symbols:
         self.drafts, self.builder = drafts, builder
         self.classes: dict[str, str] = {}
         self.names = Names(RESERVED)
-        self.names.take([*builder.classes, *(draft.stated.class_name for draft in drafts.values())])
+        stated = [draft.stated for draft in drafts.values()]
+        self.names.take(
+            [*builder.classes, *(name for t in stated for name in (t.class_name, t.within or ""))]
+        )
         self.foreign = set(builder.properties)
+        self.attributes = {column.property for table in stated for column in table.column.values()}
+        """The names that the domain file gives to columns, which a guessed link must leave to them."""
         self.used: set[tuple[str, str]] = set()
         """Each property with a table whose things have it: no thing gets one name from two columns."""
         self.heads = Counter(draft.things[-1] for draft in drafts.values() if draft.role == "class")
@@ -94,6 +103,22 @@ class _Symbols:
             mediator=mediator,
             nameless=nameless and not (len(draft.key) == 1 and draft.fields[draft.key[0]].is_text),
         )
+
+    def name_wholes(self) -> dict[str, str]:
+        """For each table that is one of a series, the class of the rows of them all."""
+        classes = self.builder.classes
+        wholes = {d.name: _checked(d.stated.within) for d in self.drafts.values() if d.stated.within}
+        for things, group in series(self.drafts.values()):
+            wholes |= dict.fromkeys((draft.name for draft in group), self.names.of_class(" ".join(things)))
+        for table, whole in wholes.items():
+            if self.drafts[table].role != "class" or whole in self.classes.values():
+                raise KBError(
+                    f'{table} is `within` {whole}, so it needs the role "class", and that a new name'
+                )
+            part = classes[self.classes[table]]
+            classes.setdefault(whole, Class(nameless=part.nameless, mediator=part.mediator))
+            classes[self.classes[table]] = replace(part, parents=(whole,))
+        return wholes
 
     def _ties(self, draft: Draft) -> bool:
         """Whether rows are identified by what they link, or the table is named after it: `order_items`."""
@@ -141,9 +166,10 @@ class _Symbols:
                 spelling = field.spelling
                 subject = draft.role != "class" and name in draft.links[0].columns
                 nothing = draft.role == "relation" and name in draft.linked
+                stated = replace(stated, separator=_separator(draft, field, stated))
                 stated = replace(
                     stated,
-                    property="" if subject or nothing else self._attribute(draft, field, stated.property),
+                    property="" if subject or nothing else self._attribute(draft, field, stated),
                     kind=spelling.kind,
                     decimal=spelling.decimal if spelling.decimal != "." else stated.decimal,
                     dates=spelling.dates if spelling.dates != "ymd" else None,
@@ -153,7 +179,7 @@ class _Symbols:
             columns[name] = stated
         return columns
 
-    def _attribute(self, draft: Draft, field: Field, stated: str) -> str:
+    def _attribute(self, draft: Draft, field: Field, stated: Column) -> str:
         things, words, kind = self.home(draft).things, field.words, field.spelling.kind
         noun = " ".join(words)
         if field.name in draft.label:
@@ -171,10 +197,14 @@ class _Symbols:
             if role == "key" or len(candidates) == 1
             else tuple(_readings(words, things, unit, kind)),
             units=(unit,) if unit else (),
-            categorical=field.is_text and role == "value" and _is_categorical(field),
+            categorical=field.is_text
+            and role == "value"
+            and bool(stated.separator or _is_categorical(field)),
             role=role,  # type: ignore[arg-type]
         )
-        return self._property(draft, stated, [*candidates, f"{' '.join(draft.things)} {noun}"], entry)
+        return self._property(
+            draft, stated.property, [*candidates, f"{' '.join(draft.things)} {noun}"], entry
+        )
 
     def _holds(self, draft: Draft, field: Field) -> str:
         """What a key column holds of the things that it refers to."""
@@ -193,6 +223,7 @@ class _Symbols:
             for name in _spellings(candidates)
             if (name, home) not in self.used and name not in self.foreign
             if properties.get(name, entry).kind == entry.kind
+            if entry.kind != "entity" or name not in self.attributes
         )
         self.used.add((name, home))
         natural = name in map(funql_name, candidates) or not stated
@@ -209,6 +240,18 @@ class _Symbols:
             )
         properties[name] = entry
         return name
+
+
+def _separator(draft: Draft, field: Field, stated: Column) -> Separator | None:
+    if not field.is_text or field.name in (*draft.key, *draft.label, *draft.aliases, *draft.linked):
+        if stated.separator:
+            raise KBError(
+                f"{field.name!r} in {draft.name} has a separator: it must be text, and no key or name"
+            )
+        return None
+    if stated.separator is not None or stated.kind or stated.exact or not draft.sheet.typed:
+        return stated.separator
+    return guess_separator(field.column, any(singular(word) != word for word in field.words))
 
 
 def _spellings(candidates: list[str]) -> Iterator[str]:

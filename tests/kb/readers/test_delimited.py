@@ -141,16 +141,10 @@ def test_months_and_rising_numbers_may_be_headings(tmp_path, header):
     assert opened(tmp_path, f"Name,{header}\nNut,5,6,1\nPin,7,8,2\n").query("all").answer == ["Nut", "Pin"]
 
 
-@pytest.mark.parametrize("title", ["", "Cities\n"])
-def test_a_second_table_is_not_taken_for_more_rows(tmp_path, title):
-    with pytest.raises(KBError, match="a second table"):
-        opened(tmp_path, f"Name,Sales\na,1\nb,2\nc,3\nd,4\n\n{title}City,People\nRome,300\n")
-
-
 def test_a_rare_amount_among_numbers_is_not_lost(tmp_path):
-    kb = opened(tmp_path, "Name,Sales\na,9\nb,10\nc,100\nd,1.5M\ne,2\n")
-    assert kb.query("sales_1(partid('d'))").answer == ["1.5M"]
-    (tmp_path / "parts.domain.toml").write_text("[tables.parts]\ncolumn.Sales.missing = ['1.5M']")
+    kb = opened(tmp_path, "Name,Sales\na,9\nb,10\nc,100\nd,>500\ne,2\n")
+    assert kb.query("sales_1(partid('d'))").answer == [">500"]
+    (tmp_path / "parts.domain.toml").write_text("[tables.parts]\ncolumn.Sales.missing = ['>500']")
     assert scanner.open_kb(tmp_path / "parts.csv").query("max(sales_1(all))").answer == [100]
 
 

@@ -1,0 +1,84 @@
+"""Writes out what people abbreviate in a spreadsheet's cells: blanks for "as above", ticks, "1.5M"."""
+
+import re
+from dataclasses import replace
+from decimal import Decimal
+
+import numpy as np
+
+from scanner.kb.readers.sheet import TextColumn
+from scanner.kb.readers.values import CURRENCY, PLACEHOLDERS, is_value
+
+_TICKS, _CROSSES = frozenset("✓✔☑✅√"), frozenset("✗✘❌☐")
+_QUOTED = re.compile(r'^(?:="([^"\n]*)"|\'(\d{3,}))$', re.MULTILINE)
+"""How exports keep a spreadsheet from taking a code for a number."""
+_NIL = re.compile(rf"(?:{CURRENCY}) *[-–]|[-–] *(?:{CURRENCY})")
+"""Zero, in the accounting format."""
+_FOOTNOTED = re.compile(r"(.*[\d%]) ?(?:[*†‡]{1,3}|(?:\[\w{1,2}\])+)")
+_SCALED = re.compile(rf"(-?(?:({CURRENCY}) ?)?)(\d+(?:\.\d\d?)?) ?([a-z]{{1,8}})", re.IGNORECASE)
+_POWERS = {
+    "k": 3,
+    "thousand": 3,
+    "m": 6,
+    "mn": 6,
+    "million": 6,
+    "b": 9,
+    "bn": 9,
+    "billion": 9,
+    "trillion": 12,
+}
+_PROBES = 200
+
+
+def longhand(column: TextColumn, is_text: bool) -> dict[str, str]:
+    """The texts that are shorthand, each with what it stands for. `is_text` is the domain file's word."""
+    texts = column.texts
+    if _QUOTED.search("\n".join(texts)):
+        return {text: match[1] or match[2] or "" for text in texts if (match := _QUOTED.fullmatch(text))}
+    if is_text:
+        return {}
+    if len(texts) <= 8 and (truths := _ticks(texts)):
+        return truths
+    if 2 * sum(bool(re.search(r"\d", text)) for text in texts[:_PROBES]) < len(texts[:_PROBES]):
+        return {}
+    return _amounts([text for text in texts if text and not text[-1].isdigit()], texts)
+
+
+def _ticks(texts: list[str]) -> dict[str, str]:
+    """A blank is an unticked box, unless others are crossed out. Beside ticks, an x is a cross."""
+    marks = {text: text.lower().rstrip("\ufe0f") for text in texts if text}
+    found = set(marks.values())
+    if not found or not found <= {"x", *_TICKS, *_CROSSES} or (found == {"x"} and "" not in texts):
+        return {}
+    ticked = found & _TICKS or found & {"x"}
+    truths = {text: "yes" if mark in ticked else "no" for text, mark in marks.items()}
+    return truths | ({"": "no"} if found == ticked and "" in texts else {})
+
+
+def _amounts(odd: list[str], texts: list[str]) -> dict[str, str]:
+    """Only if that makes numbers of them all: a seat 12B or a room 4* is none."""
+    scaled = [match for text in odd if (match := _SCALED.fullmatch(text)) and match[4].lower() in _POWERS]
+    is_money = any(match[2] for match in scaled)
+    if not is_money and (any(m[4] == "m" for m in scaled) or not any(_is_plainly_scaled(m) for m in scaled)):
+        scaled = []
+    found = {m[0]: f"{m[1]}{Decimal(m[3]).scaleb(_POWERS[m[4].lower()]):f}" for m in scaled}
+    found |= dict.fromkeys(filter(_NIL.fullmatch, odd), "0")
+    found |= {text: match[1] for text in odd if (match := _FOOTNOTED.fullmatch(text))}
+    meant = (found.get(text, text) for text in texts)
+    return found if found and all(text in PLACEHOLDERS or is_value(text) for text in meant) else {}
+
+
+def _is_plainly_scaled(match: re.Match[str]) -> bool:
+    return "." in match[3] or len(match[4]) > 1 or match[4] == "k"
+
+
+def filled_down(column: TextColumn, beside: TextColumn) -> TextColumn | None:
+    """A leading column that names each group only in its first row, as a pivot table does, made whole."""
+    blank = column.holds("")
+    named = np.count_nonzero(~blank)
+    if 3 * np.count_nonzero(blank) < len(blank) or named < 2 or blank[0] or beside.holds("").any():
+        return None
+    if len(column.texts) - 1 < named or len(beside.texts) < 2:
+        return None
+    above = np.maximum.accumulate(np.where(blank, 0, np.arange(len(blank))))
+    return replace(column, codes=column.codes[above]).take(slice(None))
