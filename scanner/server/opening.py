@@ -37,7 +37,9 @@ def open_models(
     if is_pipeline:
         router = load_search(models[0])
     elif len(named := {_name(model): model for model in models}) < len(models):
-        raise DataError("two models have the same name: rename one of them")
+        raise DataError(
+            f"a model is named after its folder, and two share a name: {', '.join(map(_name, models))}"
+        )
     elif all(_parser_of(model) not in MODELS or has_kb(api.load(model)) for model in models):
         router = train_search(models=named)
     else:  # A classifier learns from each model's schema, so requests must name their model.

@@ -33,7 +33,8 @@ class Service:
     def __init__(self, models: Sequence[str], kb: Sequence[str], lessons: str | None = None) -> None:
         self._models, self._router = open_models(models, kb, lessons)
         for model in self._models.values():
-            model.parse("what is there")  # What is loaded on first use is not charged to a request.
+            # A strange word has the word vectors loaded, or downloaded, now and not within a time limit.
+            model.parse("which ones are splendid")
 
     def models(self) -> list[Json]:
         return [

@@ -85,6 +85,27 @@ def test_a_suggested_table_has_bars_and_its_labels_stay_text(page):
     expect(page.locator("main img")).to_have_count(0)
 
 
+def test_a_column_s_numbers_are_written_alike(page):
+    write = "async (cells) => (await import('./static/format.js')).columnTexts(cells)"
+    assert page.evaluate(write, [1500, 2500, None]) == ["1,500", "2,500", ""]
+    assert page.evaluate(write, [1999, 2024]) == ["1999", "2024"]
+    assert page.evaluate(write, [3308.75, 2868.8, 14]) == ["3,308.75", "2,868.80", "14.00"]
+    assert page.evaluate(write, [0.00012, 0.5]) == ["0.00012", "0.5"]
+
+
+def test_a_dark_screen_gets_a_dark_page(page):
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(17, 17, 18)")
+
+
+def test_a_server_that_is_gone_leaves_no_old_answer_on_show(page):
+    ask(page, "how many islands")
+    page.route("**/explain", lambda route: route.abort())
+    ask(page, "how many towns")
+    expect(page.locator("#ask-notice")).to_contain_text("did not answer")
+    expect(page.locator("#result")).to_be_hidden()
+
+
 def test_teach_a_word_and_forget_it(page):
     ask(page, "how many zorbs are on Arra")
     expect(page.locator("#answer-title")).to_have_text("Not understood")

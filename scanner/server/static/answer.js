@@ -2,20 +2,26 @@
 
 import { download } from "./api.js";
 import { badge, byId, element, reporting, save, table } from "./dom.js";
-import { cellText, counted, percent } from "./format.js";
+import { cellText, columnTexts, counted, percent } from "./format.js";
 
 const TITLES = { answered: "Answer", empty: "Nothing matches", not_understood: "Not understood", error: "Error" };
 const SURE = 0.5;
 const LONG = 60;
+const UNBROKEN = 24; // A column of texts up to this long is not wrapped.
+const NARROW_COLUMNS = 3; // A table with more takes the page's whole width.
+
+export const isParse = (result) => "score" in result;
 
 export function showAnswer(result, model) {
-  const { answer, total, reading } = result;
+  const { total, reading } = result;
   const onlyParsed = result.status === "answered" && !total;
   const confidence = reading ? result.confidence : result.status === "answered" ? result.score : undefined;
   byId("answer-title").textContent = onlyParsed ? "Parsed" : TITLES[result.status];
-  byId("reading").textContent = reading ?? result.message ?? "";
-  const cut = total > answer.length && `The first ${answer.length} are shown; the CSV has them all.`;
-  byId("message").textContent = [reading && result.message, cut].filter(Boolean).join(". ");
+  const headline = reading ?? (onlyParsed ? null : result.message);
+  byId("reading").textContent = headline ?? "";
+  byId("message").textContent = remarks(result, headline).filter(Boolean).join(". ");
+  byId("advice").hidden = result.status !== "not_understood" || isParse(result);
+  byId("result").classList.toggle("wide", result.columns.length > NARROW_COLUMNS);
   const badges = [
     result.domain && badge(result.domain),
     total > 1 && badge(counted(total, "row")),
@@ -29,6 +35,12 @@ export function showAnswer(result, model) {
   });
 }
 
+function remarks({ answer, total, message, segments, mongodb }, headline) {
+  const noQuery = segments.length && !mongodb ? "No query was made: " : "";
+  const cut = total > answer.length && `The first ${answer.length} are shown; the CSV has them all.`;
+  return [message && message !== headline && noQuery + message, cut];
+}
+
 function view({ answer, columns }) {
   if (!answer.length) return "";
   if (answer.length === 1 && !columns.length) {
@@ -39,13 +51,18 @@ function view({ answer, columns }) {
   const [numeric, named] = ["number", "string"].map((type) =>
     rows[0].map((_, at) => rows.every((row) => row[at] === null || typeof row[at] === type)),
   );
-  const classes = numeric.map((is) => (is && columns.length ? "number" : ""));
-  const texts = rows.map((row) => row.map(cellText));
-  if (rows.length < 2 || numeric.filter(Boolean).length !== 1 || !named.includes(true)) {
-    return table(columns, texts, classes);
-  }
-  const drawn = bars(rows.map((row) => row[numeric.indexOf(true)]));
-  return table([...columns, ""], texts.map((row, at) => [...row, drawn[at]]), [...classes, "chart"]);
+  const written = rows[0].map((_, at) => columnTexts(rows.map((row) => row[at])));
+  const classes = written.map((column, at) => {
+    if (numeric[at] && columns.length) return "number";
+    return column.every((text) => text.length <= UNBROKEN) ? "unbroken" : "prose";
+  });
+  const texts = rows.map((_, row) => written.map((column) => column[row]));
+  const isByName = numeric.filter(Boolean).length === 1 && named.includes(true) && columns.length <= NARROW_COLUMNS;
+  if (rows.length < 2 || !isByName) return table(columns, texts, classes);
+  const measured = numeric.indexOf(true);
+  const drawn = bars(rows.map((row) => row[measured]));
+  const beside = (row, cell) => row.toSpliced(measured + 1, 0, cell);
+  return table(beside(columns, ""), texts.map((row, at) => beside(row, drawn[at])), beside(classes, "chart"));
 }
 
 /** Bars from zero, on one scale. */

@@ -14,13 +14,14 @@ let latest = 0; // A slow answer must not replace that of a later question.
 export async function ask(question) {
   const [turn, chosen] = [++latest, chosenModel()];
   byId("question").value = question;
-  byId("result").ariaBusy = "true";
+  setBusy(true);
   notify("teach-notice");
   const result = await post("explain", { question, model: chosen }).catch((problem) => problem);
   if (turn !== latest) return;
   const failed = result instanceof Error;
   notify("ask-notice", failed ? result.message : "", "bad");
-  Object.assign(byId("result"), { ariaBusy: "false", hidden: failed });
+  setBusy(false);
+  byId("result").hidden = failed;
   byId("welcome").hidden = true;
   if (failed) return;
   const model = chosen ?? result.domain ?? null;
@@ -33,15 +34,20 @@ export async function ask(question) {
   if (result.exports) showExports(result.exports);
 }
 
+function setBusy(busy) {
+  byId("submit").ariaBusy = byId("result").ariaBusy = String(busy);
+}
+
 async function reset() {
   const model = chosenModel();
   latest++;
+  setBusy(false);
   byId("result").hidden = true;
   byId("welcome").hidden = onlyParses();
   byId("question").placeholder = onlyParses() ? "Type a sentence" : "Ask a question";
   byId("submit").textContent = onlyParses() ? "Parse" : "Ask";
   byId("suggestions").replaceChildren();
-  const questions = await get("suggestions", model);
+  const questions = await get("suggestions", model).catch(() => []); // They are only hints.
   const chips = questions.map((question) => element("button", { onclick: () => ask(question) }, question));
   if (model === chosenModel()) byId("suggestions").replaceChildren(...chips);
 }

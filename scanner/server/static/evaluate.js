@@ -3,7 +3,7 @@
 import { post } from "./api.js";
 import { ask } from "./ask.js";
 import { badge, byId, code, element, notify, quietButton, reporting, takeFiles } from "./dom.js";
-import { cellText, counted, shortened } from "./format.js";
+import { cellText, counted, countText, shortened } from "./format.js";
 import { onModelChange, requireModel } from "./models.js";
 
 const PAGE = 50;
@@ -26,7 +26,7 @@ function savedReport(text) {
 
 function scoreTile([name, value]) {
   const term = element("dt", { className: "muted" }, name.replaceAll("_", " "));
-  const figure = name === "examples" ? cellText(value) : `${value.toFixed(1)}%`;
+  const figure = name === "examples" ? countText(value) : `${value.toFixed(1)}%`;
   return element("div", { className: "card" }, term, element("dd", {}, figure));
 }
 

@@ -2,11 +2,11 @@
 
 import { get } from "./api.js";
 import { badge, byId, code, element, reporting, table } from "./dom.js";
-import { cellText, shortened } from "./format.js";
+import { columnTexts, countText, shortened } from "./format.js";
 import { requireModel } from "./models.js";
 
 const listed = (items = []) => [...new Set(items)].join(", ");
-const examples = (entry) => (entry.examples ?? []).map((example) => shortened(cellText(example), 30)).join(" · ");
+const examples = (entry) => columnTexts(entry.examples ?? []).map((text) => shortened(text, 30)).join(" · ");
 const words = (entry) => listed(["words", "verbs", "high", "low", "units"].flatMap((part) => entry[part] ?? []));
 
 function traits({ parents = [], mediator, nameless }) {
@@ -22,19 +22,20 @@ function signature({ links, kind, define }) {
 
 function tableRow(entry) {
   const links = entry.links.map((link) => `${link.columns.join(" + ")} → ${link.to}`);
-  return [entry.class ?? entry.role, entry.key.join(" + "), entry.label.join(" + "), listed(links)];
+  const key = entry.key.join(" + ") || (entry.role === "class" ? "(row number)" : "");
+  return [entry.class ?? entry.role, key, entry.label.join(" + "), listed(links)];
 }
 
 const SECTIONS = {
   classes: [
     "Classes",
     ["Name", "Members", "Words", "Traits", "For example"],
-    (entry) => [cellText(entry.count), words(entry), traits(entry), examples(entry)],
+    (entry) => [countText(entry.count), words(entry), traits(entry), examples(entry)],
   ],
   properties: [
     "Properties",
     ["Name", "Facts", "Words", "From → to", "For example"],
-    (entry) => [cellText(entry.count), words(entry), signature(entry), examples(entry)],
+    (entry) => [countText(entry.count), words(entry), signature(entry), examples(entry)],
   ],
   definitions: [
     "Definitions",
@@ -54,7 +55,8 @@ export function schemaCards(schema, filter = "") {
     return rows.length ? element("section", { className: "card" }, header, table(titles, rows, classes)) : [];
   });
   const notes = schema.notes.map((note) => element("p", { className: "notice" }, note));
-  return cards.length ? [...notes, ...cards] : [element("p", { className: "muted" }, "Nothing matches.")];
+  const nothing = filter ? "Nothing matches." : "There is no knowledge base here, so there is no schema.";
+  return [...notes, ...(cards.length ? cards : [element("p", { className: "muted" }, nothing)])];
 }
 
 export const showSchema = reporting("schema-notice", async () => {

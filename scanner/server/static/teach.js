@@ -1,5 +1,6 @@
 // Teaching: pick an alternative, give a word a meaning, give a form, or forget. The question is then asked again.
 
+import { isParse } from "./answer.js";
 import { get, post } from "./api.js";
 import { badge, byId, code, element, notify, quietButton, reporting } from "./dom.js";
 import { percent } from "./format.js";
@@ -27,7 +28,7 @@ export function showTeaching(result, model, askAgain) {
   byId("alternatives").replaceChildren(...others);
   byId("others").hidden = !others.length;
 
-  byId("teaching").hidden = !model || "score" in result; // Only a parse has a score.
+  byId("teaching").hidden = !model || isParse(result);
   wordForm.reset();
   wordForm.elements.word.value = unplaced[0] ?? "";
   wordForm.onsubmit = teach(() => Object.fromEntries(new FormData(wordForm)));

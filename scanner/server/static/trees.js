@@ -7,6 +7,8 @@ let steps = [];
 
 export function showTrees({ question, links, svg, actions }) {
   const drawing = showDrawing("trees", "svg", svg);
+  byId("derivation-title").textContent = links.length ? "From words to symbols" : "The form’s tree";
+  byId("words").hidden = !links.length;
   byId("words").replaceChildren(...markedWords(question, links, drawing));
   steps = actions;
   const items = actions.map(({ action }, at) => element("li", { onclick: () => showStep(at + 1) }, action));
