@@ -31,7 +31,9 @@ class Steps:
         self.tables = {name: table for name, table in schema.tables.items() if not table.ignore}
         from_rdf = any(entry.rdf for entry in schema.classes.values())
         if from_rdf or not self.tables or not all(table.role for table in self.tables.values()):
-            raise KBError("SQL needs a knowledge base that is all tables: CSV, xlsx or SQLite")
+            raise KBError(
+                "SQL needs a knowledge base that is all tables: CSV, xlsx or SQLite; try --to sparql"
+            )
         self._names: dict[str, str] = {}
         self._taken = set(map(str.lower, schema.tables))
         self._numbers = count(1)

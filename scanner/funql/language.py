@@ -7,7 +7,7 @@ from functools import cache, partial, reduce
 from operator import or_
 
 from scanner.errors import FunQLError, KBError
-from scanner.funql import meanings, types
+from scanner.funql import advice, meanings, types
 from scanner.funql.core import Facts
 from scanner.funql.defined import DEFINING, Defined
 from scanner.funql.lowering import Lowering
@@ -131,13 +131,7 @@ class Language:
             return self.operator(f"{name}_1", building)
         if name in TERMINALS:
             raise FunQLError(f"{name} takes no arguments")
-        import difflib
-
-        name = name[:80]
-        close = difflib.get_close_matches(
-            name, [*OPERATORS, *DEFINITIONS, *self.names(), *self.constructors], n=1
-        )
-        raise FunQLError(f"unknown symbol {name}" + (f"; did you mean {close[0]}?" if close else ""))
+        raise FunQLError(f"unknown symbol {name[:80]}; {advice.for_unknown(name[:80], self)}")
 
     def _step(self, name: str, inverse: bool, building: tuple[str, ...]) -> Operator:
         entry = self.schema.properties[name]

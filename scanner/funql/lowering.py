@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scanner.errors import FunQLError, LimitError
+from scanner.funql import advice
 from scanner.funql.core import Query, Values
 from scanner.funql.kinds import DATE_RANGE, KindError
 from scanner.funql.ordering import check_ordering
@@ -51,6 +52,10 @@ def lower(form: Form, language: Language) -> Query:
         lowered = cast("Rows | Table", lowering.rows(form, UNBOUND, whole=True))
     except RecursionError:
         raise LimitError(TOO_DEEP) from None
+    except (KindError, _Miscounted) as problem:
+        raise FunQLError(
+            "; ".join(filter(None, [str(problem), advice.for_mismatch(form, language)]))
+        ) from None
     order = order_of(lowered.sorting) if lowered.sorting else ()
     if isinstance(lowered, Table):
         query = Query(lowered.plan, lowered.outputs, lowered.kinds, order, lowering.unknown)
@@ -97,7 +102,7 @@ class Lowering:
                 return self._date(form) if form.name == "date" else self._entities(form)
             operator = self.language.operator(form.name)
         if len(args) not in operator.arity:
-            raise _miscounted(form, operator)
+            raise _Miscounted(form, operator)
         first = self.rows(args[0], bound)
         try:
             if type(operator.signature) is Step:
@@ -171,15 +176,16 @@ class Lowering:
             raise FunQLError(f"{name} needs an argument, as in {name}('...')")
         try:
             self.language.operator(name)
-        except FunQLError as problem:
-            raise FunQLError(f"{problem} (text goes in quotes)") from None
-        raise FunQLError(f"{name} needs an argument, as in {name}(all)")
+        except FunQLError:
+            raise FunQLError(f"unknown symbol {name[:80]}; {advice.for_word(name, self.language)}") from None
+        raise FunQLError(f"{name} needs an argument, as in {name}({'all' if bound.it is None else 'it'})")
 
 
-def _miscounted(form: Call, operator: Operator) -> FunQLError:
-    least, most = operator.arity[0], operator.arity[-1]
-    count = f"{least} argument{'s' * (least > 1)}" if least == most else f"{least} to {most} arguments"
-    return FunQLError(f"{form.name} takes {count}, not {len(form.args)}")
+class _Miscounted(FunQLError):
+    def __init__(self, form: Call, operator: Operator) -> None:
+        least, most = operator.arity[0], operator.arity[-1]
+        count = f"{least} argument{'s' * (least > 1)}" if least == most else f"{least} to {most} arguments"
+        super().__init__(f"{form.name} takes {count}, not {len(form.args)}")
 
 
 def _text(part: Form, whole: Call) -> str:

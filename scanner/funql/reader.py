@@ -28,6 +28,16 @@ _QUOTES = frozenset("'\"‘“")
 _ESCAPE = re.compile(r"\\.", re.DOTALL)
 _UNESCAPES = {escaped: plain for plain, escaped in ESCAPES.items()} | {'\\"': '"'}
 _NAME = re.compile(r"[^\W\d]")
+_ADVICE = {
+    ". [<>=!]": "a comparison is written as greater(PROPERTY_1(X), 5), less(...) or equal(...)",
+    r"\d -\d+": "a date is written date('2010-03-28')",
+    r"\( [)*]": "everything is written all, as in count(all)",
+    r"[)\d] [-+*/]": "arithmetic is written as add(X, Y), subtract(...), multiply(...) or divide(...)",
+    r"\w (\w+|\*)": "text goes in quotes, and a question in English goes to `scanner ask`",
+    r"\) \)": "there is one closing bracket too many",
+    "[^(,] ": "a closing bracket is missing",
+}
+"""By the last character before the fault, a space, and the token at fault."""
 
 
 def parse(text: str) -> Form:
@@ -80,4 +90,8 @@ def _unexpected(wanted: str, text: str, number: int) -> FunQLSyntaxError:
         found = "a number that is too large"
     else:
         found = repr(token[:30]) if token else "the end"
-    return FunQLSyntaxError(f"expected {wanted} but found {found}", text, match.start(1))
+    error = FunQLSyntaxError(f"expected {wanted} but found {found}", text, match.start(1))
+    around = f"{text[: match.start(1)].rstrip()[-1:]} {token}"
+    if advice := next((advice for pattern, advice in _ADVICE.items() if re.fullmatch(pattern, around)), ""):
+        error.args = (f"{error}; {advice}",)
+    return error

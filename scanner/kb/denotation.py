@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from scanner.export.english import column_titles
+from scanner.funql import advice
 from scanner.funql.core import Query
 from scanner.funql.language import Language
 from scanner.funql.tree import Form
@@ -50,7 +51,7 @@ def result_of(form: Form, query: Query, columns: Sequence[Column], language: Lan
     if query.unknown:
         message = f"the knowledge base has no {query.unknown[0]}"
     elif not answer and not language.type_of(form):
-        message = "the form is ill-typed: nothing of the right class can reach one of its operators"
+        message = f"the form is ill-typed: {advice.for_ill_typed(form, language)}"
     return QueryResult(
         status="answered" if answer else "empty",
         answer=answer,

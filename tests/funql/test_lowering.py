@@ -89,11 +89,11 @@ def test_meanings(form, answer):
     ("form", "message"),
     [
         ("persn(all)", "unknown symbol persn; did you mean person?"),
-        ("tag_2(red)", "unknown symbol red (text goes in quotes)"),
+        ("tag_2(red)", "unknown symbol red; text goes in quotes, as in 'red'"),
         ("person", "person needs an argument, as in person(all)"),
-        ("count(all, all)", "count takes 1 argument, not 2"),
-        ("count(sum(person(all)))", "sum takes numbers, not entities"),
-        ("max(person(all))", "max takes numbers, dates or text, not entities"),
+        ("count(all, all)", "count takes 1 argument, not 2; write count(X)"),
+        ("count(sum(person(all)))", "sum takes numbers, not entities; try sum(age_1(person(all)))"),
+        ("max(person(all))", "max takes numbers, dates or text, not entities; try max(age_1(person(all)))"),
         ("exclude(person(all), 3)", "exclude takes arguments of one kind, not entities and numbers"),
         ("largest_one(3)", "largest_one takes a property of some things, as in property_1(X) or per(X, ...)"),
         (

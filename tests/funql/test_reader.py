@@ -49,10 +49,20 @@ def test_literals(text, value):
     ("text", "message"),
     [
         ("", "expected a name, a number or quoted text but found the end at column 1"),
-        ("f(a", 'expected "," or ")" but found the end at column 4'),
-        ("f()", "expected a name, a number or quoted text but found ')' at column 3"),
-        ("f(a))", "expected the end of the form but found ')' at column 5"),
-        ("f(new york)", 'expected "," or ")" but found \'york\' at column 7'),
+        ("f(a", 'expected "," or ")" but found the end at column 4; a closing bracket is missing'),
+        (
+            "f()",
+            "expected a name, a number or quoted text but found ')' at column 3; everything is written all, as in count(all)",
+        ),
+        (
+            "f(a))",
+            "expected the end of the form but found ')' at column 5; there is one closing bracket too many",
+        ),
+        (
+            "f(new york)",
+            'expected "," or ")" but found \'york\' at column 7; text goes in quotes, and a question in'
+            " English goes to `scanner ask`",
+        ),
         (
             "f('a)",
             "expected a name, a number or quoted text but found a quote that is never closed at column 3",
