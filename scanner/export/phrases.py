@@ -17,6 +17,7 @@ from scanner.text import english
 
 plural = lru_cache(maxsize=1 << 12)(english.plural)
 third_person = lru_cache(maxsize=1 << 12)(english.third_person)
+_PERIODS = ("year", "quarter", "month", "day")
 
 
 class Clause(Struct, frozen=True):
@@ -98,7 +99,7 @@ class Phrase(Struct, frozen=True):
         last, before = len(self.clauses) - 1, None
         for number, clause in enumerate(self.clauses):
             if before and not (self.sealed and number == last):
-                relative = before.one.startswith(("that ", "whose", "for which", "other than"))
+                relative = before.one.startswith(("that ", "whose", "for which", "other than", "marked "))
                 text += " and" if relative or before.ends_in_class or before.one == clause.one else ""
             text += f" {clause.text(many, number < last)}"
             before = clause
@@ -131,7 +132,8 @@ class Phrase(Struct, frozen=True):
         return replace(best, clauses=(), fixed=f"the {count} {best.counted()}") if count else best
 
     def among(self) -> Clause:
-        return Clause("among", "among", "it is among", self.inner(), self.open)
+        words = "out of" if self.name and self.many else "among"
+        return Clause(words, words, "it is among", self.inner(), self.open)
 
 
 def verb_clause(verb: str, target: str, is_open: bool) -> Clause:
@@ -148,8 +150,15 @@ def invariable(words: str, target: str = "", is_open: bool = False) -> Clause:
 
 
 def whose(noun: str, predicate: str, target: str, is_open: bool) -> Clause:
-    words = f"whose {noun} {predicate}"
-    return Clause(words, words, f"its {noun} {predicate}", target, is_open)
+    words, said = f"whose {noun} {predicate}", f"its {noun} {predicate}"
+    if predicate == "is" and target == "it" and not noun.endswith("'s"):
+        owner, _, period = noun.rpartition(" ")
+        words = f"whose {owner} is in that {period}" if owner and period in _PERIODS else f"with that {noun}"
+        return Clause(words, words, f"{said} it")
+    if predicate == "is" and target in ("true", "false"):
+        words = f"marked {'not ' * (target == 'false')}{noun}"
+        return Clause(words, words, f"it is {words}")
+    return Clause(words, words, said, target, is_open)
 
 
 def possessed(noun: str, other: Phrase) -> Clause | None:
@@ -157,7 +166,7 @@ def possessed(noun: str, other: Phrase) -> Clause | None:
     if other.fixed or other.sealed or len(other.clauses) != 1:
         return None
     clause = other.clauses[0]
-    if not clause.one.startswith("whose "):
+    if not (clause.one.startswith("whose ") and clause.object):
         return None
     return whose(f"{noun}'s", clause.one.removeprefix("whose "), clause.object, clause.open)
 

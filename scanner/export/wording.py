@@ -288,6 +288,10 @@ def _having(use: Use, things: Phrase, condition: Phrase) -> Phrase:
 
 
 def _columns(use: Use, things: Phrase, *cells: Phrase) -> Phrase:
+    own = [cell.fixed.removeprefix("its ") for cell in cells if cell.name and cell.fixed.startswith("its ")]
+    if cells[0].fixed == "it" and 0 < len(own) == len(cells) - 1:
+        listed = " and ".join(filter(None, [", ".join(own[:-1]), own[-1]]))
+        return _value(use, f"{things.text()}, {'each ' * things.many}with its {listed}")
     texts = [f"the {cell.noun}" if cell.fixed == "it" else cell.inner() for cell in cells]
     each_one = things.inner() if things.fixed and not things.many else f"each {things.counted(False)}"
     each_one = f"each of {things.inner()}" if things.fixed and things.many else each_one

@@ -24,6 +24,8 @@ sum(population_1(country(continent_2(continentid('Asia')))))
     the total population of the countries in Asia
 avg(per(country(all), count(city(country_2(it)))))
     the average, over each country, of the number of cities in it
+largest_one(area_1(union(countryid('India'), countryid('Peru'))))
+    the country with the greatest area out of India or Peru
 max(area_1(country(all)))
     the greatest area of all countries
 exists(intersection(countryid('Peru'), borders_2(countryid('Chile'))))
@@ -92,6 +94,11 @@ def test_readings(world_kb, form, reading):
         ("person(tag_2('red'))", 'the people whose tag is "red"'),
         ("count(tag_1(person(all)))", "the number of different tags of all people"),
         ("most(tag_1(person(all)))", "the most common tag of all people"),
+        ("count(person(active_2(false)))", "the number of people marked not active"),
+        (
+            "columns(greater(age_1(person(all)), 40), it, age_1(it), tag_1(it), home_1(it))",
+            "the people whose age is more than 40, each with its age, tag and home",
+        ),
         ("senior(manager(all))", "the senior ones among all managers"),
     ],
 )
@@ -105,7 +112,7 @@ def test_readings_where_the_schema_has_no_verbs(form, reading):
         (
             "columns(month_of(born_1(person(all))), it, count(equal(month_of(born_1(person(all))), it)))",
             "for each month of the borns of all people: the month;"
-            " the number of people whose born month is it",
+            " the number of people whose born is in that month",
             ["month", "number of people"],
         ),
         (
@@ -115,7 +122,7 @@ def test_readings_where_the_schema_has_no_verbs(form, reading):
         ),
         (
             "columns(town(all), it, percent_of(count(home_2(it)), 10))",
-            "for each town: the town; ((the number of people whose home is it) as a percentage of 10)",
+            "for each town: the town; ((the number of people with that home) as a percentage of 10)",
             ["town", "number of people (%)"],
         ),
         (

@@ -52,7 +52,8 @@ def test_literals(text, value):
         ("f(a", 'expected "," or ")" but found the end at column 4; a closing bracket is missing'),
         (
             "f()",
-            "expected a name, a number or quoted text but found ')' at column 3; everything is written all, as in count(all)",
+            "expected a name, a number or quoted text but found ')' at column 3;"
+            " everything is written all, as in count(all)",
         ),
         (
             "f(a))",
