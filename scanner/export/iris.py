@@ -1,6 +1,7 @@
 """The IRIs of a knowledge base's entities, classes and properties: their own, or else made from names."""
 
 import re
+from functools import lru_cache
 from urllib.parse import quote, unquote
 
 from scanner.schema.rdf import BASE, RDFS, RdfClass, RdfProperty
@@ -12,6 +13,7 @@ _IRI = re.compile(
 )
 
 
+@lru_cache(maxsize=1 << 12)
 def entity_iri(identifier: str) -> str:
     own = _IRI.fullmatch(identifier) and not identifier.startswith(_ENTITY)
     return identifier if own else _ENTITY + quote(identifier, safe="(),'")
@@ -22,10 +24,20 @@ def identifier_of(iri: str) -> str:
 
 
 def rdf_class(schema: Schema, name: str) -> RdfClass:
-    return schema.classes[name].rdf or RdfClass((f"{BASE}class:{quote(name)}",))
+    return schema.classes[name].rdf or _made_class(name)
 
 
 def rdf_property(schema: Schema, name: str) -> RdfProperty:
     if name == LABEL:
         return RdfProperty(f"{RDFS}label")
-    return schema.properties[name].rdf or RdfProperty(f"{BASE}property:{quote(name)}")
+    return schema.properties[name].rdf or _made_property(name)
+
+
+@lru_cache(maxsize=1 << 12)
+def _made_class(name: str) -> RdfClass:
+    return RdfClass((f"{BASE}class:{quote(name)}",))
+
+
+@lru_cache(maxsize=1 << 12)
+def _made_property(name: str) -> RdfProperty:
+    return RdfProperty(f"{BASE}property:{quote(name)}")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import count
 
 from scanner.errors import KBError
@@ -32,6 +33,7 @@ def union(branches: Sequence[Lines]) -> Lines:
     return [line for n, branch in enumerate(branches) for line in braced("UNION" if n else "", branch)]
 
 
+@lru_cache(maxsize=1 << 12)
 def iri(text: str) -> str:
     if not _NOT_IN_IRI.isdisjoint(text):
         raise KBError(f"{text!r} is not an IRI")
@@ -149,8 +151,10 @@ class Patterns:
             return self.labels(subject, value), None
         rdf = rdf_property(self.schema, name)
         stored = value if kind == "entity" else self.fresh()
-        branches = [[f"{subject} {iri(each)} {stored} ."] for each in (rdf.iri, *rdf.also)]
-        lines = union(branches + [[f"{stored} {iri(each)} {subject} ."] for each in rdf.inverses])
+        lines = [f"{subject} {iri(rdf.iri)} {stored} ."]
+        if rdf.also or rdf.inverses:
+            branches = [lines, *([f"{subject} {iri(each)} {stored} ."] for each in rdf.also)]
+            lines = union(branches + [[f"{stored} {iri(each)} {subject} ."] for each in rdf.inverses])
         if rdf.shared:
             lines += self.members(dict.fromkeys(a for a, _ in self.schema.properties[name].links), subject)
         if rdf.mixed:

@@ -54,6 +54,8 @@ class Writer:
         self._columns: dict[int, dict[str, Kind]] = {}
 
     def columns(self, plan: core.Plan) -> dict[str, Kind]:
+        if known := self._columns.get(id(plan)):
+            return known
         # The memo goes by `id`, so it must keep alive the plans that we make as we go.
         self._plans.append(plan)
         return core.columns(plan, self._columns)
@@ -107,7 +109,7 @@ class Writer:
                 self.top(plan, names, group)
             case _:
                 assert_never(plan)
-        group.bound.update(names[column] for column in self.columns(plan))
+        group.bound.update(map(names.__getitem__, self.columns(plan)))
 
     def operand(self, plan: core.Plan, names: Names, group: Group) -> None:
         """One side of a join. Repeated rows multiply along a chain, so a long one is cut by DISTINCT."""
@@ -119,10 +121,9 @@ class Writer:
         group.bound.update(own.values())
 
     def is_cut(self, plan: core.Plan) -> bool:
-        drops = isinstance(plan, core.Project) and len({old for _, old in plan.columns}) < len(
-            self.columns(plan.source)
-        )
-        return drops and self.length(plan) > MAX_CHAIN
+        if type(plan) is not core.Project or self.length(plan) <= MAX_CHAIN:
+            return False
+        return len({old for _, old in plan.columns}) < len(self.columns(plan.source))
 
     def length(self, plan: core.Plan) -> int:
         """How many patterns a plan adds to its group."""
@@ -130,9 +131,8 @@ class Writer:
             self._plans.append(plan)
             match plan:
                 case core.Join():
-                    length = sum(
-                        1 if self.is_cut(side) else self.length(side) for side in (plan.left, plan.right)
-                    )
+                    length = 1 if self.is_cut(plan.left) else self.length(plan.left)
+                    length += 1 if self.is_cut(plan.right) else self.length(plan.right)
                 case core.Project() | core.Filter() | core.Bind() | core.Top():
                     length = self.length(plan.source)
                 case _:

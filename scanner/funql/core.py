@@ -184,6 +184,9 @@ def columns(plan: Plan, known: dict[int, dict[str, Kind]] | None = None) -> dict
         return known[id(plan)]
     kinds: dict[str, Kind]
     match plan:
+        case Project():
+            source = columns(plan.source, known)
+            kinds = {new: source[old] for new, old in plan.columns}
         case Members():
             kinds = {plan.column: "entity"}
         case Facts():
@@ -198,9 +201,6 @@ def columns(plan: Plan, known: dict[int, dict[str, Kind]] | None = None) -> dict
             kinds = columns(plan.source, known)
         case Bind():
             kinds = columns(plan.source, known) | {plan.column: plan.kind}
-        case Project():
-            source = columns(plan.source, known)
-            kinds = {new: source[old] for new, old in plan.columns}
         case Group():
             source = columns(plan.source, known)
             kind = source[plan.over] if plan.function in ("min", "max") else "number"
