@@ -30,7 +30,7 @@ from scanner.text.numbers import plain_number
 _PLAIN_NAME = re.compile(r"\w[\w .'’-]*(?<! )")
 _OF_THE_ROW = re.compile(
     r"( of the \w+( \w+)?)? (in the group\b"
-    r"|((whose \w+'s \w+ is|in|that \w+) it|(with|whose \w+( \w+)? is in) that \w+( \w+)?)(?=$|\)))"
+    r"|((whose \w+'s \w+ is|in|that \w+) it|(with|whose \w+( \w+)? is [io]n) that \w+( \w+)?)(?=$|\)))"
 )
 """In a row for each category, "the products with that category" goes without saying."""
 _PERCENTAGE = re.compile(r"^\(?(?:the )?([^()]*)\)? as a percentage of .*")

@@ -28,7 +28,7 @@ _OWN_SLOTS = {
     "bottom": ("of", "limit"),
     "percent_of": ("part", "whole"),
     "days_between": ("start", "end"),
-    **dict.fromkeys(["year", "quarter_of", "month_of", "day_of"], ("of",)),
+    **dict.fromkeys(["year", "quarter_of", "month_of", "day_of", "weekday_of"], ("of",)),
     **dict.fromkeys(["then_ascending", "then_descending"], ("of", "by")),
 }
 _CONDITIONS = {"intersection": "among", "exclude": "not_among", "having": "having"}

@@ -17,7 +17,7 @@ from scanner.text import english
 
 plural = lru_cache(maxsize=1 << 12)(english.plural)
 third_person = lru_cache(maxsize=1 << 12)(english.third_person)
-_PERIODS = ("year", "quarter", "month", "day")
+_PERIODS = {"year": "in", "quarter": "in", "month": "in", "day": "on", "weekday": "on"}
 
 
 class Clause(Struct, frozen=True):
@@ -153,7 +153,8 @@ def whose(noun: str, predicate: str, target: str, is_open: bool) -> Clause:
     words, said = f"whose {noun} {predicate}", f"its {noun} {predicate}"
     if predicate == "is" and target == "it" and not noun.endswith("'s"):
         owner, _, period = noun.rpartition(" ")
-        words = f"whose {owner} is in that {period}" if owner and period in _PERIODS else f"with that {noun}"
+        dated = owner and period in _PERIODS
+        words = f"whose {owner} is {_PERIODS[period]} that {period}" if dated else f"with that {noun}"
         return Clause(words, words, f"{said} it")
     if predicate == "is" and target in ("true", "false"):
         words = f"marked {'not ' * (target == 'false')}{noun}"

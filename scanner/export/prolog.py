@@ -38,6 +38,7 @@ _HELPERS = {
     "    stamp_date_time(Seconds, date(Y, M, D, _, _, _, _, _, _), 'UTC'),\n"
     '    format(string(Text), "~`0t~d~4|-~`0t~d~7|-~`0t~d~10|", [Y, M, D]), Result = Text.',
     "days_of": "days_of(Seconds, Result) :- Result is float(floor(Seconds / 86400)).",
+    "weekday_of": "weekday_of(Seconds, Result) :- Result is float((floor(Seconds / 86400) + 3) mod 7).",
     "combine": "combine(count, Cells, Result) :- length(Cells, Count), Result is float(Count).\n"
     "combine(sum, Cells, Result) :- sum_list(Cells, Sum), Result is float(Sum).\n"
     "combine(avg, [Cell|Cells], Result) :-\n"

@@ -21,16 +21,20 @@ MAX_PATTERNS = 20_000
 MAX_CHAIN = 3
 
 _TEXT_TESTS = {"contains": "CONTAINS", "starts_with": "STRSTARTS", "ends_with": "STRENDS"}
-_YEAR_FROM_MARCH = "(YEAR({0}) - IF(MONTH({0}) < 3, 1e0, 0e0))"
+# SPARQL 1.1 cannot subtract dates, so days are counted. In a year from March, the leap day comes last.
+_YEAR = "(YEAR({0}) - IF(MONTH({0}) < 3, 1e0, 0e0))"
+_DAYS = (
+    f"FLOOR(365.25e0 * {_YEAR}) - FLOOR({_YEAR} / 100) + FLOOR({_YEAR} / 400)"
+    " + FLOOR((153e0 * (MONTH({0}) + IF(MONTH({0}) < 3, 9, -3)) + 2) / 5) + DAY({0})"
+)
 _OF_DATES = {
     "year": "xsd:double(YEAR({0}))",
     "quarter": 'CONCAT(SUBSTR(STR({0}), 1, 5), IF(MONTH({0}) < 7, IF(MONTH({0}) < 4, "Q1", "Q2"),'
     ' IF(MONTH({0}) < 10, "Q3", "Q4")))',
     "month": "SUBSTR(STR({0}), 1, 7)",
     "day": "SUBSTR(STR({0}), 1, 10)",
-    # SPARQL 1.1 cannot subtract dates. In a year that starts in March, the leap day comes last.
-    "days": "xsd:double(FLOOR(365.25e0 * {year}) - FLOOR({year} / 100) + FLOOR({year} / 400)"
-    " + FLOOR((153e0 * (MONTH({0}) + IF(MONTH({0}) < 3, 9, -3)) + 2) / 5) + DAY({0}) - 719469)",
+    "days": f"xsd:double({_DAYS} - 719469)",
+    "weekday": f"xsd:double({_DAYS} + 1 - 7 * FLOOR(({_DAYS} + 1e0) / 7))",
 }
 
 Names = dict[str, str]
@@ -237,7 +241,7 @@ class Writer:
         if function in _TEXT_TESTS:
             return self.text_test(function, *args)
         if function in _OF_DATES:
-            return _OF_DATES[function].format(args[0], year=_YEAR_FROM_MARCH.format(args[0]))
+            return _OF_DATES[function].format(args[0])
         return f"COALESCE({', '.join(args)})" if function == "coalesce" else f"{args[0]} {function} {args[1]}"
 
     def text_test(self, function: str, whole: str, part: str) -> str:

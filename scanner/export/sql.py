@@ -23,6 +23,7 @@ _OF_DATES = {
     "month": "strftime('%Y-%m', {0})",
     "day": "date({0})",
     "days": "(julianday({0}, 'start of day') - 2440587.5)",
+    "weekday": "((strftime('%w', {0}) + 6) % 7 * 1.0)",
 }
 _AS_DATE = "replace(replace(strftime('%Y-%m-%dT%H:%M:%f', {}, 'unixepoch'), '.000', ''), 'T00:00:00', '')"
 

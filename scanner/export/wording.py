@@ -315,7 +315,7 @@ WORDINGS: dict[str, Callable[..., Phrase]] = {
     **dict.fromkeys(["sum", "avg", "min", "max"], _aggregate),
     **dict.fromkeys(["add", "subtract", "multiply", "divide", "percent_of", "days_between"], _arithmetic),
     **dict.fromkeys(["then_descending", "then_ascending"], _then),
-    **dict.fromkeys(["year", "quarter_of", "month_of", "day_of"], _of_dates),
+    **dict.fromkeys(["year", "quarter_of", "month_of", "day_of", "weekday_of"], _of_dates),
     "intersection": _intersection,
     "union": _union,
     "exclude": _exclude,

@@ -18,8 +18,8 @@ Value = str | float | bool
 Comparison = Literal["<", "<=", ">", ">=", "contains", "starts_with", "ends_with"]
 Period = Literal["quarter", "month", "day"]
 """From a date to text that sorts in order of time: 2010-Q1, 2010-03 and 2010-03-28."""
-Function = Comparison | Period | Literal["+", "-", "*", "/", "year", "days", "coalesce"]
-"""The "days" of a date are the whole days since 1970."""
+Function = Comparison | Period | Literal["+", "-", "*", "/", "year", "days", "weekday", "coalesce"]
+"""The "days" of a date are the whole days since 1970, and its "weekday" is 0 on a Monday."""
 Aggregate = Literal["count", "sum", "avg", "min", "max"]
 
 

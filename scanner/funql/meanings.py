@@ -32,9 +32,7 @@ Body = Callable[[Rows], Rows]
 
 _ZERO = Constant("number", 0.0)
 _TRUE = constant("boolean", True)
-_OPPOSITES = core.Union(
-    *(Join(Values("boolean", (b,), VALUE), Values("boolean", (not b,), RESULT)) for b in (False, True))
-)
+_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
 def members(classes: tuple[str, ...], everything: bool = False) -> Rows:
@@ -127,12 +125,17 @@ def exists(rows: Rows) -> Rows:
 
 def negation(rows: Rows) -> Rows:
     expect(rows, "boolean")
-    return _with_results(rows, Join(rows.plan, _OPPOSITES), "boolean")
+    return _looked_up(rows, "boolean", {False: True, True: False})
 
 
 def of_dates(function: core.Function, kind: Kind, rows: Rows) -> Rows:
     expect(rows, "date")
     return _with_results(rows, Bind(rows.plan, RESULT, kind, Apply(function, (VALUE,))), kind)
+
+
+def weekday_of(rows: Rows) -> Rows:
+    names: dict[core.Value, core.Value] = {float(number): name for number, name in enumerate(_WEEKDAYS)}
+    return _looked_up(of_dates("weekday", "number", rows), "text", names)
 
 
 def tally(rows: Rows) -> Rows:
@@ -236,10 +239,17 @@ def _by_item(rows: Rows, item_column: str, value_column: str) -> Plan:
     return project(rows.plan, (), **items, **{value_column: VALUE})
 
 
+def _looked_up(rows: Rows, kind: Kind, table: dict[core.Value, core.Value]) -> Rows:
+    pairs = (
+        Join(Values(rows.kind, (old,), VALUE), Values(kind, (new,), RESULT)) for old, new in table.items()
+    )
+    return _with_results(rows, Join(rows.plan, reduce(core.Union, pairs)), kind)  # type: ignore[arg-type]
+
+
 def _with_results(rows: Rows, plan: Plan, kind: Kind) -> Rows:
     """`rows`, with the result column of `plan` in place of their values."""
     plan = project(plan, (*rows.groups, *rows.key, *rows.order), value=RESULT)
-    return Rows(plan, kind, rows.key_kind, rows.scope, rows.sorting, about=rows.about)
+    return Rows(plan, kind, rows.key_kind, rows.scope, rows.sorting, about=rows.about, measured=rows.measured)
 
 
 def _zero_filled(domain: Plan, counts: Plan, groups: tuple[str, ...]) -> Plan:

@@ -105,6 +105,7 @@ OPERATORS: dict[str, Operator] = {
     "quarter_of": _period("quarter"),
     "month_of": _period("month"),
     "day_of": _period("day"),
+    "weekday_of": Operator(types.Compute(DATE, TEXT), meanings.weekday_of, "weekday"),
     "days_between": Operator(types.Compute(DATE, binary=True), meanings.days_between, "to", _TWO),
     "label": Operator(
         types.Step(((ENTITY, TEXT),)),

@@ -31,6 +31,7 @@ _NUMERIC: dict[str, Callable[..., Any]] = {
     "/": np.divide,
     "year": lambda seconds: _truncated(seconds, "Y").astype(int) + 1970,
     "days": lambda seconds: _truncated(seconds, "D").astype(int),
+    "weekday": lambda seconds: (seconds // 86400 + 3) % 7,
     "coalesce": lambda cells, default: np.where(np.isnan(cells), default, cells),
 }
 _TEXTUAL: dict[str, Callable[[str, str], bool]] = {

@@ -84,6 +84,7 @@ CONVERSIONS = {
     "quarter_of": (lambda at: f"{day_of(at).year:04}-Q{math.ceil(day_of(at).month / 3)}", "text"),
     "month_of": (lambda at: day_of(at).isoformat()[:7], "text"),
     "day_of": (lambda at: day_of(at).isoformat(), "text"),
+    "weekday_of": (lambda at: day_of(at).strftime("%A"), "text"),
     "not": (operator.not_, "boolean"),
 }
 
@@ -282,7 +283,7 @@ def calculate(name, first, second):
         if other or name not in ("divide", "percent_of")
     }
     keyed = first if first.key_kind else second
-    return Denotation("number", rows, keyed.key_kind, keyed.about)
+    return Denotation("number", rows, keyed.key_kind, keyed.about, measured=keyed.measured)
 
 
 def convert(name, source):
@@ -290,7 +291,6 @@ def convert(name, source):
     return source._replace(
         kind=kind,
         rows={(key, function(value), place) for key, value, place in source.rows},
-        measured=frozenset(),
     )
 
 

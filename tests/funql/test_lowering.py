@@ -67,6 +67,10 @@ def test_random_forms_mean_what_a_naive_interpreter_says():
         ("less(quarter_of(founded_1(town(all))), '1901-Q2')", ["Newport", "St. Mary's", "back\\slash"]),
         ("days_between(born_1(entity('p4')), born_1(entity('p3')))", [1]),
         ("days_between(date('2000-03-01'), date('1900-02-28'))", [-36526]),
+        ("weekday_of(date('1969-12-28T23:59'))", ["Sunday"]),
+        # A sort by a computed value keeps those that lack it.
+        ("count(ascending(month_of(born_1(person(all)))))", [10]),
+        ("count(descending(subtract(age_1(person(all)), score_1(person(all)))))", [10]),
         ("percent_of(count(manager(all)), count(person(all)))", [40]),
         (
             "then_descending(ascending(age_1(manager(all))), label(it))",

@@ -67,5 +67,5 @@ def test_every_operator_is_asked_for():
     learned = {corpus.system.symbols[number].name for d in corpus.synthetic for number in d.symbols}
     # `tally` is reached through `most` and `fewest`, which are defined by it.
     for_the_grammar = {"quarter_of", "month_of", "day_of", "days_between", "percent_of", "per_pair"}
-    for_the_grammar |= {"then_ascending", "then_descending"}
+    for_the_grammar |= {"then_ascending", "then_descending", "weekday_of"}
     assert {*OPERATORS, *DEFINITIONS} - learned == {"answer", "tally", *for_the_grammar}

@@ -28,14 +28,17 @@ def forms(world_kb):
     trees, rng, found = tree_system_of(world_kb.language), random.Random(0), []
     leaves = [trees.numbers[name, 0] for name in LEAVES]
     operators = [number for number, symbol in enumerate(trees.symbols) if 0 < symbol.arity < 5]
-    while len(found) < 300:
+    unused = set(OPERATORS)
+    while len(found) < 300 or (unused and len(found) < 2000):
         state, nodes = trees.start(), [("answer", 1)]
         while state and not state.finished:
             legal = [number for number in leaves if state.legal[number] and rng.random() < len(nodes) / 12]
             number = rng.choice(legal or [number for number in operators if state.legal[number]] or leaves)
             state, symbol = state.after(number), trees.symbols[number]
             nodes.append((symbol.name, symbol.arity) if symbol.arity else parse(LEAVES[symbol.name]))
-        found += [build(nodes)] if state else []
+        if state:
+            found.append(build(nodes))
+            unused -= {node[0] for node in nodes if isinstance(node, tuple)}
     return found
 
 
