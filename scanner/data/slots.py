@@ -1,15 +1,15 @@
 """Sentences with slots: BIO columns, JSON Lines with spans, MIT Restaurant and SNIPS."""
 
-import csv
 import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby, pairwise, zip_longest
+from itertools import pairwise, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from scanner.data import registry
+from scanner.data.columns import Row, read_columns
 from scanner.data.examples import Examples
 from scanner.data.queries import label_key
 from scanner.data.rows import read_rows
@@ -22,7 +22,6 @@ _TEXTS = ("text", "question")
 _WORDS = ("tokens", "words")
 _TAGS = ("tags", "ner_tags", "labels")
 _SPANS = ("spans", "entities", "slots", "segments", "label", "labels")
-_HEADER = {"word", "token", "text", "tag", "label", "slot", "bio", "ner"}
 _LABELS = ("label", "entity", "type", "slot", "types")
 
 
@@ -65,7 +64,7 @@ def read_tagged(path: Path) -> list[Tagged]:
         if re.match(r'\s*(\[\s*)?\{\s*"', "".join(lines[:100])):
             sentences = [tagged_of(row, f"{path}, line {line}") for line, row in read_rows(path, ())]
         else:
-            sentences = list(_columns(lines, path))
+            sentences = [_from_rows(rows, path) for rows in read_columns(lines, path)]
     if not sentences:
         raise DataError(f"{path} has no examples")
     return _spelled_alike(sentences)
@@ -78,58 +77,8 @@ def _parallel(folder: Path) -> Iterator[Tagged]:
             yield _from_tags(words.split(), tags.split(), f"{folder / 'seq.out'}, line {number}")
 
 
-def _columns(lines: Sequence[str], path: Path) -> Iterator[Tagged]:
-    """The words are the first column that is neither the tags nor a numbering."""
-    rows, tag = _table(lines)
-    header = next((cells for _, cells in rows if cells), None)
-    if header and _HEADER.issuperset(cell.lower().rstrip("s") for cell in header):
-        rows = [row for row in rows if row[1] != header]
-    for number, cells in rows:
-        if cells and not _has_tag(cells, tag):
-            raise DataError(
-                f"{path}, line {number}: expected a word and a tag such as O, B-City or I-City,"
-                f" but found {lines[number - 1].strip()[:60]!r}"
-            )
-    word = 1 if tag == 0 else 0
-    word += all(len(cells) > 2 and cells[word].isdigit() for _, cells in rows if cells)
-    for filled, group in groupby(rows, lambda row: bool(row[1])):
-        if filled:
-            numbers, sentence = zip(*group, strict=True)
-            words, tags = ([cells[column] for cells in sentence] for column in (word, tag))
-            yield _from_tags(words, tags, f"{path}, line {numbers[0]}")
-
-
-def _table(lines: Sequence[str]) -> tuple[list[tuple[int, list[str]]], int]:
-    """Each line's number and cells, and the column of the tags: by the first reading that most lines fit."""
-
-    def rows(delimiter: str) -> list[tuple[int, list[str]]]:
-        split = ((number, line, _cells(line, delimiter)) for number, line in enumerate(lines, start=1))
-        return [(number, cells) for number, line, cells in split if not _is_comment(line, cells)]
-
-    for table in map(rows, ("", "\t", ",", ";")):
-        filled = [cells for _, cells in table if cells]
-        for column in (-1, 0, 1, 2):
-            if 2 * sum(_has_tag(cells, column) for cells in filled) > len(filled):
-                return table, column
-    return rows(""), -1
-
-
-def _cells(line: str, delimiter: str) -> list[str]:
-    """As a spreadsheet saves them; with no delimiter, as CoNLL files have them, where a quote is a word."""
-    if delimiter:
-        parts = next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter), [])
-    else:
-        parts = line.split("\t") if "\t" in line.strip() else line.split()
-    cells = [cell for part in parts if (cell := part.strip())]
-    return [] if "-DOCSTART-" in cells else cells
-
-
-def _is_comment(line: str, cells: Sequence[str]) -> bool:
-    return line.startswith("#") and (" = " in line or not any(map(TAG.fullmatch, cells)))
-
-
-def _has_tag(cells: Sequence[str], column: int) -> bool:
-    return len(cells) > max(column, 1) and bool(TAG.fullmatch(cells[column]))
+def _from_rows(rows: Sequence[Row], path: Path) -> Tagged:
+    return _from_tags([row.word for row in rows], [row.tag for row in rows], f"{path}, line {rows[0].line}")
 
 
 def _spelled_alike(sentences: Sequence[Tagged]) -> list[Tagged]:

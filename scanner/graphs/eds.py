@@ -19,8 +19,8 @@ def read(lines: Iterable[str]) -> Iterator[Graph]:
     codec, errors = library("delphin.codecs.eds"), library("delphin.exceptions")
     for first, block in blocks(lines, "{}"):
         comments = [line.strip()[1:].strip() for line in block if is_comment(line)]
-        text = next((comment for comment in comments if " " in comment), "")
-        id = next((comment for comment in comments if " " not in comment), None)
+        text = next((comment for comment in comments if len(comment.split()) > 1), "")
+        id = next((comment for comment in comments if len(comment.split()) == 1), None)
         with located(f"line {first}"):
             try:
                 # The library stops quietly where the text does, so it must get as far as this last one.

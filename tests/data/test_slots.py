@@ -28,6 +28,8 @@ def read(tmp_path, content):
         "-DOCSTART- -X- -X- O\n\n" + rows("{w} NN I-NP {t}"),
         "# text = x\n" + rows("{n}\t{w}\t{t}\t") + "\n\t\t\n",
         "Word,Tag\n" + rows("{w},{t}") + "\n,\n",
+        "Requests,\n\n,Token,POS,NER_tag,Remarks\n" + rows("{n},{w},NN,{t},"),
+        rows("{w}, {t}"),
         rows('"{t}";"{w}"'),
         rows('"{w}"\t"{t}"\tchecked'),
         rows("{w} {t}").replace("I-City", "I-city"),
@@ -39,6 +41,19 @@ def read(tmp_path, content):
 )
 def test_every_format_gives_the_same_sentence(tmp_path, content):
     assert [sentence[:2] for sentence in read(tmp_path, content)] == [(WORDS, SPANS)]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Sentence #,Word,Tag\nSentence: 1,a,O\n,b,O\nSentence: 2,c,O",
+        "word;tag;sent_id\na;O;x\nb;O;x\nc;O;y",
+        "7,a,O\n7,b,O\n8,c,O",
+        "1 a O\n2 b O\n1 c O",
+    ],
+)
+def test_a_column_may_say_where_sentences_end(tmp_path, content):
+    assert [sentence.words for sentence in read(tmp_path, content)] == [("a", "b"), ("c",)]
 
 
 def test_words_that_look_like_tags_or_comments_stay_words(tmp_path):

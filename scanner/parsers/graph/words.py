@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 from scanner.errors import LimitError
 from scanner.graphs.graph import Span
@@ -40,10 +41,11 @@ def cut(text: str, pattern: str = "") -> Sentence:
 
 def features(sentence: Sentence, pairs: bool) -> list[Sequence[str]]:
     """The same number of names for each word, and for the places before and after the words."""
-    lowered = [word.lower().replace("’", "'") for word in sentence.words]
+    words = [normalize("NFC", word) for word in sentence.words]
+    lowered = [word.lower().replace("’", "'") for word in words]
     numbers = {word: float(word) for word in lowered if _NUMBER.fullmatch(word)}
     ranked = sorted(set(numbers.values()), reverse=True)
-    shapes = [_shape(word) for word in sentence.words]
+    shapes = [_shape(word) for word in words]
     plain = [shape if "0" in shape else word for word, shape in zip(lowered, shapes, strict=True)]
     rows: list[Sequence[str]] = []
     for word, shape, own, following, (_, end) in zip(
