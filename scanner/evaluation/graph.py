@@ -9,7 +9,7 @@ from scanner.data.examples import Examples
 from scanner.data.graphs import graphs_of, read_graphs
 from scanner.errors import DataError
 from scanner.evaluation.graph_metrics import Counts, attachment_counts, mrp_counts, smatch_counts, total
-from scanner.graphs import arithmetic
+from scanner.graphs import arithmetic, conllu
 from scanner.graphs.graph import Graph, located
 from scanner.graphs.mrp import from_mrp, to_mrp
 from scanner.graphs.pgn import linearise
@@ -93,6 +93,6 @@ def _answer(gold: Graph, system: Graph) -> dict[str, Counts]:
 _MEASURES: dict[str | None, Callable[[Graph, Graph], dict[str, Counts]]] = {
     "amr": _smatch,
     "drs": _smatch,
-    "ud": _attachment,
+    conllu.FRAMEWORK: _attachment,
     arithmetic.FRAMEWORK: _answer,
 }

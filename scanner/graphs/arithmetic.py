@@ -16,7 +16,7 @@ from scanner.graphs.graph import Edge, Graph, Node, Span, located
 
 FRAMEWORK = "arithmetic"
 MAX_EQUATION = 2_000
-NUMBER = re.compile(r"\([0-9]+/[0-9]+\)|[0-9]+(?:\.[0-9]+)?%?")
+NUMBER = re.compile(r"\([0-9]+/[0-9]+\)|(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+\b|[0-9]+)(?:\.[0-9]+)?%?")
 OPERATORS: dict[str, Callable[[float, float], float]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -92,7 +92,7 @@ def answer_of(graph: Graph) -> float | None:
     """A problem's stated answer, such as `20%` or `7((2)/(3))`; without one, its equation's value."""
     if "answer" not in graph.extras:
         return value_of(graph)
-    stated = _MIXED.sub(r"(\1+\2)", str(graph.extras["answer"]))
+    stated = _MIXED.sub(r"(\1+\2)", str(graph.extras["answer"]).strip(" $€£¥"))
     return value_of(problem_graph({"text": "?", "equation": stated}))
 
 
@@ -100,7 +100,7 @@ def _number(label: str) -> float:
     if label.startswith("("):
         above, below = map(float, label[1:-1].split("/"))
         return above / below if below else math.nan
-    return float(label.removesuffix("%")) / (100 if label.endswith("%") else 1)
+    return float(label.removesuffix("%").replace(",", "")) / (100 if label.endswith("%") else 1)
 
 
 class _Equation:

@@ -12,11 +12,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from scanner.errors import DataError
 from scanner.graphs.blocks import blocks
 from scanner.graphs.graph import Edge, Graph, Node, Span, Value, located
 from scanner.graphs.mrp import header, json_object, json_text, with_header
 
+FRAMEWORK = "ud"
 ENHANCED = (("enhanced", True),)
 _COLUMNS = {"lemma": 2, "upos": 3, "xpos": 4, "feats": 5, "misc": 9}
 _TOKEN_COLUMNS = {"token": 1} | {f"token_{name}": at for name, at in _COLUMNS.items()}
@@ -66,6 +69,18 @@ def names(graph: Graph) -> dict[int, str]:
     anchored = all(node.anchors for node in graph.nodes)
     nodes = sorted(graph.nodes, key=lambda node: (node.anchors if anchored else (), node.id))
     return dict(zip((node.id for node in nodes), _numbered(map(is_empty, nodes)), strict=True))
+
+
+def basic_tree(graph: Graph) -> Graph:
+    """A sentence without its enhanced dependencies, empty nodes and records of multiword tokens."""
+    dropped = {*_TOKEN_COLUMNS, "token_length", "enhanced_root"}
+    nodes = {
+        node.id: replace(node, properties=tuple(pair for pair in node.properties if pair[0] not in dropped))
+        for node in graph.nodes
+        if not is_empty(node)
+    }
+    edges = (e for e in graph.edges if e.attributes != ENHANCED and e.source in nodes and e.target in nodes)
+    return replace(graph, nodes=tuple(nodes.values()), edges=tuple(edges))
 
 
 def is_empty(node: Node) -> bool:
@@ -157,7 +172,7 @@ def _anchors(surface: list[tuple[Row, list[Row]]], text: str) -> dict[str, tuple
 
 def _header(comments: list[str]) -> dict[str, object]:
     """If there are other comments, all are kept, in their order."""
-    fields: dict[str, object] = {"framework": "ud"}
+    fields: dict[str, object] = {"framework": FRAMEWORK}
     matches = [_FIELD.fullmatch(comment) for comment in comments]
     if len({match[1] for match in matches if match}) < len(matches):
         fields["comments"] = [c for c, m in zip(comments, matches, strict=True) if not m or m[1] != "mrp"]

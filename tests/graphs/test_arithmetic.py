@@ -33,3 +33,10 @@ def test_stated_answers(stated, value):
 )
 def test_what_is_no_expression_has_no_value(pgn):
     assert value_of(*pgn_text.read([pgn])) is None
+
+
+def test_a_number_with_commas_is_found_in_the_text():
+    problem = {"question": "Of $1,200, 200 is spent.", "equation": "1200-200", "answer": "$1,000"}
+    graph = problem_graph(problem)
+    assert [(n.label, *n.anchors) for n in graph.nodes[1:]] == [("1,200", (4, 9)), ("200", (11, 14))]
+    assert value_of(graph) == answer_of(graph) == 1000

@@ -12,6 +12,7 @@ from scanner.config import Config, Progress, changed, record
 from scanner.data.examples import hold_out
 from scanner.data.graphs import graphs_of, read_graphs
 from scanner.errors import DataError, LimitError
+from scanner.graphs import conllu
 from scanner.graphs.graph import Graph, located
 from scanner.neural.graph.network import GraphNetwork
 from scanner.neural.graph.relations import Sizes
@@ -121,7 +122,9 @@ def _outlines(graphs: Sequence[Graph], config: Config, anchored: bool) -> list[O
         with located(f"graph {number if graph.id is None else graph.id}"):
             if not graph.input.strip() or not graph.nodes:
                 raise DataError(f"it has no {'text' if graph.nodes else 'nodes'} to learn from")
-            outlines.append(outline_of(graph, config.graph, anchored))
+            # Of the rest of CoNLL-U, a prediction could be no valid sentence.
+            learned = conllu.basic_tree(graph) if graph.framework == conllu.FRAMEWORK else graph
+            outlines.append(outline_of(learned, config.graph, anchored))
             if len(outlines[-1].items) > MAX_NODES:
                 raise LimitError(f"the graph parser learns from graphs of at most {MAX_NODES:,} nodes")
     return outlines

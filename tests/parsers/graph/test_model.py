@@ -13,7 +13,7 @@ from scanner.data.defaults import settings
 from scanner.data.graphs import read_graph_examples
 from scanner.errors import DataError
 from scanner.evaluation.graph import score
-from scanner.graphs import arithmetic
+from scanner.graphs import arithmetic, conllu
 from scanner.graphs.graph import Edge, Graph, Node
 from scanner.graphs.mrp import from_mrp, to_mrp
 from scanner.graphs.pgn import build, linearise
@@ -132,6 +132,15 @@ def test_a_network_with_random_weights_still_gives_valid_graphs(layout, monkeypa
         assert len(graph.tops) == 1
         assert len(graph.edges) >= len(graph.nodes) - 1 >= 0
         assert len(build(linearise(graph)).edges) == len(graph.edges)
+
+
+def test_a_treebank_is_learned_as_basic_trees():
+    rows = ["1-2 we'll _ _ _", "1 we 3 nsubj 3:nsubj|3.1:nsubj", "2 'll 3 aux 3:aux", "3 go 0 root 0:root"]
+    rows += ["3.1 go _ _ 3:conj"]
+    lines = ["\t".join([*row[:2], *"____", *row[2:], "_"]) for row in map(str.split, rows)]
+    inventory, *_ = job.prepare(list(conllu.read(lines)), [], config(1))
+    assert inventory.shape.tree and not inventory.properties
+    assert [[token.value for token in link] for link in inventory.links] == [["nsubj"], ["aux"]]
 
 
 def test_training_needs_graphs_with_nodes_and_no_kb():
