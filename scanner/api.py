@@ -44,7 +44,7 @@ def load(model: Location | None = None, kb: KBSource = None, *, lessons: Locatio
 def _load(model: Location | None, kb: KBSource) -> Model:
     if model is None:
         return _world_model() if kb is None else _grammar_model(kb)
-    manifest, files, saved = folder.read(_model_folder(Path(model)))
+    manifest, files, saved = folder.read(model_folder(Path(model)))
     if saved is None:
         raise ModelError(f"the model in {model} routes queries: use `scanner search run` or `load_search`")
     if manifest.parser == word_lists.NAME:
@@ -60,8 +60,8 @@ def _load(model: Location | None, kb: KBSource) -> Model:
     return model_of(manifest.parser, saved, files, manifest.training)
 
 
-def _model_folder(path: Path) -> Path:
-    """New users give their data where a model goes."""
+def model_folder(path: Path) -> Path:
+    """The folder that `path` is or holds. The error advises one who gave data as a model."""
     try:
         folder.read_manifest(found := folder_of(path))
     except (DataError, ModelError) as problem:

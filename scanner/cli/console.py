@@ -116,8 +116,12 @@ def exit_for(status: str) -> SystemExit:
 
 
 def say_notes(kb: KnowledgeBase) -> None:
-    for note in kb.notes:
-        say(f"note: {note}")
+    """In full when the files have just been read. After that they are no news, but a person is reminded."""
+    if kb.is_fresh:
+        for note in kb.notes:
+            say(f"note: {note}")
+    elif kb.notes and sys.stderr.isatty():
+        say(f"note: `scanner inspect` has notes on how this knowledge base was read ({len(kb.notes)})")
 
 
 def load_model(model: Path | None, kb: Sequence[str] | None) -> Model:

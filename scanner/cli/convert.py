@@ -63,6 +63,7 @@ def convert(
     An INPUT of - is standard input. With no OUTPUT, they go to standard output.
     """
     from scanner.export.graph_drawing import draw_graph
+    from scanner.files import write_atomically
     from scanner.graphs.formats import format_of
     from scanner.graphs.graph import located
     from scanner.graphs.pgn import Layout, connected_to_tops
@@ -92,7 +93,11 @@ def convert(
         if not place:
             raise DataError(f"{source} has no graph" + (f" number {number}" if number else "s"))
 
-    _put((text.encode() for text in texts(str(to))), output)
+    pieces = (text.encode() for text in texts(str(to)))
+    if output is None:
+        sys.stdout.buffer.writelines(pieces)
+    else:
+        write_atomically(output.resolve(), pieces)
 
 
 def _read(source: str, format: str | None) -> Iterator[Graph]:
@@ -121,16 +126,3 @@ def _check_output(output: Path, source: str, force: bool) -> None:
         raise DataError(f"{output} is not a file")
     if not force:
         raise DataError(f"{output} exists: give --force to replace it")
-
-
-def _put(pieces: Iterable[bytes], output: Path | None) -> None:
-    """A file appears only when all of it is written."""
-    import tempfile
-
-    if output is None:
-        sys.stdout.buffer.writelines(pieces)
-        return
-    with tempfile.TemporaryDirectory(prefix=".scanner-", dir=output.resolve().parent) as folder:
-        with (draft := Path(folder) / "draft").open("wb") as file:
-            file.writelines(pieces)
-        draft.replace(output.resolve())

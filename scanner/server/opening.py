@@ -15,7 +15,6 @@ from scanner.parsers.folder import read_manifest
 from scanner.parsers.loading import MODELS
 from scanner.parsers.model import Model
 from scanner.parsers.structure import StructureModel
-from scanner.parsers.zipped import folder_of
 
 if TYPE_CHECKING:
     from scanner.search.pipeline import Search
@@ -52,7 +51,7 @@ def has_kb(model: Model) -> bool:
 
 
 def _parser_of(model: str) -> str:
-    return read_manifest(folder_of(Path(model))).parser
+    return read_manifest(api.model_folder(Path(model))).parser
 
 
 def _name(location: str) -> str:

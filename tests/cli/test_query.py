@@ -60,3 +60,12 @@ def test_a_translation_does_not_execute_the_form(cli):
     result = json.loads(cli("query", huge, "--to", "frame", "--json")[1])
     assert (result["status"], result["answer"], result["frame"]["frame"]) == ("translated", [], "per")
     assert cli("query", FORM, "--to", "english") == (0, "the capital of Peru\n", "")
+
+
+def test_notes_are_printed_when_they_are_news(cli, tmp_path):
+    (facts := tmp_path / "facts.pl").write_text(":- initialization(main).\ntown(a, 5).\n")
+    query = ["query", "--kb", facts, "count(town(all))"]
+    assert [cli(*query)[2].startswith("note: ") for _ in range(2)] == [True, False]
+    assert "note: " in cli("inspect", facts)[2]
+    facts.write_text(facts.read_text() + "town(b, 6).\n")
+    assert "note: " in cli(*query)[2]
