@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import io
-import math
 import os
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from functools import cached_property, lru_cache
+from itertools import chain, pairwise, repeat
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from scanner.text import embeddings
 from scanner.text.english import stem
-from scanner.text.tokens import tokenize
+from scanner.text.tokens import name_key
 
 Floats = NDArray[np.float32]
 Signals = Sequence[str]
@@ -28,34 +28,53 @@ _PIECES = (3, 4)
 _LONG = 6
 
 
-def features(text: str, signals: Signals = ()) -> Counter[str]:
+def features(text: str, signals: Signals = ()) -> list[str]:
     """Tokens, pairs of them, pieces of words, and the length. In Chinese a token is a character."""
-    tokens = ["0" if token.text[-1].isdigit() else token.text for token in tokenize(text)]
-    stems = ["^", *map(stem, tokens), "$"]
-    found = Counter([*stems[1:-1], *map(" ".join, pairwise(stems))])
-    found[f"#{min(len(tokens) // 2, _LONG)}"] = 1
-    marked = [f"<{token}>" for token in tokens if len(token) > max(_PIECES)]
-    found.update(
-        f"#{word[at : at + n]}" for word in marked for n in _PIECES for at in range(len(word) - n + 1)
-    )
-    found.update(SIGNAL + signal for signal in signals)
-    return found
+    tokens = ["0" if token[-1].isdigit() else token for token in name_key(text).split()]
+    stems = list(map(stem, tokens))
+    return [
+        *stems,
+        *map(" ".join, pairwise(["^", *stems, "$"])),
+        f"#{min(len(tokens) // 2, _LONG)}",
+        *chain.from_iterable(map(_pieces, tokens)),
+        *(SIGNAL + signal for signal in signals),
+    ]
+
+
+@lru_cache(maxsize=1 << 16)
+def _pieces(token: str) -> list[str]:
+    word = f"<{token}>" if len(token) > max(_PIECES) else ""
+    return [f"#{word[at : at + n]}" for n in _PIECES for at in range(len(word) - n + 1)]
+
+
+class Cells(NamedTuple):
+    """A sparse matrix, in the order of its rows."""
+
+    rows: NDArray[np.intp]
+    columns: NDArray[np.intp]
+    values: NDArray[np.float64]
 
 
 class Vocabulary:
     def __init__(self, names: Sequence[str], idf: Floats) -> None:
         self.names, self.idf = names, idf
-        self._columns = {
-            name: (column, weight)
-            for column, (name, weight) in enumerate(zip(names, idf.tolist(), strict=True))
-        }
+        self._columns = dict(zip(names, range(len(names)), strict=True))
 
-    def row(self, counts: Mapping[str, int]) -> tuple[list[int], list[float]]:
-        """Columns and values. The tf-idf part has unit length; a signal has a fixed value."""
-        known = [(name, *self._columns[name]) for name in counts if name in self._columns]
-        values = [0.0 if name[0] == SIGNAL else (1 + math.log(counts[name])) * idf for name, _, idf in known]
-        length = math.hypot(*values) or 1.0
-        return [column for _, column, _ in known], [value / length or _SIGNAL_VALUE for value in values]
+    def cells(self, queries: Sequence[Sequence[str]]) -> Cells:
+        """A row for each query's features. The tf-idf part has unit length; a signal has a fixed value."""
+        names = list(chain.from_iterable(queries))
+        columns = np.fromiter(map(self._columns.get, names, repeat(-1)), np.intp, len(names))
+        places = np.arange(len(queries)).repeat(list(map(len, queries))) * len(self.names) + columns
+        places, counts = np.unique(places[columns >= 0], return_counts=True)
+        rows, columns = np.divmod(places, len(self.names))
+        is_signal = self._is_signal[columns]
+        values = (1 + np.log(counts)) * self.idf[columns] * ~is_signal
+        lengths = np.sqrt(np.bincount(rows, values * values))[rows]
+        return Cells(rows, columns, np.where(is_signal, _SIGNAL_VALUE, values / np.maximum(lengths, 1e-9)))
+
+    @cached_property
+    def _is_signal(self) -> NDArray[np.bool_]:
+        return np.array([name[0] == SIGNAL for name in self.names], bool)
 
 
 class Settings(Struct, frozen=True):
@@ -85,10 +104,10 @@ class Classifier:
         """A row for each text, and a column for each label."""
         embedder = embeddings.embedder() if texts and self.settings.vectors == vectors_name() else None
         weights = self._arrays["with_vectors" if embedder else "plain"]
-        margins = np.tile(weights[0], (len(texts), 1))
-        for margin, text, known in zip(margins, texts, signals, strict=True):
-            columns, values = self._vocabulary.row(features(text, known))
-            margin += np.array(values, np.float32) @ weights[1:][columns]
+        rows, columns, values = self._vocabulary.cells(list(map(features, texts, signals)))
+        margins, edges = np.tile(weights[0], (len(texts), 1)), rows.searchsorted(range(len(texts) + 1))
+        for margin, (start, end) in zip(margins, pairwise(edges.tolist()), strict=True):
+            margin += values[start:end] @ weights[1:].take(columns[start:end], axis=0)
         if embedder:
             margins += embedder.embed(texts) @ weights[1 + len(self.settings.features) :]
         return softmax(margins * self.settings.sharpness)

@@ -11,7 +11,6 @@ import msgspec
 from msgspec import Struct
 
 from scanner.data.queries import NONE, Query, label_key
-from scanner.grounding.linker import MAX_CHARACTERS
 from scanner.kb.denotation import Status
 from scanner.parsers import folder
 from scanner.parsers.answer import Answer, Parse
@@ -19,12 +18,14 @@ from scanner.parsers.model import Model, batches
 from scanner.parsers.word_lists import WordListModel
 from scanner.search.classifier import Classifier, Signals
 from scanner.search.signals import Recogniser
-from scanner.text.tokens import tokenize
+from scanner.text.tokens import MAX_CHARACTERS, name_key
 
 PARSER = "search"
 MODELS = "models"
 _SECOND_CHANCE = 0.05
 """How likely another domain must be to get a query that the likeliest one's parser did not understand."""
+
+_MAX_CHANCES = round(1 / _SECOND_CHANCE)
 
 
 class Layout(Struct, frozen=True):
@@ -112,15 +113,17 @@ class Search:
             routed.domain, routed.domain_confidence = None if domain == NONE else domain, confidence
             if domain == NONE:
                 routed.status, routed.message = "not_understood", "it belongs to none of the domains"
-        for name, model in self.models.items():
-            own = [routed for routed in batch if routed.domain == name]
-            for routed, result in zip(own, _results(model, [r.question for r in own]), strict=True):
-                routed.result, routed.status, routed.message = result, result.status, result.message
-        for routed, ranking in zip(batch, rankings, strict=True):
-            for confidence, name in ranking[1:]:
-                if routed.status == "not_understood" and confidence >= _SECOND_CHANCE and name in self.models:
-                    (result,) = _results(self.models[name], [routed.question])
-                    if isinstance(result, Answer) and result.status in ("answered", "empty"):
+        for rank in range(min(len(self.domains.labels), _MAX_CHANCES) if self.models else 0):
+            turns: dict[str, list[tuple[Routed, float]]] = {}
+            for routed, ranking in zip(batch, rankings, strict=True):
+                confidence, name = ranking[rank]
+                is_due = not rank or (routed.status == "not_understood" and confidence >= _SECOND_CHANCE)
+                if is_due and name in self.models:
+                    turns.setdefault(name, []).append((routed, confidence))
+            for name, turn in turns.items():
+                results = _results(self.models[name], [routed.question for routed, _ in turn])
+                for (routed, confidence), result in zip(turn, results, strict=True):
+                    if not rank or (isinstance(result, Answer) and result.status in ("answered", "empty")):
                         routed.domain, routed.domain_confidence = name, confidence
                         routed.result, routed.status, routed.message = result, result.status, result.message
 
@@ -142,7 +145,7 @@ def _admitted(question: str) -> Routed:
     message = None
     if len(question) > MAX_CHARACTERS:
         message = f"a query may have at most {MAX_CHARACTERS:,} characters"
-    elif not tokenize(question):
+    elif not name_key(question):
         message = "the query has no words"
     return Routed(question=question, status="not_understood" if message else "answered", message=message)
 

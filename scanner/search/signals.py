@@ -34,7 +34,9 @@ class Recogniser:
 
     def signals(self, text: str) -> list[str]:
         """For each model, whether the text names its things, uses its words, and has the most of them."""
-        stems = _stems(text) if self._models else []
+        if not self._models:
+            return []
+        stems = _stems(text)
         spans = {
             " ".join(stems[start:end])
             for start in range(len(stems))

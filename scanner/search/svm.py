@@ -5,6 +5,7 @@ from __future__ import annotations
 import warnings
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -46,7 +47,7 @@ def fit_classifier(
     labels = sorted({query.label for query in everything})
     if len(labels) > MAX_LABELS:
         raise LimitError(f"a classifier may have at most {MAX_LABELS:,} labels")
-    counts = [features(query.text, query.signals) for query in everything]
+    queries = [features(query.text, query.signals) for query in everything]
     gold = np.searchsorted(labels, [query.label for query in everything])
     model = embedder() if vectors else None
     dense = (
@@ -56,7 +57,7 @@ def fit_classifier(
     cost, weight, sharpness, accuracy = _COSTS[0], 0.0, _USUAL_SHARPNESS, None
     if dev:
         size = len(train)
-        sparse = _matrix(_vocabulary(counts[:size], len(labels)), counts)
+        sparse = _matrix(_vocabulary(queries[:size], len(labels)), queries)
         for tried in ((c, w) for w in _VECTOR_WEIGHTS[: None if model else 1] for c in _COSTS):
             weights = _svm(sparse[:size], dense[:size], gold[:size], len(labels), *tried)
             margins = weights[0] + sparse[size:] @ weights[1 : 1 + sparse.shape[1]]
@@ -67,8 +68,8 @@ def fit_classifier(
     elif model:
         weight = _VECTOR_WEIGHTS[1]
 
-    vocabulary = _vocabulary(counts, len(labels))
-    sparse = _matrix(vocabulary, counts)
+    vocabulary = _vocabulary(queries, len(labels))
+    sparse = _matrix(vocabulary, queries)
     arrays = {"idf": vocabulary.idf, "plain": _svm(sparse, dense, gold, len(labels), cost, 0.0)}
     if weight:
         arrays["with_vectors"] = _svm(sparse, dense, gold, len(labels), cost, weight)
@@ -77,18 +78,16 @@ def fit_classifier(
     return Classifier(settings, arrays), record | {"dev_accuracy": accuracy and round(100 * accuracy, 2)}
 
 
-def _vocabulary(counts: Sequence[Counter[str]], labels: int) -> Vocabulary:
-    frequencies = Counter(name for found in counts for name in found).most_common(_MAX_WEIGHTS // labels)
-    idf = np.log((1 + len(counts)) / (1 + np.array([count for _, count in frequencies]))) + 1
+def _vocabulary(queries: Sequence[Sequence[str]], labels: int) -> Vocabulary:
+    counts = Counter(chain.from_iterable(map(dict.fromkeys, queries)))
+    frequencies = counts.most_common(_MAX_WEIGHTS // labels)
+    idf = np.log((1 + len(queries)) / (1 + np.array([count for _, count in frequencies]))) + 1
     return Vocabulary([name for name, _ in frequencies], idf.astype(np.float32))
 
 
-def _matrix(vocabulary: Vocabulary, counts: Sequence[Counter[str]]) -> Any:
-    sparse = _libraries()[0]
-    rows = [vocabulary.row(found) for found in counts]
-    columns, values = ([cell for row in rows for cell in row[side]] for side in (0, 1))
-    starts = np.cumsum([0, *(len(row[0]) for row in rows)])
-    return sparse.csr_matrix((values, columns, starts), shape=(len(rows), len(vocabulary.names)))
+def _matrix(vocabulary: Vocabulary, queries: Sequence[Sequence[str]]) -> Any:
+    rows, columns, values = vocabulary.cells(queries)
+    return _libraries()[0].csr_matrix((values, (rows, columns)), shape=(len(queries), len(vocabulary.names)))
 
 
 def _svm(sparse: Any, dense: Floats, gold: Any, labels: int, cost: float, weight: float) -> Floats:
