@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from scanner.errors import DataError, LimitError, ScannerError
 from scanner.evaluation.metrics import same_answer
 from scanner.export.english import to_english
+from scanner.funql.advice import for_ill_typed
 from scanner.funql.reader import parse
 from scanner.funql.tree import PARAMETER, Form, subforms, substitute
 from scanner.funql.types import ENTITY
@@ -98,9 +99,7 @@ class Teacher:
             raise DataError(f"{question!r} has no words")
         form = read_form(funql, kb)
         if not kb.language.type_of(form):
-            raise DataError(
-                "the form is ill-typed: nothing of the right class can reach one of its operators"
-            )
+            raise DataError(f"the form is ill-typed: {for_ill_typed(form, kb.language)}")
         kb.query(form)
         lesson = _dated(Lesson("question", question.strip(), str(form)))
         return self._keep(lesson, to_english(form, kb.language))
