@@ -13,7 +13,7 @@ from scanner.funql.tree import Call, Literal, call
 from scanner.grounding.names import Names
 from scanner.grounding.utterance import DATE, NUMBER, TEXT, Referent, Utterance, Word
 from scanner.kb.knowledge_base import KnowledgeBase
-from scanner.text.english import stem
+from scanner.text.english import MONTHS, stem
 from scanner.text.numbers import Quantity, find_numbers, read_date
 from scanner.text.phrasebook import Mention, Phrasebook
 from scanner.text.tokens import MAX_CHARACTERS, MAX_TOKENS, Token, name_key, question_tokens, within_limit
@@ -23,6 +23,7 @@ __all__ = ["MAX_CHARACTERS", "MAX_TOKENS", "Linker", "is_pronoun_one", "link_phr
 
 _BEFORE_TEXT = frozenset(["contain", "contains", "containing", "with"])
 _BEFORE_US = frozenset(["give", "tell", "show", "let"])
+_BEFORE_TIMES = frozenset("in on during since before after until till between last next this".split())
 _QUOTED = re.compile(r"""\s+("[^"]+"|'[^']+'|“[^”]+”|‘[^’]+’)(?!\w)""")
 _LONGEST_GUESS = 4
 _GERMAN = frozenset("der die das den dem wie ist sind welche welcher welches welchen".split())
@@ -39,8 +40,8 @@ class Linker:
         }
         nouns = [noun for name, entry in schema.properties.items() for noun in entry.nouns(name)]
         self._plain_nouns = {noun for name, entry in schema.classes.items() for noun in entry.nouns(name)}
-        self._reserved = {stem(word) for word in [*FUNCTION_WORDS, *OPERATOR_WORDS, *map(name_key, nouns)]}
-        self._reserved.update(*self._class_nouns.values())
+        self._schema_stems = {stem(name_key(noun)) for noun in nouns}.union(*self._class_nouns.values())
+        self._reserved = self._schema_stems.union(map(stem, FUNCTION_WORDS | OPERATOR_WORDS))
 
     def link(self, question: str, knows: Callable[[str], bool] | None = None) -> Utterance:
         """With `knows`, a word for which it is false may be a misspelled name or part of one."""
@@ -102,7 +103,7 @@ class Linker:
             (end, self.names.referents(key, everyone=everyone)) for end, key in self._keys(tokens, start)
         ]
         found = [(end, referents) for end, referents in found if referents]
-        if not found or not self._may_be_name(question, tokens, start, found[-1][0]):
+        if not found or not self._may_be_name(question, tokens, start, *found[-1]):
             return start, ()
         end, referents = found[-1]
         if len(found) > 1 and found[-2][0] == end - 1 and self._is_class_noun(tokens[end - 1], found[-2][1]):
@@ -140,14 +141,19 @@ class Linker:
             keys.append((end, key))
         return keys
 
-    def _may_be_name(self, question: str, tokens: Sequence[Token], start: int, end: int) -> bool:
+    def _may_be_name(
+        self, question: str, tokens: Sequence[Token], start: int, end: int, referents: Sequence[Referent]
+    ) -> bool:
         """Ordinary words name things too (a town called Of, or Metro), so context must allow it."""
         if _is_capitalised(question, tokens, start):
             return True
         words = [token.text for token in tokens[start:end]]
         if FUNCTION_WORDS.issuperset(words) or _is_pronoun_us(tokens, start):
             return False
-        return len(words) > 1 or not (stem(words[0]) in self._reserved or _is_common_noun(tokens, start))
+        # The status "returned" has nothing to do with the command "return".
+        is_state = words[0].endswith("ed") and all(referent.symbol == TEXT for referent in referents)
+        reserved = self._schema_stems if is_state else self._reserved
+        return len(words) > 1 or not (stem(words[0]) in reserved or _is_common_noun(tokens, start))
 
     def _is_class_noun(self, token: Token, referents: Sequence[Referent]) -> bool:
         classes = (name for referent in referents for name in referent.subjects)
@@ -168,7 +174,7 @@ class Linker:
     def _guess(self, question: str, words: list[Word], at: int) -> tuple[int, int, Sequence[str]] | None:
         """The longest span around an unknown word that is nearly a name, and the keys that it is near."""
         capitalised = _is_capitalised(question, words, at) or (at > 0 and words[at - 1].text in TITLES)
-        if not capitalised and _is_common_noun(words, at):
+        if (not capitalised and _is_common_noun(words, at)) or _is_time_or_code(words, at):
             return None
         for length in range(min(_LONGEST_GUESS, len(words)), 0, -1):
             for start in range(max(0, at - length + 1), min(at, len(words) - length) + 1):
@@ -234,6 +240,15 @@ def _is_common_noun(tokens: Sequence[Token | Word], at: int) -> bool:
     if not (at > 0 and tokens[at - 1].text in ("a", "an", "no", "any") and ends_phrase):
         return False
     return tokens[at - 1].text != "an" or _GERMAN.isdisjoint(token.text for token in tokens)
+
+
+def _is_time_or_code(words: Sequence[Word], at: int) -> bool:
+    """The "May" of "in May" and the "M" of "M12" are no part of any name."""
+    before, after = words[max(at - 1, 0)], words[min(at + 1, len(words) - 1)]
+    is_numbered = after.text[0].isdigit()
+    if words[at].text in MONTHS and (is_numbered or before.text in _BEFORE_TIMES or before.text.isdigit()):
+        return True
+    return is_numbered and after.start == words[at].end
 
 
 def _is_pronoun_us(tokens: Sequence[Token], at: int) -> bool:

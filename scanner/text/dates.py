@@ -10,14 +10,15 @@ from datetime import date, timedelta
 from functools import cache
 from typing import NamedTuple
 
+from scanner.text.english import MONTHS
 from scanner.text.numbers import ORDINALS, TENS, UNITS, find_numbers, read_ordinal
 from scanner.text.tokens import name_key, tokenize
+
+__all__ = ["MONTHS", "Period", "find_periods", "may_have_date"]
 
 Days = tuple[date, date]
 Fields = dict[str, str]
 
-_MONTHS = "january february march april may june july august september october november december".split()
-MONTHS = {name: n for n, month in enumerate(_MONTHS, 1) for name in (month, month[:3])} | {"sept": 9}
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 _SHIFTS = {"this": 0, "current": 0, "last": -1, "previous": -1, "next": 1}
 _NEAR_DAYS = {"today": 0, "yesterday": -1, "tomorrow": 1}

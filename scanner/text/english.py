@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+_MONTHS = "january february march april may june july august september october november december".split()
+MONTHS = {name: n for n, month in enumerate(_MONTHS, 1) for name in (month, month[:3])} | {"sept": 9}
 _IRREGULAR_PLURALS = {"person": "people", "child": "children", "man": "men", "woman": "women"}
 _IRREGULAR_VERBS = {"are": "is", "have": "has", "were": "was", "do": "does"}
 _FORMS = """

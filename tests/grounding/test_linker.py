@@ -65,6 +65,20 @@ def test_a_code_is_found_without_its_leading_zeros(tmp_path):
     assert mentions(kb, "is inv 42 over 420") == {"inv 42": ["billid('INV-0042')"], "420": ["420"]}
 
 
+def test_a_month_or_the_letter_of_a_code_is_not_taken_for_part_of_a_name(tmp_path):
+    (tmp_path / "things.csv").write_text("name,price\nMay Chen,30\nM10 Bolt,40\n")
+    kb = scanner.open_kb(tmp_path / "things.csv")
+    assert mentions(kb, "things in May", ["may"]) == {}
+    assert list(mentions(kb, "price of May", ["may"])) == ["May"]
+    assert list(mentions(kb, "price of M12", ["m"])) == ["12"]
+
+
+def test_a_value_may_be_the_participle_of_a_command(tmp_path):
+    (tmp_path / "orders.csv").write_text("name,status\nA1,returned\nB2,sent\nC3,sent\nD4,returned\n")
+    kb = scanner.open_kb(tmp_path / "orders.csv")
+    assert mentions(kb, "return the returned orders") == {"returned": ["'returned'"]}
+
+
 def test_geoquery_names_keep_each_type(geoquery_kb):
     assert mentions(geoquery_kb, "how long is the Colorado river") == {
         "Colorado": ["placeid('colorado river')", "riverid('colorado')", "stateid('colorado')"]
