@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from scanner.text.given_names import GIVEN_NAMES, may_be_one_name
+from scanner.text.given_names import GIVEN_NAMES, forms_of
 
 MAX_PARTIAL_MATCHES = 50
 
@@ -36,11 +36,17 @@ class Spellings:
 
     def _shortened(self, typed: list[str]) -> list[str]:
         """ "R. Hale" and "Bob Hale" are Robert Hale, with or without his middle name."""
+        *given, last = typed
+        if not (given and given[0].isalpha() and len(last) > 1):
+            return []
+        openings = [
+            (word,) if len(word) == 1 else tuple(f"{name} " for name in forms_of(word)) for word in given
+        ]
         keys = []
-        for key in self._by_edge.get(typed[-1], ()) if len(typed) > 1 and len(typed[-1]) > 1 else ():
-            *given, last = key.split(" ")
-            same = len(typed) - 1 in (1, len(given)) and all(map(may_be_one_name, typed[:-1], given))
-            if same and last == typed[-1] and typed[0].isalpha():
+        for key in [key for key in self._by_edge.get(last, ()) if key.startswith(openings[0])]:
+            *names, surname = key.split(" ")
+            fits = (f"{name} ".startswith(opening) for name, opening in zip(names, openings, strict=False))
+            if surname == last and len(given) in (1, len(names)) and all(fits):
                 keys.append(key)
         return keys if len(keys) <= MAX_PARTIAL_MATCHES else []
 

@@ -1,5 +1,7 @@
 """English given names and their usual short forms. Model-written."""
 
+from functools import lru_cache
+
 _TABLE = """
     abigail abby; albert al bert; alexander alex sandy; alexandra alex sandra; alfred alf fred;
     amanda mandy; andrew andy drew; anthony tony; barbara barb; benjamin ben; catherine cathy kate katie;
@@ -17,10 +19,11 @@ _TABLE = """
     victoria vicky; vincent vince; walter walt; william bill billy will; zachary zach
 """
 _GROUPS = [group.split() for group in _TABLE.split(";")]
-_PAIRS = frozenset((full, short) for full, *shorts in _GROUPS for short in shorts)
 GIVEN_NAMES = frozenset(name for group in _GROUPS for name in group)
 
 
-def may_be_one_name(typed: str, listed: str) -> bool:
-    """Whether `typed` is the name `listed`, its initial, or its short or full form."""
-    return typed in (listed, listed[0]) or (typed, listed) in _PAIRS or (listed, typed) in _PAIRS
+@lru_cache(maxsize=1 << 10)
+def forms_of(name: str) -> tuple[str, ...]:
+    """The name, its short forms, and the names that it is short for."""
+    full = [group[0] for group in _GROUPS if name in group[1:]]
+    return name, *full, *(short for group in _GROUPS if name == group[0] for short in group[1:])

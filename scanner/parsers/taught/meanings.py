@@ -39,8 +39,7 @@ class Restriction(Struct, frozen=True):
     body: Form
     classes: tuple[str, ...]
     whole: Form | None = None
-    """If it is a fixed set, its form. It may then be used as a name, and one of `members` stands in."""
-    members: tuple[Name, ...] = ()
+    """If it is a fixed set, its form. It may then be used as a name, and one of its members stands in."""
 
 
 class Measure(Struct, frozen=True):
@@ -107,7 +106,7 @@ def _definition(body: Form, kb: KnowledgeBase) -> Restriction | Measure:
         if not classes:
             raise DataError("a definition must give some things, or a property of X: this gives one value")
         restriction = call("intersection", PARAMETER, body)
-        return Restriction(restriction, _most_general(classes, kb), body, _members(body, kb))
+        return Restriction(restriction, _most_general(classes, kb), body)
     measure = body if closed else substitute(body, PARAMETER, IT)
     types = {name: language.type_of(call("per", call(name, ALL), measure)) for name in language.sorts}
     types = {name: found for name, found in types.items() if found}
@@ -134,7 +133,8 @@ def _definition(body: Form, kb: KnowledgeBase) -> Restriction | Measure:
     return Measure(measure, tuple(stand_ins))
 
 
-def _members(things: Form, kb: KnowledgeBase) -> tuple[Name, ...]:
+def members(kb: KnowledgeBase, things: Form) -> tuple[Name, ...]:
+    """The first few."""
     found = []
     for entity in filter(None, map(kb.backend.identified, kb.query(things).ids[:_MEMBERS])):
         constructor = kb.schema.constructor(entity.classes[0])

@@ -1,6 +1,7 @@
 """Puts words that the parser knows in the place of taught ones."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from itertools import islice, product, takewhile
 
 from msgspec import Struct
@@ -10,7 +11,7 @@ from scanner.funql.tree import ALL, PARAMETER, Form, call, substitute
 from scanner.grounding.linker import Linker
 from scanner.grounding.utterance import Utterance, Word
 from scanner.kb.knowledge_base import KnowledgeBase
-from scanner.parsers.taught.meanings import Meaning, Measure, Name, Restriction, Wording
+from scanner.parsers.taught.meanings import Meaning, Measure, Name, Restriction, Wording, members
 from scanner.parsers.taught.phrases import Phrases, Use
 from scanner.text.english import comparative, participle, plural, stem, superlative, third_person
 from scanner.text.tokens import name_key
@@ -44,6 +45,7 @@ class Edit(Struct, frozen=True):
 class TaughtWords:
     def __init__(self, kb: KnowledgeBase, linker: Linker) -> None:
         self._kb, self._linker = kb, linker
+        self._members = cache(partial(members, kb))
         entries = [*kb.schema.classes.items(), *kb.schema.properties.items()]
         self._nouns = {noun for name, entry in entries for noun in entry.nouns(name)}
         verbs = [verb for entry in kb.schema.properties.values() for verb in entry.verbs]
@@ -98,35 +100,41 @@ class TaughtWords:
             yield Edit(use, f"not {_CONDITION}" if use.denied else _CONDITION, (word,), condition=things)
 
     def _edits(self, utterance: Utterance, use: Use, uses: Sequence[Use]) -> Iterator[Edit]:
-        schema, meaning = self._kb.schema, use.meaning
+        meaning = use.meaning
         if isinstance(meaning, Name):
             yield _naming(use, meaning)
         elif isinstance(meaning, Wording):
             yield from (self._worded(use, text) for text in self._inflections(meaning, utterance, use))
         elif isinstance(meaning, Measure):
-            said = {stem(word.text) for word in utterance.words}
-            nouns = {name: schema.properties[name].nouns(name)[0] for name in meaning.stand_ins}
-            free = [
-                name for name, noun in nouns.items() if said.isdisjoint(map(stem, name_key(noun).split()))
-            ]
-            for name in free[:_STAND_INS]:
-                yield replace(self._worded(use, nouns[name]), stand_in=name)
-        elif isinstance(meaning, Restriction) and not use.denied:
+            yield from islice(self._measuring(utterance, use, meaning), _STAND_INS)
+        elif not use.denied:
             if edit := self._modifying(utterance, use, meaning.classes, uses):
                 yield edit
-                if edit.head and not edit.head.referents:
-                    return
-            said = {word.text for word in utterance.words}
-            members = [member for member in meaning.members if name_key(member.text) not in said]
-            if members and _stands_as_name(utterance, use):
-                yield from (replace(_naming(use, m), member=m.referents[0].form) for m in members[:2])
-                return
-            # Which of several classes is meant must not be left to the parser, which cannot know.
-            for name in meaning.classes if len(meaning.classes) == 1 else ():
-                noun = schema.classes[name].nouns(name)[0]
-                for text in dict.fromkeys([plural(noun)] if use.inflected else [noun, plural(noun)]):
-                    edit = self._worded(use, text)
-                    yield replace(edit, head=edit.words[-1])
+            if not (edit and edit.head and not edit.head.referents):
+                yield from self._as_member(utterance, use, meaning) or self._as_noun(use, meaning.classes)
+
+    def _measuring(self, utterance: Utterance, use: Use, meaning: Measure) -> Iterator[Edit]:
+        """A stand-in must be a property that the question does not name itself."""
+        said = {stem(word.text) for word in utterance.words}
+        for name in meaning.stand_ins:
+            noun = self._kb.schema.properties[name].nouns(name)[0]
+            if said.isdisjoint(map(stem, name_key(noun).split())):
+                yield replace(self._worded(use, noun), stand_in=name)
+
+    def _as_member(self, utterance: Utterance, use: Use, meaning: Restriction) -> list[Edit]:
+        if not (meaning.whole and _stands_as_name(utterance, use)):
+            return []
+        said = {word.text for word in utterance.words}
+        free = [member for member in self._members(meaning.whole) if name_key(member.text) not in said]
+        return [replace(_naming(use, member), member=member.referents[0].form) for member in free[:2]]
+
+    def _as_noun(self, use: Use, classes: Sequence[str]) -> Iterator[Edit]:
+        """Which of several classes is meant must not be left to the parser, which cannot know."""
+        if len(classes) == 1:
+            noun = self._kb.schema.classes[classes[0]].nouns(classes[0])[0]
+            for text in dict.fromkeys([plural(noun)] if use.inflected else [noun, plural(noun)]):
+                edit = self._worded(use, text)
+                yield replace(edit, head=edit.words[-1])
 
     def _modifying(
         self, utterance: Utterance, use: Use, classes: Sequence[str], uses: Sequence[Use]
