@@ -52,7 +52,7 @@ def serve(
     def ready(url: str, models: list[dict[str, Any]]) -> None:
         for note in (note for each in models for note in each["notes"] if kb):
             say(f"note: {note}")
-        names = ", ".join(each["name"] for each in models)
+        names = ", ".join(each["name"] for each in models) or "a classifier"
         say(f"serving {names} at {url} (API: {url}/docs); Ctrl-C stops it")
 
     token = os.environ.get("SCANNER_TOKEN") or None

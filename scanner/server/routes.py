@@ -56,7 +56,7 @@ async def models(request: Request) -> dict[str, Any]:
     """The served models, and whether they can be taught and others built."""
     state = request.app.state
     return {
-        "models": [{key: model[key] for key in ("name", "parser", "has_kb")} for model in state.pool.models],
+        "models": [{key: model[key] for key in model if key != "notes"} for model in state.pool.models],
         "read_only": state.settings.read_only,
         "time_limit": state.settings.seconds,
     }

@@ -38,7 +38,13 @@ class Service:
 
     def models(self) -> list[Json]:
         return [
-            {"name": name, "parser": model.parser.name, "has_kb": has_kb(model), "notes": model.kb.notes}
+            {
+                "name": name,
+                "parser": model.parser.name,
+                "has_kb": has_kb(model),
+                "routed": self._router is not None,
+                "notes": model.kb.notes,
+            }
             for name, model in self._models.items()
         ]
 

@@ -217,6 +217,26 @@ def test_slots_are_highlighted_and_graphs_drawn(page, structures):
     assert "<svg" in downloaded(page, "Download the graph").read_text()
 
 
+def test_a_pipeline_shows_domains_and_intents_even_where_it_has_no_model(page, serve, towns, tmp_path):
+    queries = [
+        {"question": question, "domain": domain, "intent": intent}
+        for domain, intent, questions in (
+            ("towns", "count", ["how many towns", "how many islands"]),
+            ("weather", "forecast", ["will it rain today", "will it snow tomorrow"]),
+        )
+        for question in questions
+    ]
+    models = {"towns": scanner.load(kb=towns)}
+    scanner.train_search(tmp_path / "pipeline", models=models, examples=queries, vectors=False)
+    with serve("--model", tmp_path / "pipeline", "--workers", 1) as routed:
+        page.goto(routed.url)
+        ask(page, "will it rain today")
+        expect(page.locator("#badges .badge")).to_have_text(["domain: weather", "intent: forecast"])
+        expect(page.locator("#teaching")).to_be_hidden()
+        page.get_by_role("link", name="Schema").click()
+        expect(page.locator("#schema-list")).to_contain_text("population")
+
+
 def test_the_openapi_page_needs_no_other_host(page):
     page.get_by_role("link", name="API").click()
     expect(page.locator(".opblock-summary-path[data-path='/ask']")).to_be_visible()

@@ -10,8 +10,6 @@ const LONG = 60;
 const UNBROKEN = 24; // A column of texts up to this long is not wrapped.
 const NARROW_COLUMNS = 3; // A table with more takes the page's whole width.
 
-export const isParse = (result) => "score" in result;
-
 export function showAnswer(result, model) {
   const { total, reading } = result;
   const onlyParsed = result.status === "answered" && !total;
@@ -20,10 +18,10 @@ export function showAnswer(result, model) {
   const headline = reading ?? (onlyParsed ? null : result.message);
   byId("reading").textContent = headline ?? "";
   byId("message").textContent = remarks(result, headline).filter(Boolean).join(". ");
-  byId("advice").hidden = result.status !== "not_understood" || isParse(result);
   byId("result").classList.toggle("wide", result.columns.length > NARROW_COLUMNS);
   const badges = [
-    result.domain && badge(result.domain),
+    result.domain && badge(`domain: ${result.domain}`),
+    result.intent && badge(`intent: ${result.intent}`),
     total > 1 && badge(counted(total, "row")),
     confidence !== undefined && badge(`${percent(confidence)} confident`, confidence >= SURE ? "good" : ""),
   ];

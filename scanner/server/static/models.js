@@ -10,6 +10,7 @@ let withoutKB = [];
 /** The chosen model's name, or null where the classifier is to choose. */
 export const chosenModel = () => picker.value || null;
 export const onlyParses = () => withoutKB.includes(picker.value);
+export const listedModels = () => [...picker.options].map((option) => option.value).filter(Boolean);
 export const onModelChange = (listener) => picker.addEventListener("change", listener);
 
 export function requireModel() {
@@ -27,7 +28,7 @@ export async function listModels() {
   const builds = readOnly ? [] : await get("builds");
   withoutKB = models.filter((model) => !model.has_kb).map((model) => model.name);
   const options = [
-    ...(models.length === 1 || withoutKB.length ? [] : [["", "Automatic"]]),
+    ...(models.every((model) => model.routed) ? [["", "Automatic"]] : []),
     ...models.map(({ name }) => [name, name]),
     ...builds.filter((b) => b.has_model).map((b) => [b.id, `Built: ${shortened(b.files.join(", "), 28)}`]),
   ];

@@ -3,7 +3,7 @@
 import { get } from "./api.js";
 import { badge, byId, code, element, reporting, table } from "./dom.js";
 import { columnTexts, countText, shortened } from "./format.js";
-import { requireModel } from "./models.js";
+import { chosenModel, listedModels } from "./models.js";
 
 const listed = (items = []) => [...new Set(items)].join(", ");
 const examples = (entry) => columnTexts(entry.examples ?? []).map((text) => shortened(text, 30)).join(" · ");
@@ -63,7 +63,12 @@ export const showSchema = reporting("schema-notice", async () => {
   const [list, filter] = [byId("schema-list"), byId("schema-filter")];
   list.replaceChildren();
   filter.oninput = null;
-  const schema = await get("schema", requireModel());
-  filter.oninput = () => list.replaceChildren(...schemaCards(schema, filter.value.trim().toLowerCase()));
+  const names = chosenModel() ? [chosenModel()] : listedModels();
+  const schemas = await Promise.all(names.map((name) => get("schema", name)));
+  const shown = (schema, at) => [
+    ...(chosenModel() ? [] : [element("h2", {}, names[at])]),
+    ...schemaCards(schema, filter.value.trim().toLowerCase()),
+  ];
+  filter.oninput = () => list.replaceChildren(...schemas.flatMap(shown));
   filter.oninput();
 });

@@ -1,9 +1,9 @@
 // Teaching: pick an alternative, give a word a meaning, give a form, or forget. The question is then asked again.
 
-import { isParse } from "./answer.js";
 import { get, post } from "./api.js";
 import { badge, byId, code, element, notify, quietButton, reporting } from "./dom.js";
 import { percent } from "./format.js";
+import { listedModels } from "./models.js";
 
 const [wordForm, funqlForm] = [byId("teach-word"), byId("teach-form")];
 
@@ -28,14 +28,17 @@ export function showTeaching(result, model, askAgain) {
   byId("alternatives").replaceChildren(...others);
   byId("others").hidden = !others.length;
 
-  byId("teaching").hidden = !model || isParse(result);
+  // A classifier's domain need not have a model. Only a parse has a score.
+  const teachable = listedModels().includes(model) && !("score" in result);
+  byId("teaching").hidden = !teachable;
+  byId("advice").hidden = !teachable || result.status !== "not_understood";
   wordForm.reset();
   wordForm.elements.word.value = unplaced[0] ?? "";
   wordForm.onsubmit = teach(() => Object.fromEntries(new FormData(wordForm)));
   wordForm.elements.means.onfocus = () => listMeanings(model).catch(() => {}); // They are only hints.
   funqlForm.elements.funql.value = result.funql ?? "";
   funqlForm.onsubmit = teach(() => ({ question, funql: funqlForm.elements.funql.value }));
-  if (model) listLessons(model, forget).catch((problem) => notify("teach-notice", problem.message, "bad"));
+  if (teachable) listLessons(model, forget).catch((problem) => notify("teach-notice", problem.message, "bad"));
 }
 
 async function listMeanings(model) {
