@@ -7,27 +7,22 @@ it may be, and the parser chooses among them by type.
 import re
 from collections.abc import Callable, Sequence
 
-from msgspec.structs import replace
-
 from scanner.funql.tree import Call, Literal, call
+from scanner.grounding.guessing import is_capitalised, is_common_noun, key_of, with_guesses, with_titles
 from scanner.grounding.names import Names
 from scanner.grounding.utterance import DATE, NUMBER, TEXT, Referent, Utterance, Word
 from scanner.kb.knowledge_base import KnowledgeBase
-from scanner.text.english import MONTHS, stem
+from scanner.text.english import stem
 from scanner.text.numbers import Quantity, find_numbers, read_date
 from scanner.text.phrasebook import Mention, Phrasebook
 from scanner.text.tokens import MAX_CHARACTERS, MAX_TOKENS, Token, name_key, question_tokens, within_limit
-from scanner.text.wording import FUNCTION_WORDS, NAMING, OPERATOR_WORDS, TITLES
+from scanner.text.wording import FUNCTION_WORDS, NAMING, OPERATOR_WORDS
 
 __all__ = ["MAX_CHARACTERS", "MAX_TOKENS", "Linker", "is_pronoun_one", "link_phrases"]
 
 _BEFORE_TEXT = frozenset(["contain", "contains", "containing", "with"])
 _BEFORE_US = frozenset(["give", "tell", "show", "let"])
-_BEFORE_TIMES = frozenset("in on during since before after until till between last next this".split())
 _QUOTED = re.compile(r"""\s+("[^"]+"|'[^']+'|“[^”]+”|‘[^’]+’)(?!\w)""")
-_LONGEST_GUESS = 4
-_GERMAN = frozenset("der die das den dem wie ist sind welche welcher welches welchen".split())
-"""Beside these words, "an" is a preposition and no article."""
 
 
 class Linker:
@@ -63,15 +58,15 @@ class Linker:
             if (is_open or text[0].isdigit()) and (
                 found := self._mention(question, tokens, at, numbers.get(at))
             ):
-                words.append(Word(_key(tokens[at : found[0]]), start, tokens[found[0] - 1].end, found[1]))
+                words.append(Word(key_of(tokens[at : found[0]]), start, tokens[found[0] - 1].end, found[1]))
                 at = found[0]
             else:
                 words.append(Word("me" if text == "us" and previous in _BEFORE_US else text, start, end))
                 at += 1
             previous = tokens[at - 1].text
         if knows is not None:
-            words = self._with_guesses(question, words, knows)
-        return Utterance(question, tuple(_without_titles(words)))
+            words = with_guesses(question, words, self.names, knows, self._reserved)
+        return Utterance(question, tuple(with_titles(words)))
 
     def _mention(
         self, question: str, tokens: Sequence[Token], at: int, number: Quantity | None
@@ -111,7 +106,7 @@ class Linker:
             end, shorter = found[-2]
             symbols = {referent.symbol for referent in shorter}
             return end, (*shorter, *(referent for referent in referents if referent.symbol not in symbols))
-        key = _key(tokens[start:end])
+        key = key_of(tokens[start:end])
         following = {end + 1: tokens[end].text} if end < len(tokens) else {}
         for later, qualifier in reversed((following | dict(self._keys(tokens, end))).items()):
             if stem(qualifier) not in self._reserved and (chosen := self.names.qualified(key, qualifier)):
@@ -136,7 +131,7 @@ class Linker:
         """The runs of tokens from `start` that begin some name, each with its end."""
         keys = []
         for end in range(start + 1, len(tokens) + 1):
-            if not self.names.begins(key := _key(tokens[start:end])):
+            if not self.names.begins(key := key_of(tokens[start:end])):
                 break
             keys.append((end, key))
         return keys
@@ -145,7 +140,7 @@ class Linker:
         self, question: str, tokens: Sequence[Token], start: int, end: int, referents: Sequence[Referent]
     ) -> bool:
         """Ordinary words name things too (a town called Of, or Metro), so context must allow it."""
-        if _is_capitalised(question, tokens, start):
+        if is_capitalised(question, tokens, start):
             return True
         words = [token.text for token in tokens[start:end]]
         if FUNCTION_WORDS.issuperset(words) or _is_pronoun_us(tokens, start):
@@ -153,42 +148,11 @@ class Linker:
         # The status "returned" has nothing to do with the command "return".
         is_state = words[0].endswith("ed") and all(referent.symbol == TEXT for referent in referents)
         reserved = self._schema_stems if is_state else self._reserved
-        return len(words) > 1 or not (stem(words[0]) in reserved or _is_common_noun(tokens, start))
+        return len(words) > 1 or not (stem(words[0]) in reserved or is_common_noun(tokens, start))
 
     def _is_class_noun(self, token: Token, referents: Sequence[Referent]) -> bool:
         classes = (name for referent in referents for name in referent.subjects)
         return any(stem(token.text) in self._class_nouns.get(name, ()) for name in classes)
-
-    def _with_guesses(self, question: str, words: list[Word], knows: Callable[[str], bool]) -> list[Word]:
-        at = 0
-        while at < len(words):
-            text = words[at].text
-            known = text in FUNCTION_WORDS or words[at].referents or knows(text) or text in TITLES
-            if not (known or stem(text) in self._reserved) and (guess := self._guess(question, words, at)):
-                at, end, keys = guess
-                referents = self.names.referents(*keys)
-                words[at:end] = [Word(keys[0], words[at].start, words[end - 1].end, referents, guessed=True)]
-            at += 1
-        return words
-
-    def _guess(self, question: str, words: list[Word], at: int) -> tuple[int, int, Sequence[str]] | None:
-        """The longest span around an unknown word that is nearly a name, and the keys that it is near."""
-        capitalised = _is_capitalised(question, words, at) or (at > 0 and words[at - 1].text in TITLES)
-        if (not capitalised and _is_common_noun(words, at)) or _is_time_or_code(words, at):
-            return None
-        for length in range(min(_LONGEST_GUESS, len(words)), 0, -1):
-            for start in range(max(0, at - length + 1), min(at, len(words) - length) + 1):
-                span = words[start : start + length]
-                if span[0].text in FUNCTION_WORDS or span[-1].text in FUNCTION_WORDS:
-                    continue
-                if any(character.isdigit() for character in _key(span)):
-                    continue  # Another digit makes another name, not a typo.
-                keys = self.names.containing(_key(span))
-                if not (capitalised or len(keys) == 1 or length > 1):
-                    keys = []
-                if keys := keys or self.names.misspelled(_key(span)):
-                    return start, start + length, keys
-        return None
 
 
 def _leaf(mention: Mention, words: Sequence[str]) -> Referent:
@@ -208,7 +172,7 @@ def link_phrases(
             if at <= mention.start and mention.end <= end:
                 within.setdefault(mention.type, mention)
         referents = tuple(referent(mention, [t.text for t in tokens[at:end]]) for mention in within.values())
-        words.append(Word(_key(tokens[at:end]), tokens[at].start, tokens[end - 1].end, referents))
+        words.append(Word(key_of(tokens[at:end]), tokens[at].start, tokens[end - 1].end, referents))
         at = end
     return Utterance(question, tuple(words))
 
@@ -223,34 +187,6 @@ def _quoted(question: str, tokens: Sequence[Token], at: int) -> tuple[int, tuple
     return end, (Referent(TEXT, Literal(match[1][1:-1])),)
 
 
-def _key(tokens: Sequence[Token | Word]) -> str:
-    return " ".join([token.text for token in tokens])
-
-
-def _is_capitalised(question: str, tokens: Sequence[Token | Word], at: int) -> bool:
-    """Whether a capital letter marks this word as a name: it does not at the start, or in Title Case."""
-    if at == 0 or not question[tokens[at].start].isupper():
-        return False
-    return any(question[token.start].islower() for token in tokens)
-
-
-def _is_common_noun(tokens: Sequence[Token | Word], at: int) -> bool:
-    """Whether the word is a whole noun phrase after "a" or "no", as names are not."""
-    ends_phrase = at + 1 == len(tokens) or tokens[at + 1].text in FUNCTION_WORDS
-    if not (at > 0 and tokens[at - 1].text in ("a", "an", "no", "any") and ends_phrase):
-        return False
-    return tokens[at - 1].text != "an" or _GERMAN.isdisjoint(token.text for token in tokens)
-
-
-def _is_time_or_code(words: Sequence[Word], at: int) -> bool:
-    """The "May" of "in May" and the "M" of "M12" are no part of any name."""
-    before, after = words[max(at - 1, 0)], words[min(at + 1, len(words) - 1)]
-    is_numbered = after.text[0].isdigit()
-    if words[at].text in MONTHS and (is_numbered or before.text in _BEFORE_TIMES or before.text.isdigit()):
-        return True
-    return is_numbered and after.start == words[at].end
-
-
 def _is_pronoun_us(tokens: Sequence[Token], at: int) -> bool:
     return at > 0 and tokens[at].text == "us" and tokens[at - 1].text in _BEFORE_US
 
@@ -259,13 +195,3 @@ def is_pronoun_one(tokens: Sequence[Token], at: int) -> bool:
     """As in "which one" and "the longest one"."""
     before = tokens[at - 1].text if at else ""
     return tokens[at].text == "one" and (before in ("which", "the") or before.endswith("est"))
-
-
-def _without_titles(words: list[Word]) -> list[Word]:
-    """A title becomes part of the name after it."""
-    kept: list[Word] = []
-    for word in words:
-        if word.referents and kept and kept[-1].text in TITLES:
-            word = replace(word, start=kept.pop().start)
-        kept.append(word)
-    return kept

@@ -51,6 +51,12 @@ def test_only_an_unknown_word_is_taken_for_a_misspelled_or_partial_name(world_kb
     assert mentions(world_kb, "countries with islands", ["islands"]) == {}
 
 
+def test_a_plural_noun_is_not_taken_for_a_name_that_is_close(world_kb):
+    for word in ("parks", "ports", "lakes", "mines"):
+        assert mentions(world_kb, f"cities with {word}", [word]) == {}
+    assert list(mentions(world_kb, "where is athnes", ["athnes"])) == ["athnes"]
+
+
 def test_a_name_with_a_number_or_a_title(tmp_path):
     (tmp_path / "people.csv").write_text("name,age\nAda Brant,30\nBo Kim,40\nRoute 66,99\n")
     kb = scanner.open_kb(tmp_path / "people.csv")
