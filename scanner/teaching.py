@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date
 from functools import cached_property
 from itertools import islice
@@ -17,7 +17,7 @@ from scanner.evaluation.metrics import same_answer
 from scanner.export.english import to_english
 from scanner.funql.advice import for_ill_typed
 from scanner.funql.reader import parse
-from scanner.funql.tree import PARAMETER, Form, subforms, substitute
+from scanner.funql.tree import PARAMETER, Call, Form, subforms, substitute
 from scanner.funql.types import ENTITY
 from scanner.parsers.answer import Alternative
 from scanner.parsers.model import Model
@@ -203,12 +203,14 @@ class Teacher:
 
     def _giving(self, answer: Sequence[Any], forms: Iterable[tuple[Form, float]]) -> list[Alternative]:
         kb = self.model.kb
-        found: dict[str, Alternative] = {}
+        found: dict[str | Form, Alternative] = {}
         for form, confidence in forms:
             try:
                 if same_answer(kb.query(form).answer, answer):
                     reading = to_english(form, kb.language)
-                    found.setdefault(reading, Alternative(str(form), reading, confidence))
+                    # The search among all forms puts the same class in every place where it may stand.
+                    key = reading if confidence else _without(form, kb.schema.classes)
+                    found.setdefault(key, Alternative(str(form), reading, confidence))
             except ScannerError:
                 continue
         return sorted(found.values(), key=lambda other: -other.confidence)[:MAX_FITTING]
@@ -242,6 +244,13 @@ def _dated(lesson: Lesson, said: str = "") -> Lesson:
 def is_certain(fitting: Sequence[Alternative]) -> bool:
     """Whether there is nothing to ask. A form that no parser proposed may give an answer by accident."""
     return len(fitting) == 1 and fitting[0].confidence > 0
+
+
+def _without(form: Form, classes: Collection[str]) -> Form:
+    if not isinstance(form, Call):
+        return form
+    arguments = tuple(_without(argument, classes) for argument in form.args)
+    return arguments[0] if form.name in classes and len(arguments) == 1 else Call(form.name, arguments)
 
 
 def _with_namesakes(interpretation: Interpretation) -> Iterator[tuple[Form, float]]:

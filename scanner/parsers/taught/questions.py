@@ -80,7 +80,7 @@ class TaughtQuestions:
             return None
         pattern = _pattern(utterance)
         for template in reversed(self._templates.get(pattern.wording, ())):
-            if form := _filled(template, pattern.mentions):
+            if form := _filled(template, pattern.mentions, self._language):
                 return form, template.question
         return None
 
@@ -114,7 +114,7 @@ def nodes(form: Form, language: Language) -> Iterator[Form]:
             yield from nodes(argument, language)
 
 
-def _filled(template: _Template, mentions: Sequence[Word | _Time]) -> Form | None:
+def _filled(template: _Template, mentions: Sequence[Word | _Time], language: Language) -> Form | None:
     changes: Changes = {}
     for old, new in zip(template.mentions, mentions, strict=True):
         if isinstance(old, Word) and isinstance(new, Word):
@@ -132,7 +132,7 @@ def _filled(template: _Template, mentions: Sequence[Word | _Time]) -> Form | Non
         if not found or None in found.values() or not changes.keys().isdisjoint(found):
             return None
         changes |= found
-    return replaced(template.form, {old: new for old, new in changes.items() if new})
+    return replaced(template.form, changes, language.constructors)
 
 
 def _values(word: Word) -> list[Form]:

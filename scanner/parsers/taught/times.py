@@ -1,6 +1,6 @@
 """The dates in a taught form follow the period that was said: another month, or "last month" a month on."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import date, timedelta
 
 from scanner.funql.tree import Call, Form, Literal, call, subforms
@@ -19,7 +19,7 @@ def as_of(form: Form, text: str, then: date, today: date) -> Form:
     changes: dict[Form, Form | None] = {}
     for old, new in zip(find_periods(text, then), find_periods(text, today), strict=False):
         changes |= moved(form, old, new)
-    return replaced(form, {old: new for old, new in changes.items() if new})
+    return replaced(form, changes)
 
 
 def moved(form: Form, old: Period, new: Period) -> dict[Form, Form | None]:
@@ -39,10 +39,11 @@ def sides(form: Form, period: Period) -> int:
     return sum(not set(ends).isdisjoint(subforms(form)) for ends in _ends(period))
 
 
-def replaced(form: Form, changes: Mapping[Form, Form]) -> Form:
-    if form in changes or not isinstance(form, Call):
-        return changes.get(form, form)
-    return Call(form.name, tuple(replaced(argument, changes) for argument in form.args))
+def replaced(form: Form, changes: Mapping[Form, Form | None], constructors: Collection[str] = ()) -> Form:
+    """All at once. The label in an entity's constant is no value of its own."""
+    if form in changes or not isinstance(form, Call) or form.name in constructors:
+        return changes.get(form) or form
+    return Call(form.name, tuple(replaced(argument, changes, constructors) for argument in form.args))
 
 
 def _ends(period: Period) -> tuple[list[Form | None], list[Form | None]]:
