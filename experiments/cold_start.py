@@ -3,6 +3,7 @@
 python -m experiments.cold_start                     the own-kb KBs that it was developed on
 python -m experiments.cold_start chinook geo_owl     the held-out ones; their errors are never shown
 python -m experiments.cold_start invented [--style csv|turtle]
+python -m experiments.cold_start everyday unseen     made-up ones, on which further columns are allowed
 python -m experiments.cold_start geoquery            GeoQuery's training questions
 """
 
@@ -20,14 +21,15 @@ from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.grammar.parser import GrammarParser
 from scanner.parsers.model import Model
 
-HELD_OUT = ("chinook", "geo_owl")
+HELD_OUT = ("chinook", "geo_owl", "unseen")
+LENIENT = ("everyday", "unseen")
 BANDS = (0.3, 0.6, 0.8, 0.95, 1.01)
 Parts = dict[str, list[own_kb.Question]]
 
 
 def question_sets(name: str, scratch: Path, style: str) -> Iterator[tuple[str, KnowledgeBase, Parts]]:
-    if name == "invented" or name in invented.NAMES:
-        for each in invented.NAMES if name == "invented" else [name]:
+    if made_up := [each for each, path in invented.FILES.items() if name in (each, path.parent.name)]:
+        for each in made_up:
             kb = scanner.open_kb(invented.write_kb(each, scratch / each, style))
             questions = invented.questions(each)
             parts = {"answerable": [q for q in questions if q["answer"] is not None]}
@@ -54,30 +56,35 @@ def main() -> None:
     options.add_argument("--size", type=int, help="at most so many questions of each part")
     options.add_argument("--errors", action="store_true")
     args = options.parse_args()
-    scores: dict[str, list[tuple[float, float, int]]] = {}
+    scores: dict[str, list[tuple[int, float, float, float]]] = {}
     outcomes: list[tuple[float, bool]] = []
-    print("| KB | part | questions | accuracy | precision |\n| --- | --- | --- | --- | --- |")
+    print("| KB | part | questions | accuracy | precision | wrong |\n| --- | --- | --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as scratch:
         for name, kb, parts in (s for n in args.names for s in question_sets(n, Path(scratch), args.style)):
             model = Model(GrammarParser(kb), kb)
+            group = invented.FILES[name].parent.name if name in invented.FILES else name
+            judge = own_kb.has_answer if group in LENIENT else own_kb.is_right
             for part, questions in ((part, found[: args.size]) for part, found in parts.items() if found):
                 given, right = [], 0
                 for question in questions:
                     answer = model.ask(question["question"])
                     is_right = question["answer"] is None
                     if answer.status in ("answered", "empty"):
-                        is_right = not is_right and own_kb.is_right(answer.answer, question)
+                        is_right = not is_right and judge(answer.answer, question)
                         given.append((answer.confidence, is_right))
                     right += is_right
-                    if args.errors and not is_right and name not in HELD_OUT:
+                    if args.errors and not is_right and group not in HELD_OUT:
                         print(f"  {answer.question} -> {answer.funql or answer.message}")
                 accuracy, precision = 100 * right / len(questions), 100 * mean([ok for _, ok in given] or [1])
-                scores.setdefault(part, []).append((accuracy, precision, len(questions)))
+                wrong = 100 * sum(not ok for _, ok in given) / len(questions)
+                scores.setdefault(part, []).append((len(questions), accuracy, precision, wrong))
                 outcomes += given
-                print(f"| {name} | {part} | {len(questions)} | {accuracy:.1f} | {precision:.1f} |")
+                print(
+                    f"| {name} | {part} | {len(questions)} | {accuracy:.1f} | {precision:.1f} | {wrong:.1f} |"
+                )
     for part, rows in scores.items():
-        accuracies, precisions, counts = zip(*rows, strict=True)
-        print(f"| mean | {part} | {sum(counts)} | {mean(accuracies):.1f} | {mean(precisions):.1f} |")
+        counts, *columns = zip(*rows, strict=True)
+        print(f"| mean | {part} | {sum(counts)} | " + " | ".join(f"{mean(c):.1f}" for c in columns) + " |")
     print("\n| confidence | answers | mean confidence | right |\n| --- | --- | --- | --- |")
     for low, high in pairwise(BANDS):
         if band := [outcome for outcome in outcomes if low <= outcome[0] < high]:

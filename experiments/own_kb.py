@@ -42,6 +42,23 @@ def is_right(answer: Sequence[Any], question: Question) -> bool:
     )
 
 
+def has_answer(answer: Sequence[Any], question: Question) -> bool:
+    """Whether an `answer` is one of the question's, or would be without some of its columns."""
+    rows = [item if isinstance(item, list) else [item] for item in answer]
+    for given in (question["answer"], *question["others"]):
+        wanted = {_plain(cell) for row in given for cell in row}
+        kept = [
+            column
+            for column in zip(*rows, strict=True)
+            if all(cell in wanted or any(_close(cell, w) for w in wanted) for cell in map(_plain, column))
+        ]
+        if same_answer(rows, given) or (
+            kept and same_answer(list(map(list, zip(*kept, strict=True))), given)
+        ):
+            return True
+    return False
+
+
 def same_answer(ours: Sequence[Any], given: Sequence[Any]) -> bool:
     """An answer is a set of rows, and a row is the set of its cells that are not empty."""
     left, right = _rows(ours), _rows(given)

@@ -3,14 +3,17 @@
 Each .txt file here has tables, whose rows are drawn at random from a seed, and then questions:
 
     table NAME ROWS: column SPEC; column SPEC ...
-    a question | another wording => the SQL that answers it, or "refuse"
+    a question | another wording => the SQL that answers it ;; other SQL that is as right, or "refuse"
 
-The same tables can be written as SQLite, as CSV files with no declared keys, or as Turtle.
+Names with spaces stand in double quotes. The same tables can be written as SQLite, as CSV files with no
+declared keys, or as Turtle. The folder `everyday` has more, in the words that people type, and `unseen` has
+those whose errors are never looked at.
 """
 
 import csv
 import json
 import random
+import shlex
 import sqlite3
 from datetime import date, timedelta
 from pathlib import Path
@@ -20,7 +23,8 @@ from scanner.schema.naming import singular
 from scanner.text.english import words_of
 
 FOLDER = Path(__file__).parent
-NAMES = sorted(path.stem for path in FOLDER.glob("*.txt"))
+FILES = {path.stem: path for path in sorted(FOLDER.rglob("*.txt"))}
+"""A group of knowledge bases is called after its folder."""
 _FIRST = (
     "Ada Boris Carla Dmitri Elena Farid Greta Hugo Irene Jonas Keiko Luis Mira Nils Olga Pavel Rosa".split()
 )
@@ -37,6 +41,8 @@ def _cell(spec: list[str], row: int, draw: random.Random, sizes: dict[str, int])
     match kind:
         case "key":
             return row + 1
+        case "code":
+            return f"{rest}{1001 + row}"
         case "ref":
             return 1 + int(draw.random() ** 1.6 * (sizes[rest] - 1))
         case "int":
@@ -48,6 +54,8 @@ def _cell(spec: list[str], row: int, draw: random.Random, sizes: dict[str, int])
             return str(date(int(spec[1]), 1, 1) + timedelta(days))
         case "pick":
             return draw.choice(rest.split("/"))
+        case "among":
+            return int(draw.choice(rest.split("/")))
         case "list":
             return rest.split("/")[row]
         case "title":
@@ -58,44 +66,40 @@ def _cell(spec: list[str], row: int, draw: random.Random, sizes: dict[str, int])
     return f"{first}.{last}@example.org".lower()
 
 
+def _declared(column: str, kind: str, *rest: str) -> str:
+    if kind.startswith("ref"):
+        return f'"{column}" REFERENCES "{rest[0]}"'
+    return f'"{column}"' + " INTEGER PRIMARY KEY" * (kind == "key")
+
+
 def _database(name: str) -> sqlite3.Connection:
-    lines = [
-        line[6:] for line in (FOLDER / f"{name}.txt").read_text().splitlines() if line.startswith("table ")
-    ]
-    tables = {
-        head.split()[0]: (int(head.split()[1]), body) for head, body in (line.split(": ") for line in lines)
-    }
-    sizes, draw = {table: size for table, (size, _) in tables.items()}, random.Random(name)
+    lines = (line for line in FILES[name].read_text().splitlines() if line.startswith("table "))
+    tables = [(*shlex.split(head)[1:], body) for head, body in (line.split(": ") for line in lines)]
+    sizes, draw = {table: int(size) for table, size, _ in tables}, random.Random(name)
     database = sqlite3.connect(":memory:")
-    for table, (size, body) in tables.items():
-        columns = [column.split() for column in body.split("; ")]
-        declared = [
-            f"{column} "
-            + (
-                "INTEGER PRIMARY KEY"
-                if kind == "key"
-                else f"REFERENCES {rest[0]}" * kind.startswith("ref")
-                if rest
-                else ""
-            )
-            for column, kind, *rest in columns
-        ]
-        database.execute(f"CREATE TABLE {table} ({', '.join(declared)})")
-        rows = [[_cell(column[1:], row, draw, sizes) for column in columns] for row in range(size)]
-        database.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(columns))})", rows)
+    for table, _, body in tables:
+        columns = [shlex.split(column) for column in body.split("; ")]
+        database.execute(f'CREATE TABLE "{table}" ({", ".join(_declared(*column) for column in columns)})')
+        rows = [[_cell(column[1:], row, draw, sizes) for column in columns] for row in range(sizes[table])]
+        database.executemany(f'INSERT INTO "{table}" VALUES ({", ".join("?" * len(columns))})', rows)
     database.commit()
     return database
 
 
 def write_kb(name: str, folder: Path, style: str = "sqlite") -> Path:
-    """Writes the knowledge base into a new folder, as "sqlite", "csv" or "turtle"."""
+    """Writes the knowledge base into a new folder, as "sqlite", "csv" or "turtle".
+
+    A single table is a spreadsheet, and so always a CSV file.
+    """
     folder.mkdir(parents=True)
     database = _database(name)
+    tables = [table for (table,) in database.execute("SELECT name FROM sqlite_master")]
+    style = "csv" if len(tables) == 1 else style
     if style == "sqlite":
         database.execute("VACUUM INTO ?", [str(folder / f"{name}.sqlite")])
         return folder
-    for (table,) in database.execute("SELECT name FROM sqlite_master").fetchall():
-        rows = database.execute(f"SELECT * FROM {table}")
+    for table in tables:
+        rows = database.execute(f'SELECT * FROM "{table}"')
         columns = [column[0] for column in rows.description]
         with (folder / f"{table}.{'csv' if style == 'csv' else 'ttl'}").open("w", newline="") as file:
             if style == "csv":
@@ -125,13 +129,20 @@ def _turtle(table: str, columns: list[str], links: dict[str, str], rows: list[An
 
 
 def questions(name: str) -> list[dict[str, Any]]:
-    """Each question with its answer, which is None where it should be refused."""
+    """Each question with its answer, which is None where it should be refused, and any others as right."""
     database, found = _database(name), []
-    for line in (FOLDER / f"{name}.txt").read_text().splitlines():
-        wordings, arrow, sql = line.partition(" => ")
+    for line in FILES[name].read_text().splitlines():
+        wordings, arrow, queries = line.partition(" => ")
         if arrow:
-            rows = None if sql == "refuse" else [list(row) for row in database.execute(f"SELECT {sql}")]
-            if sql.startswith("EXISTS") and rows:
-                rows = [[bool(rows[0][0])]]
-            found += [{"question": question, "answer": rows} for question in wordings.split(" | ")]
+            answer, *others = (_answer(database, sql) for sql in queries.split(" ;; "))
+            found += [
+                {"question": each, "answer": answer, "others": others} for each in wordings.split(" | ")
+            ]
     return found
+
+
+def _answer(database: sqlite3.Connection, sql: str) -> list[list[Any]] | None:
+    if sql == "refuse":
+        return None
+    rows = [list(row) for row in database.execute(f"SELECT {sql}")]
+    return [[bool(rows[0][0])]] if sql.startswith("EXISTS") else rows

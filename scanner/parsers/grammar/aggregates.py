@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from scanner.funql.tree import call
 from scanner.parsers.grammar.bounds import measures
 from scanner.parsers.grammar.chart import Grammar
 from scanner.parsers.grammar.lexicon import Lexicon
-from scanner.parsers.grammar.phrases import QUESTION_WORDS, Category, Gap, Phrase, Rank, Sense
+from scanner.parsers.grammar.phrases import QUESTION_WORDS, Category, Gap, Phrase, Rank, Sense, Test
 
 NOUN, CONDITION, WORD = Category.NOUN, Category.CONDITION, Category.WORD
 AGGREGATOR, SUPERLATIVE = Category.AGGREGATOR, Category.SUPERLATIVE
@@ -26,24 +27,64 @@ def aggregated(lexicon: Lexicon, aggregator: Phrase, noun: Phrase, gap: Gap) -> 
         for sense in noun.senses
         for made in _aggregated(lexicon, functions, sense, "distinct" in gap.cues)
     ]
-    senses = _stored(lexicon, aggregator.operator, noun) or senses
+    senses = _stored(lexicon, aggregator.operator, noun, "of" in gap.cues) or senses
     if senses and noun.operator not in QUESTION_WORDS:
         yield replace(noun, senses=tuple(senses), operator="")
 
 
-def _stored(lexicon: Lexicon, function: str, noun: Phrase) -> list[Sense]:
-    """ "How many pencils" adds up quantities, and "total sales" amounts, where the rows have them."""
+def _stored(lexicon: Lexicon, function: str, noun: Phrase, has_of: bool) -> list[Sense]:
+    """ "How many pencils" adds up quantities, and "total sales" or "the average bill" amounts."""
     lists, sense = lexicon.wording.lists, noun.senses[0]
-    own = [s for s in lexicon.measures if s.kind == "number" and s.source & sense.sorts]
-    counts = [step for step in own if lexicon.words_of(step)[-1] in lists["quantities"]]
     steps = []
     if function in ("count", "sum") and noun.operator == "holder":
         column = noun.modifiers[0].senses[0].step
-        steps = counts if column and lexicon.words_of(column)[-1] in lists["goods"] else []
-    elif function == "sum" and sense.name and not sense.aggregates:
-        is_money = not lists["additive"].isdisjoint(lexicon.nouns_of(sense.sorts))
-        steps = [step for step in own if is_money and lexicon.is_additive(step) and step not in counts]
-    return [Sense(sense.sorts, steps[0], sense.features, aggregates=("sum",))] if len(steps) == 1 else []
+        is_goods = column and lexicon.words_of(column)[-1] in lists["goods"]
+        steps, function = lexicon.measures_of(sense.sorts, "quantities") if is_goods else [], "sum"
+    elif sense.name and not sense.aggregates:
+        is_money = has_of or not lists["additive"].isdisjoint(lexicon.nouns_of(sense.sorts))
+        if (function == "sum" and is_money) or (function == "avg" and not noun.plural):
+            steps = lexicon.measures_of(sense.sorts, "additive")
+    return [Sense(sense.sorts, steps[0], sense.features, aggregates=(function,))] if len(steps) == 1 else []
+
+
+@rule(AGGREGATOR, CONDITION, gap="of the", cost="name_as_noun")
+def stock_of(lexicon: Lexicon, aggregator: Phrase, name: Phrase, gap: Gap) -> Iterator[Phrase]:
+    """ "How many blue mugs" is the quantity that is stored for the thing of that name."""
+    if aggregator.operator != "count" or name.modifiers or name.negated:
+        return
+    for sense in name.senses:
+        is_name = sense.step is None and sense.tests and sense.tests[0].operator == "is"
+        if is_name and len(steps := lexicon.measures_of(sense.sorts, "quantities")) == 1:
+            stock = Sense(sense.sorts, steps[0], aggregates=("amount",))
+            yield Phrase(0, 0, NOUN, (stock,), modifiers=(replace(name, senses=(sense,)),))
+
+
+@rule(NOUN, WORD, cost="per")
+def broken_down(lexicon: Lexicon, noun: Phrase, word: Phrase, gap: Gap) -> Iterator[Phrase]:
+    """ "Status breakdown" counts the things of each status."""
+    senses = tuple(s for s in noun.senses if s.step and not s.aggregates and not lexicon.is_additive(s.step))
+    if word.operator == "breakdown" and senses and not (noun.operator or noun.modifiers):
+        yield replace(noun, senses=senses, operator="grouping")
+
+
+@rule(WORD, NOUN, gap="of the", cost="per")
+def breakdown_of(lexicon: Lexicon, word: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
+    return iter(broken_down(lexicon, noun, word, gap))
+
+
+@rule(WORD, NOUN, gap="of the", cost="rival")
+def all_of_them(lexicon: Lexicon, word: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
+    """Whoever "took all the courses" has as many as there are."""
+    if word.operator != "every" or noun.operator or noun.owner or noun.modifiers:
+        return
+    graph, senses = lexicon.graph, []
+    for sense in noun.senses:
+        if not (sense.aggregates or sense.is_measure):
+            things = graph.everything(sense.sorts)
+            count = call("count", graph.follow(sense.step, things) if sense.step else things)
+            senses.append(replace(sense, aggregates=("count",), tests=(Test("at_least", (count,)),)))
+    if senses:
+        yield Phrase(0, 0, CONDITION, tuple(senses), operator="every")
 
 
 @rule(NOUN, AGGREGATOR, cost="postposed")
@@ -80,16 +121,23 @@ def extreme(lexicon: Lexicon, superlative: Phrase) -> Iterator[Phrase]:
 
 @rule(AGGREGATOR, cost="pronoun")
 def the_number(lexicon: Lexicon, aggregator: Phrase) -> Iterator[Phrase]:
-    """ "And the count" is of something that was said before."""
+    """ "And the count" is of something that was said before, or of the only things that there are."""
     if aggregator.operator in ("count", "avg", "sum") and not aggregator.parts:
         yield Phrase(0, 0, NOUN, (Sense(0, aggregates=(aggregator.operator,)),), operator="again")
+    if aggregator.operator == "share" and not aggregator.parts:
+        yield Phrase(0, 0, NOUN, (Sense(0, aggregates=("count",), outer="share"),), operator="again")
+    if aggregator.operator in ("count", "share") and not aggregator.parts and len(lexicon.things) == 1:
+        (rows,) = lexicon.things
+        yield Phrase(
+            0, 0, NOUN, tuple(_aggregated(lexicon, (aggregator.operator,), Sense(rows.sorts), False))
+        )
 
 
 @rule((SUPERLATIVE, Category.COMPARATIVE), Category.ADJECTIVE)
 def most_expensive(lexicon: Lexicon, degree: Phrase, adjective: Phrase, gap: Gap) -> Iterator[Phrase]:
     if degree.operator in ("most", "more"):
         senses = tuple(replace(sense, high=sense.high == degree.high) for sense in adjective.senses)
-        yield Phrase(0, 0, degree.category, senses, operator="graded", high=adjective.high == degree.high)
+        yield replace(degree, senses=senses, operator="graded", high=adjective.high == degree.high)
 
 
 @rule(WORD, (SUPERLATIVE, Category.ADJECTIVE))
@@ -115,6 +163,22 @@ def superlative_alone(lexicon: Lexicon, superlative: Phrase) -> Iterator[Phrase]
         yield Phrase(0, 0, CONDITION, senses, operator="superlative")
 
 
+@rule(NOUN, Category.COMPARATIVE)
+def pays_more(lexicon: Lexicon, verb: Phrase, more: Phrase, gap: Gap) -> Iterator[Phrase]:
+    senses = tuple(replace(s, high=more.high) for s in measures(verb, False) if "hinted" in s.features)
+    if senses and more.operator == "more" and not (verb.owner or verb.modifiers):
+        yield replace(more, senses=senses, operator="measured")
+
+
+@rule(Category.COMPARATIVE)
+def by_how_much(lexicon: Lexicon, comparative: Phrase) -> Iterator[Phrase]:
+    """ "How much cheaper" asks for a difference in price."""
+    numbers = (s for s in comparative.senses if s.kind == "number" and s.step)
+    senses = tuple(replace(s, features=s.features + ("shortfall",) * (not s.high)) for s in numbers)
+    if senses and comparative.operator in ("", "graded"):
+        yield Phrase(0, 0, NOUN, senses, operator="margin")
+
+
 @rule(Category.COMPARATIVE, cost="rival")
 def which_is_larger(lexicon: Lexicon, comparative: Phrase) -> Iterator[Phrase]:
     """It must be followed by the things to choose from."""
@@ -123,11 +187,13 @@ def which_is_larger(lexicon: Lexicon, comparative: Phrase) -> Iterator[Phrase]:
         yield Phrase(0, 0, CONDITION, senses, operator="choice")
 
 
-@rule(SUPERLATIVE, NOUN, gap="limit distinct of other")
+@rule(SUPERLATIVE, NOUN, gap="limit distinct of other in the")
 def highest_weight(lexicon: Lexicon, superlative: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
     """Also "the most makers" and "the largest number of makers"."""
+    if "the" in gap.cues and "in" not in gap.cues and superlative.start < noun.start:
+        return
     senses = []
-    for sense in measures(noun, superlative.operator == "most"):
+    for sense in measures(noun, superlative.operator == "most" and "in" not in gap.cues):
         if sense.kind == "date" and superlative.operator == "most":
             continue
         high = next(
@@ -153,7 +219,15 @@ def _aggregated(
 ) -> Iterator[Sense]:
     is_key = sense.step is not None and sense.step.entry.role == "key"
     if functions == ("share",):
-        yield from [replace(sense, aggregates=functions)] * (sense.step is None and not sense.aggregates)
+        if sense.aggregates in ((), ("amount",), ("sum",), ("count",)) and not sense.outer:
+            if sense.kind == "entity" or sense.aggregates == ("count",):
+                yield replace(sense, aggregates=("count",), outer="share")
+            elif (
+                sense.kind == "number"
+                and sense.step
+                and (sense.aggregates or lexicon.is_additive(sense.step))
+            ):
+                yield replace(sense, aggregates=("sum",), outer="share")
     elif sense.aggregates:
         if sense.aggregates == ("amount",) and functions[0] not in ("count", "amount"):
             yield replace(sense, aggregates=functions)
@@ -169,7 +243,10 @@ def _aggregated(
     elif functions[0] in ("count", "amount"):
         # "How many cylinders" asks for a number that is stored, and "how many years" counts them.
         stored = sense.kind == "number" and not (
-            is_key or distinct or sense.step in lexicon.times or (sense.step and sense.step.by_year)
+            is_key
+            or distinct
+            or sense.step in lexicon.times
+            or (sense.step and sense.step.operator == "year")
         )
         if stored or functions == ("count",):
             yield replace(sense, aggregates=("amount",) if stored else functions)

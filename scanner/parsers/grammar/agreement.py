@@ -5,7 +5,7 @@ from __future__ import annotations
 from scanner.parsers.grammar.anchors import PARALLEL
 from scanner.parsers.grammar.attachment import Site
 from scanner.parsers.grammar.lexicon import Lexicon
-from scanner.parsers.grammar.phrases import Category, Phrase
+from scanner.parsers.grammar.phrases import PERIODS, Category, Phrase
 from scanner.parsers.grammar.query import ancestry, holder, route
 from scanner.parsers.grammar.state import Move, State
 from scanner.parsers.grammar.weights import Features
@@ -26,21 +26,45 @@ def context(state: State, cues: frozenset[str], phrase: Phrase) -> Features:
         and not first.aggregates
         and not cues.isdisjoint(("all", "each"))
     ):
-        # FunQL can say "took all the courses", but the grammar cannot, and "some" would be wrong.
+        # "Took all the courses" has a rule of its own, and "some" would be wrong.
         is_grouped = "each" in cues and any(mark.aggregate or mark.rank for mark in state.marks)
         return ("universal",) * (not is_grouped and cues.isdisjoint(("ask", "in", "of", "not", *PARALLEL)))
     if phrase.operator == "unstated" and any(mark.rival in state.heads[:1] for mark in state.marks):
         return ("conflict",)  # The number is the comparison's own.
     if phrase.operator == "unstated" and state.role == "ask" and not cues:
         # In "which tools cost over 20" the second word is the verb, and not what is asked for.
-        asked, sense = max(state.used, key=lambda pair: pair[0].end)
-        if sense and sense.is_measure and not sense.aggregates and (asked.modifiers or asked.owner):
+        last, sense = max(state.used, key=lambda pair: pair[0].end)
+        is_bare = "request" not in state.cues or last.modifiers or last.owner  # Or just "cost over 20".
+        if sense and sense.is_measure and not sense.aggregates and is_bare:
             return ("asks_its_verb",)
+    if phrase.operator == "unstated" and state.role == "ask" and first.kind == "date":
+        last, sense = max(state.used, key=lambda pair: pair[0].end)  # "What closes in March" is not when.
+        if (
+            sense
+            and sense.kind == "date"
+            and not (sense.aggregates or last.operator)
+            and len(sense.features) > 1
+        ):
+            return ("asks_its_verb",) * 2
     if phrase.operator == "whole" and cues.isdisjoint(("all", "the")):
         return ("conflict",) * 2
     if phrase.operator == "subject":
         return ("wrong_end", "wrong_end") if cues.isdisjoint(("that", "wh", "and")) else ("subject",)
-    if phrase.category is Category.NOUN and not cues and state.role not in ("", "verb"):
+    if "of" in cues and state.role == "ask" and first.name and not any(node.name for node in state.nodes):
+        # In "the names and credits of courses", all that courses have is theirs.
+        asked = (
+            (p, s) for p, s in state.used if s and not (p.owner or s.sorts & first.sorts or s.aggregates)
+        )
+        if any(
+            own.sorts & first.sorts and len(own.features) <= len(s.features)
+            for p, s in asked
+            for own in p.senses
+        ):
+            return ("of_another",)
+    if phrase.operator == "every":
+        return ("universal",) * (not is_object)
+    is_grouping = "grouping" in (phrase.operator, state.used[-1][0].operator if state.used else "")
+    if phrase.category is Category.NOUN and not cues and state.role not in ("", "verb") and not is_grouping:
         after_number = state.used[-1][0].operator == "unstated"  # It counts the noun, then.
         return (
             ("juxtaposed",) * bool((first.name or first.aggregates) and not state.ends) * (1 + after_number)
@@ -59,6 +83,13 @@ def agreement(lexicon: Lexicon, state: State, move: Move, site: Site, anchor: in
         and anchor >= 0
     ):
         features += ("about_a_name",) * _is_about_name(state, move, site, anchor)
+    if sense.step and sense.step.operands and any(n.attribute in sense.step.operands for n in state.nodes):
+        features += ("same_time",)
+    elif move.role == "each" and move.phrase.operator in PERIODS and not move.phrase.parts and sense.step:
+        is_said = "begin" in move.cues or "verb" in move.cues or lexicon.is_log_time(sense.step)
+        features += ("conflict",) * (
+            not is_said and sense.step.operands != ()
+        )  # "Pay per month" is no hiring.
     if sense.tests and not sense.aggregates:
         return features + _of_test(lexicon, state, move, site, anchor)
     if move.phrase.category is Category.NOUN and not sense.step and move.phrase.operator != "label":
@@ -118,7 +149,8 @@ def _of_test(lexicon: Lexicon, state: State, move: Move, site: Site, anchor: int
     step, is_name = sense.step, sense.tests[0].operator in ("is", "equal")
     names = [mark for mark in state.marks if mark.is_name and mark.tests != sense.tests]
     features: Features = ()
-    if is_name and any(mark.node == at for mark in names):
+    is_number = is_name and move.phrase.operator == "unstated"
+    if is_name and any(mark.node == at for mark in (state.marks if is_number else names) if mark.tests):
         features += ("conflict",)
     elif step and nodes[site.source].joint == "not" and lexicon.graph.is_single(step):
         # A dog that is not a cat says nothing: the denial must be about its owner.
@@ -132,7 +164,7 @@ def _of_test(lexicon: Lexicon, state: State, move: Move, site: Site, anchor: int
         asked = {mark.node for mark in state.marks if mark.role == "ask" and is_name}
         if any(node.attribute is step and number not in asked for number, node in enumerate(state.nodes)):
             features += ("same_attribute",) if "unstated_attribute" in sense.features else ("same_time",)
-        elif is_name and "unstated_attribute" in sense.features:
+        elif (is_name or sense.tests[0].rival == "") and "unstated_attribute" in sense.features:
             features += ("unstated_equal",)
         elif "verb" in cues and not lexicon.is_plain_time(step):
             features += ("verb_unexplained",)

@@ -10,8 +10,8 @@ from scanner.parsers.grammar.weights import Features
 
 _ANCHORS = 5
 PARALLEL = frozenset(["and", "or", "nor", "comma", "stop"])
-_FINITE = frozenset(["have", "be", "do", "verb", "begin"])
-_RELATIVE = frozenset(["that", "who", "wh"])
+FINITE = frozenset(["have", "be", "do", "verb", "begin"])
+RELATIVE = frozenset(["that", "who", "wh"])
 
 
 def anchors(state: State, move: Move) -> Iterator[tuple[int, Features]]:
@@ -22,7 +22,7 @@ def anchors(state: State, move: Move) -> Iterator[tuple[int, Features]]:
     nodes, cues, sense = state.nodes, move.cues, move.sense
     named = {mark.node for mark in state.marks if mark.is_name}
     is_parallel = not PARALLEL.isdisjoint(cues)
-    is_predicate = is_parallel or (not _FINITE.isdisjoint(cues) and _RELATIVE.isdisjoint(cues))
+    is_predicate = is_parallel or (not FINITE.isdisjoint(cues) and RELATIVE.isdisjoint(cues))
     passed = 0
     for head in state.heads[:_ANCHORS]:
         node = nodes[head]

@@ -40,6 +40,7 @@ def sites(graph: Graph, nodes: Nodes, anchor: int, sense: Sense, apart: bool) ->
     sorts = here.attribute.source if here.attribute else here.sorts
     if here.attribute and here.step:
         sorts = nodes[here.parent].sorts
+    apart = apart and not (here.attribute and here.attribute.kind != "text")
     for forward in (True, False) if step and step.target else (True,):
         wanted = sense.sorts if forward else step.target  # type: ignore[union-attr]
         paths = graph.paths(sorts, wanted)

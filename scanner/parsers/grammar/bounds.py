@@ -63,14 +63,7 @@ def older_than(lexicon: Lexicon, adjective: Phrase, than: Phrase, gap: Gap) -> I
 def greater_weight(lexicon: Lexicon, adjective: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
     """Also "more cities" and "the same genre", which wait for "than" or "as"."""
     if adjective.operator == "same":
-        senses = [sense for sense in noun.senses if not sense.aggregates and sense.step]
-        senses += [
-            Sense(step.source, step, sense.features)
-            for sense in noun.senses
-            if sense.name
-            for step in lexicon.graph.relations
-            if step.target & sense.sorts
-        ]
+        senses = _shared(lexicon, noun)
     elif adjective.category is COMPARATIVE and adjective.operator != "measured":
         senses = [
             replace(sense, high=adjective.high) for sense in measures(noun, adjective.operator == "more")
@@ -128,13 +121,14 @@ def with_unit(lexicon: Lexicon, bound: Phrase, unit: Phrase, gap: Gap) -> Iterat
         yield replace(bound, unit=unit.unit)
 
 
+@rule(BOUND, BOUND, gap="versus in", cost="versus")
 @rule(BOUND, BOUND, gap="or and comma in nor")
 def several_values(lexicon: Lexicon, first: Phrase, second: Phrase, gap: Gap) -> Iterator[Phrase]:
     """ "In 2014 or 2015"; also "before 1945 and after 1955", which no one value meets."""
     joined = replace(first, tests=first.tests + second.tests, unit=first.unit or second.unit)
     if len(first.tests) > 1 or {s.step for s in second.senses} - {s.step for s in first.senses}:
         return
-    if gap.cues & {"or", "nor"} or (gap.cues == {"comma"} and len(second.tests) > 1):
+    if gap.cues & {"or", "nor", "versus"} or (gap.cues == {"comma"} and len(second.tests) > 1):
         yield replace(joined, every=second.every)
     elif "and" in gap.cues and _exclude_each_other(first.tests[0], second.tests[0]):
         yield replace(joined, every=True)
@@ -147,6 +141,41 @@ def above_average(lexicon: Lexicon, comparator: Phrase, aggregator: Phrase, gap:
         yield Phrase(
             0, 0, BOUND, comparator.senses, tests=(Test(comparator.operator, (), aggregator.operator),)
         )
+
+
+@rule((BOUND, CONDITION), NOUN, gap="of in their the", cost="peers")
+def average_of_their_group(lexicon: Lexicon, bound: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
+    """ "Above the average (salary) of their department"."""
+    if "their" not in gap.cues or not _is_bare(noun):
+        return
+    for group in _shared(lexicon, noun):
+        if bound.category is BOUND and bound.tests[0].rival and not bound.tests[0].peers:
+            yield replace(bound, tests=(replace(bound.tests[0], peers=group.step),))
+        elif senses := tuple(
+            replace(s, tests=(replace(s.tests[0], peers=group.step),), features=s.features + group.features)
+            for s in bound.senses
+            if s.tests
+            and s.tests[0].rival
+            and s.sorts & group.sorts
+            and not (s.aggregates or s.tests[0].peers)
+        ):
+            yield replace(bound, senses=senses)
+
+
+@rule(COMPARATOR, NOUN, gap="their the")
+def than_their_group(lexicon: Lexicon, comparator: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
+    if comparator.operator in OPPOSITE and gap.cues and _is_bare(noun):
+        for group in _shared(lexicon, noun):
+            if not (group.is_measure or group.is_guess):
+                tests = (Test(comparator.operator, (), "avg", peers=group.step),)
+                yield Phrase(0, 0, WORD, comparator.senses, operator="peers", tests=tests)
+
+
+@rule(WORD, Category.AGGREGATOR, gap="possessive", cost="peers")
+def groups_average(lexicon: Lexicon, word: Phrase, aggregator: Phrase, gap: Gap) -> Iterator[Phrase]:
+    """ "Above their department's average"."""
+    if word.operator == "peers" and aggregator.operator == "avg":
+        yield replace(word, category=BOUND, operator="")
 
 
 @rule(COMPARATOR, Category.SUPERLATIVE, gap="the", cost="rival")
@@ -182,6 +211,18 @@ def measures(noun: Phrase, counts: bool) -> list[Sense]:
 def numbers_of(test: Test) -> list[float]:
     return [
         form.value for form in test.operands if isinstance(form, Literal) and not isinstance(form.value, str)
+    ]
+
+
+def _shared(lexicon: Lexicon, noun: Phrase) -> list[Sense]:
+    """The properties by which things may have what a noun names in common."""
+    senses = [sense for sense in noun.senses if not sense.aggregates and sense.step]
+    return senses + [
+        Sense(step.source, step, sense.features)
+        for sense in noun.senses
+        if sense.name
+        for step in lexicon.graph.relations
+        if step.target & sense.sorts
     ]
 
 

@@ -5,11 +5,13 @@ EUSP's *value constraint* holds throughout: an attribute combines only with a va
 
 from __future__ import annotations
 
+from calendar import monthrange
 from collections.abc import Iterator, Sequence
+from datetime import date
 
 from msgspec.structs import replace
 
-from scanner.funql.tree import Call, Literal
+from scanner.funql.tree import Call, Literal, call
 from scanner.parsers.grammar.bounds import OPPOSITE, SUBSTRING, measures, numbers_of
 from scanner.parsers.grammar.chart import Grammar
 from scanner.parsers.grammar.joins import Step
@@ -26,6 +28,7 @@ _DENIED = {
     "at_most": "greater",
     "equal": "unequal",
 }
+_OLDEST = 120
 _LEAST_CODE = 10_000
 """From here on, a number after a text attribute is a code that it may have, such as a postcode."""
 
@@ -35,6 +38,8 @@ rule = COMPARISONS.rule
 
 @rule(NOUN, BOUND, gap="be of that wh in the a have named do both not")
 def attribute_and_bound(lexicon: Lexicon, noun: Phrase, bound: Phrase, gap: Gap) -> Iterator[Phrase]:
+    if bound.operator == "unknown" and "of" in gap.cues:
+        return  # "The phone of Nobody Known" is not a phone.
     if "not" in gap.cues:
         if len(bound.tests) > 1 or bound.tests[0].operator not in _DENIED or bound.tests[0].rival is not None:
             return
@@ -63,7 +68,8 @@ def attribute_and_bound(lexicon: Lexicon, noun: Phrase, bound: Phrase, gap: Gap)
     is_limit = (
         "the" in gap.cues and bound.operator == "bare" and bound.number < 1000
     )  # "The areas of the 5 largest".
-    if noun.operator not in ("where", "when", "person") and not is_limit:
+    is_owners = bound.operator == "bare" and not gap.cues and noun.owner and noun.owner.end == noun.end
+    if noun.operator not in ("where", "when", "person") and not (is_limit or is_owners):
         yield from (replace(made, operator="stated") for made in _condition(lexicon, noun, senses, bound))
 
 
@@ -100,6 +106,18 @@ def bound_alone(lexicon: Lexicon, bound: Phrase) -> Iterator[Phrase]:
         senses = [Sense(thing.sorts, features=("unstated_time",)) for thing in lexicon.things]
         if test.operator == "equal":
             return
+        if holding := lexicon.graph.holding(test.operator, test.operands[0]):
+            senses = [
+                s for s in senses if any(s.sorts & h.source and h.entry.role == "label" for h in holding)
+            ]
+            senses += [
+                Sense(step.source, step, ("unstated_time", "later_noun"))
+                for step in holding
+                if step.entry.role != "label"
+            ]
+            senses += [
+                Sense(t.sorts, features=("unstated_time", "later_noun", "later_noun")) for t in lexicon.things
+            ]
     else:
         senses = [
             s for s in bound.senses if not bound.unit or s.step is None or _takes(lexicon, s.step, bound)
@@ -111,6 +129,8 @@ def bound_alone(lexicon: Lexicon, bound: Phrase) -> Iterator[Phrase]:
                 if (unit := lexicon.unit_of(s)) and unit.dimension == bound.unit.dimension
             ]
             senses = senses or [*own, *lexicon.measured(bound.unit.nouns, True)]
+        elif senses and all(s.step in lexicon.times for s in senses):
+            pass  # "Older than 40" is never a balance.
         elif not senses or not all(_fits(lexicon, s.step, test) for s in senses if s.step):
             senses += [
                 Sense(step.source, step, _unstated(lexicon, step, test))
@@ -143,8 +163,9 @@ def _is_year(test: Test) -> bool:
 def _unstated(lexicon: Lexicon, step: Step, test: Test) -> Features:
     """ "In 1990" is a time, and "under 21" most likely an age or a price."""
     if step in lexicon.times and test.operator not in ("greater", "less"):
-        return ("unstated_time",)
+        return ("unstated_time", *lexicon.lateness(step))
     is_usual = test.rival is None and not lexicon.wording.lists["usual"].isdisjoint(lexicon.words_of(step))
+    is_usual = is_usual or _is_age(lexicon, step, test)
     return ("unstated_attribute", "usual_attribute") if is_usual else ("unstated_attribute",)
 
 
@@ -175,7 +196,11 @@ def _test(lexicon: Lexicon, sense: Sense, test: Test, bound: Phrase, high: bool)
     operator = test.operator if high else OPPOSITE.get(test.operator, test.operator)
     if test.rival is not None:
         rival = test.rival if high else {"min": "max", "max": "min"}.get(test.rival, test.rival)
-        return Test(operator, (), rival) if sense.is_measure or operator == "equal" else None
+        if test.peers and (sense.aggregates or not test.peers.source & sense.sorts):
+            return None
+        return (
+            Test(operator, (), rival, peers=test.peers) if sense.is_measure or operator == "equal" else None
+        )
     if _is_text(test):
         return test if sense.kind == "text" or not (sense.step or sense.aggregates) else None
     if isinstance(test.operands[0], Call):
@@ -183,6 +208,14 @@ def _test(lexicon: Lexicon, sense: Sense, test: Test, bound: Phrase, high: bool)
     numbers = numbers_of(test)
     if sense.kind == "text" and bound.operator == "bare" and bound.number >= _LEAST_CODE:
         return Test(operator, (Literal(str(plain_number(numbers[0]))),)) if len(bound.tests) == 1 else None
+    if "money" in bound.features and (sense.step in lexicon.times or sense.aggregates == ("count",)):
+        return None
+    if (
+        sense.step
+        and _is_age(lexicon, sense.step, test)
+        and (bound.unit is None or bound.unit.dimension == "age")
+    ):
+        return _born(test.operator, int(numbers[0]))
     if not sense.is_measure or (
         sense.kind == "date" and not all(1000 <= number < 3000 for number in numbers)
     ):
@@ -192,9 +225,26 @@ def _test(lexicon: Lexicon, sense: Sense, test: Test, bound: Phrase, high: bool)
             return None
         size = own.size if (own := lexicon.unit_of(sense.step)) else bound.unit.size
         numbers = [round(number * bound.unit.size / size, 9) for number in numbers]
+    if sense.step and bound.unit and bound.unit.dimension == "share" and lexicon.is_fraction(sense.step):
+        numbers = [round(number / 100, 9) for number in numbers]
     if sense.step and (scale := lexicon.scale_of(sense.step)) > 1 and min(numbers) >= scale / 10:
         numbers = [number / scale for number in numbers]
     return Test(operator, tuple(map(Literal, numbers)))
+
+
+def _is_age(lexicon: Lexicon, step: Step, test: Test) -> bool:
+    """Whether a bound on a date of birth is one on the age."""
+    is_birth = step.kind == "date" and not lexicon.wording.lists["births"].isdisjoint(lexicon.words_of(step))
+    return is_birth and test.operator in OPPOSITE and _is_whole(test) and 0 < numbers_of(test)[0] < _OLDEST
+
+
+def _born(operator: str, age: int) -> Test:
+    """Whoever is over 40 has had their 41st birthday."""
+    today = date.today()
+    year = today.year - age - (operator in ("greater", "at_most"))
+    day = date(year, today.month, min(today.day, monthrange(year, today.month)[1]))
+    is_older = operator in ("greater", "at_least")
+    return Test("at_most" if is_older else "greater", (call("date", Literal(str(day))),))
 
 
 def _takes(lexicon: Lexicon, step: Step, bound: Phrase) -> bool:
@@ -210,7 +260,7 @@ def _fits(lexicon: Lexicon, step: Step, test: Test) -> bool:
         return test.rival is not None or step.kind == "date"
     low, high = lexicon.graph.span(step)
     if step in lexicon.times:
-        return all(1000 <= number <= 2200 for number in numbers_of(test))
+        return _is_age(lexicon, step, test) or all(1000 <= number <= 2200 for number in numbers_of(test))
     slack = (high - low) / 2 * (test.operator != "equal")
     return any(min(low, max(low - slack, 0)) <= number <= high + slack for number in numbers_of(test))
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from scanner.funql.language import Language
 from scanner.funql.operators import OPERATORS
-from scanner.funql.tree import Call, Form, Literal
+from scanner.funql.tree import Call, Form, Literal, subforms
 from scanner.grounding.utterance import Referent, Utterance, Word
 from scanner.parsers.grammar.phrases import Category, Phrase, Sense, Test
 from scanner.parsers.grammar.sentence import Sentence
@@ -94,9 +94,11 @@ def as_read(sentence: Sentence, state: State, known: Mapping[Form, Referent]) ->
             entry = entry_of(phrase, sense)
             referents = tuple(known[form] for test in sense.tests for form in test.operands if form in known)
             guessed = not {"name_partial", "name_misspelled"}.isdisjoint(sense.features)
-            words.append(
-                Word(entry.operator, *sentence.span(entry), referents * (len(referents) == 1), guessed)
+            labels = (
+                p for t in sense.tests for f in t.operands for p in subforms(f) if isinstance(p, Literal)
             )
+            text = ", ".join(str(label.value) for label in labels) if guessed else entry.operator
+            words.append(Word(text, *sentence.span(entry), referents * (len(referents) == 1), guessed))
     return Utterance(sentence.question, tuple(words))
 
 
@@ -140,14 +142,6 @@ def unplaced(sentence: Sentence, best: State | None, loose: Sequence[int]) -> li
         )
     ]
     return [sentence.typed(phrase.start, phrase.end) for phrase in idle]
-
-
-def later_keys(state: State) -> list[int]:
-    """The words for the second key of a sort, and any after it."""
-    steps = [state.nodes[mark.node].step for mark in state.marks if mark.role == "order"]
-    later = [step for step in steps if step is not steps[0]]
-    keys = (phrase for phrase, sense in state.used if sense and sense.step and sense.step in later)
-    return [at for phrase in keys for at in range(phrase.start, phrase.end)]
 
 
 def _is_plain(entry: Phrase) -> bool:

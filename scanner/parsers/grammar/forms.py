@@ -5,13 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import partial, reduce
 
-from scanner.funql.tree import ALL, IT, Call, Form, Literal, call
+from scanner.funql.tree import ALL, IT, Call, Form, Literal, call, subforms
 from scanner.parsers.grammar.joins import Graph, Step
 from scanner.parsers.grammar.phrases import Test
-from scanner.parsers.grammar.query import Mark, Nodes, is_single, neighbours, rival_measure, route
+from scanner.parsers.grammar.query import Mark, Nodes, holder, is_single, neighbours, rival_measure, route
 
 Narrowing = Callable[[Form | None], Form]
 """A condition, as a function from a set to those in it that meet the condition. None is the whole class."""
+
+
+_AGGREGATES = ("count", "sum", "avg", "min", "max")
+_ZERO = (Literal(0.0),)
 
 
 class Unwritable(Exception):
@@ -53,6 +57,8 @@ class Writer:
         steps = route(self.nodes, start, mark.node)
         if steps is None or any(self.nodes[at].joint == "not" for _, at in steps):
             raise Unwritable
+        if any(self.nodes[at].attribute for _, at in steps[:-1]):
+            raise Unwritable  # Nobody asks for a column of all the other things that have the same value.
         before, single = start, True
         for number, (step, at) in enumerate(steps):
             single = single and is_single(self.graph, [(step, at)])
@@ -69,9 +75,7 @@ class Writer:
     def keyed(self, form: Form, at: int, mark: Mark) -> Form:
         """The measure of a mark for each of `form`."""
         measure = self.measure(at, mark)
-        if isinstance(measure, Call) and measure.args == (IT,) and not mark.aggregate:
-            return call(measure.name, form)
-        return form if measure == IT else call("per", form, measure)
+        return form if measure == IT else keyed_by(form, measure)
 
     def narrowed(self, form: Form | None, at: int, closed: Iterable[int], own: bool = True) -> Form | None:
         closed = set(closed)
@@ -89,7 +93,7 @@ class Writer:
             )
             if holders is not None and self._splitter(at, holders) is None:
                 closed.add(holders)
-                form = self.graph.follow(node.attribute, self._tested(self.members(holders, at), at))  # type: ignore[arg-type]
+                form = self.graph.follow(node.attribute, self._holders(holders, at))
             elif (tested := self._tested(None, at)) is not None:
                 form = self.graph.follow(node.attribute, tested)
         elif not node.attribute:
@@ -115,6 +119,13 @@ class Writer:
                 form = self._holding(mark, partial(self._ranked, form or self.everything(at), at, mark))
         return form
 
+    def _holders(self, holders: int, at: int) -> Form:
+        """Those whose attribute passes its tests. A choice, "A or B", is made among the ones that do."""
+        if any(mark.rank and mark.rank.is_choice for mark in self.marks):
+            return self.narrowed(self._tested(None, at, holders), holders, [at]) or self.everything(holders)
+        members = self.members(holders, at)
+        return self._tested(members, at) or members
+
     def _age(self, mark: Mark) -> int:
         """A definition may be a superlative, so it is applied after the other conditions."""
         is_defined = not mark.tests[0].operands and mark.tests[0].rival is None
@@ -129,7 +140,9 @@ class Writer:
 
     def _ranked(self, form: Form, at: int, mark: Mark) -> Form:
         assert mark.rank is not None
-        if mark.rank.is_choice and not any(m.node == at and len(m.tests) > 1 for m in self.marks):
+        if mark.rank.is_choice and not any(
+            at in (m.node, holder(self.nodes, m.node)) and len(m.tests) > 1 for m in self.marks
+        ):
             raise Unwritable
         self.written.add(mark)
         keyed, high = self.keyed(form, at, mark), mark.rank.descending
@@ -237,7 +250,7 @@ class Writer:
             return form
         return self.graph.within(node.sorts, form)
 
-    def _tested(self, form: Form | None, at: int, holder: int | None = None) -> Form | None:
+    def _tested(self, form: Form | None, at: int, owner: int | None = None) -> Form | None:
         """Those of `form` whose attribute, the node `at`, passes its tests."""
         step = self.nodes[at].attribute
         assert step is not None
@@ -245,15 +258,29 @@ class Writer:
             tests = self._tests_of(mark)
             if all(test.operator == "is" for test in tests):
                 found = self.graph.follow(step.back, reduce(_either, (test.operands[0] for test in tests)))
-                form = _both(form, found if holder is None else self._of_class(found, step.back, holder))
+                form = _both(form, found if owner is None else self._of_class(found, step.back, owner))
             else:
                 things = form or (
-                    self.graph.everything(step.source) if holder is None else self.everything(holder)
+                    self.graph.everything(step.source) if owner is None else self.everything(owner)
                 )
-                form = reduce(
-                    _either, (self._compared(self.graph.follow(step, things), test, mark) for test in tests)
-                )
+                form = reduce(_either, (self._passing(things, step, test, mark) for test in tests))
         return form
+
+    def _passing(self, things: Form, step: Step, test: Test, mark: Mark) -> Form:
+        follow = self.graph.follow
+        if test.operator == "missing":
+            return call("exclude", things, call("having", things, follow(step, IT)))
+        if test.operator == "in month":
+            *_, day = subforms(test.operands[0])
+            month = Literal(str(day).strip("'")[4:7])
+            return call("ends_with", call("month_of", follow(step, things)), month)
+        if test.peers and test.rival:
+            values = follow(step, follow(test.peers.back, IT))
+            beyond = call(test.operator, values, call(test.rival, values))
+            return _both(things, call("per", follow(test.peers, things), beyond))
+        if step.operator == "subtract" and test.operands == _ZERO:
+            return call(test.operator, *(follow(operand, things) for operand in step.operands))
+        return self._compared(follow(step, things), test, mark)
 
     def _tests_of(self, mark: Mark) -> tuple[Test, ...]:
         if mark.every and mark not in self._chosen:
@@ -266,6 +293,8 @@ class Writer:
         if tests[0].operator in ("is", "among"):
             return _both(form, reduce(_either, (test.operands[0] for test in tests)))
         things = form or self.everything(at)
+        if tests[0].operator == "unequal" and tests[0].denied:
+            return call("exclude", things, tests[0].operands[0])
         if tests[0].rival is not None:
             return _both(form, self._operand(tests[0], mark))
         if not tests[0].operands:
@@ -295,7 +324,8 @@ class Writer:
             self.nodes[mark.rival],
             self.nodes[mark.node].step,
         )
-        if rivals is None and not test.rival and not root.said:
+        is_other = root.said and not root.sorts & self.nodes[holder(self.nodes, mark.node)].sorts
+        if rivals is None and not test.rival and not (is_other or (root.said and mark.aggregate)):
             raise Unwritable
         if mark.aggregate:
             return self.keyed(rivals or self.everything(mark.rival), mark.owner, mark)
@@ -306,6 +336,13 @@ class Writer:
         return self.graph.follow(
             step, rivals or self.graph.everything(root.sorts & step.source or root.sorts)
         )
+
+
+def keyed_by(form: Form, measure: Form) -> Form:
+    """The values of a measure of `it`, for each of `form`."""
+    if isinstance(measure, Call) and measure.args == (IT,) and measure.name not in _AGGREGATES:
+        return call(measure.name, form)
+    return call("per", form, measure)
 
 
 def _alternatives(conditions: list[tuple[int, bool, Narrowing]]) -> list[list[Narrowing]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from scanner.parsers.grammar.phrases import Category, Gap, Phrase
+from scanner.parsers.grammar.phrases import SIGNS, Category, Gap, Phrase
 from scanner.parsers.grammar.sentence import Sentence
 from scanner.parsers.grammar.weights import Weights
 
@@ -30,6 +30,12 @@ _BINDING = frozenset(
         "sum",
         "descending",
         "ascending",
+        "only",
+        "versus",
+        "difference",
+        "shortfall",
+        "ratio",
+        *SIGNS,
     ]
 )
 """Cues that change the meaning. Readings that differ in these never push each other out."""
@@ -85,9 +91,19 @@ def _best(gaps: Sequence[Gap], weights: Weights) -> list[Gap]:
 def _derived_cues(entries: Sequence[Phrase]) -> Iterator[Phrase]:
     """Numbers and superlatives whose measure comes later, as in "the 3 largest by area"."""
     hows = {entry.end for entry in entries if entry.operator == "how"}
+    contrasts = {entry.operator for entry in entries} & {"difference", "shortfall", "ratio"}
+    comparatives = {
+        entry.start for entry in entries if entry.category is Category.COMPARATIVE and entry.senses
+    }
+    for entry in entries:
+        if entry.operator == "amount" and entry.end in comparatives:
+            contrasts.add("difference")
+            yield Phrase(entry.start, entry.end, Category.CUE, operator="difference")
     for entry in entries:
         start, end = entry.start, entry.end
-        if entry.category is Category.NUMBER and entry.number in range(1, MAX_LIMIT + 1):
+        if contrasts and entry.operator == ("range" if "ratio" in contrasts else "than"):
+            yield Phrase(start, end, Category.CUE, operator="versus")
+        elif entry.category is Category.NUMBER and entry.number in range(1, MAX_LIMIT + 1):
             yield Phrase(
                 start, end, Category.CUE, features=("limit",), operator="limit", limit=int(entry.number)
             )

@@ -39,7 +39,9 @@ class Guesser:
             if is_sure(p) or p.category is Category.CONDITION or not sentence.is_capitalised(p.start)
         )
         done: set[int] = set()
-        for at in sentence.uncovered(sure):
+        unknown = sentence.uncovered(sure)
+        names = {at for at in unknown if sentence.is_capitalised(at) and at not in plain}
+        for at in unknown:
             titled = at > 0 and words[at - 1] in TITLES
             capitalised = titled or sentence.is_capitalised(at)
             if at in done or at in plain or (not capitalised and self.matcher.is_verb(words[at])):
@@ -52,6 +54,9 @@ class Guesser:
                     continue
                 if not (misspelled or capitalised) and len(guess.senses[0].tests) > 2 and _is_word(words[at]):
                     continue  # A common word that many names have, such as "quiet".
+                before = guess.start - 1 in names and not sentence.pauses[guess.start]
+                if before or (guess.end in names and not sentence.pauses[guess.end]):
+                    continue  # "Maria Rossi" is neither Maria Lopez nor Mario Rossi.
                 done.update(range(guess.start, guess.end))
                 yield replace(guess, start=guess.start - (titled and guess.start == at))
 
@@ -60,6 +65,11 @@ class Guesser:
         mended = False
         for at in unknown:
             word = sentence.words[at]
+            if at + 1 in unknown and {word[:-1], moved := word[-1] + sentence.words[at + 1]} <= set(
+                self._vocabulary
+            ):
+                sentence.words[at : at + 2], mended = (word[:-1], moved), True  # "Costo f".
+                continue
             if (
                 len(word) >= _MIN_TYPO
                 and word.isalpha()
@@ -122,6 +132,14 @@ class Guesser:
             if p.category is not Category.CUE or p.operator in ("the", "a", "both")
         }
         relations = {p.start for p in sentence.entries if p.category is Category.VERB}
+        if any(p.operator == "person" for p in sentence.entries):  # "Who handles it" is its assignee.
+            hinted = (
+                p
+                for p in sentence.entries
+                if any(s.kind == "text" and "hinted" in s.features for s in p.senses)
+            )
+            relations |= {p.start for p in hinted}
+        counted = {p.end for p in sentence.entries if p.operator in ("count", "sum", "avg", "most")}
         wholes = (
             p for p in sentence.entries if p.end - p.start > 1 and any(len(s.features) == 1 for s in p.senses)
         )
@@ -142,6 +160,8 @@ class Guesser:
                 )
             ):
                 continue
+            if at in counted and not is_participle(word) and word.endswith("s"):
+                continue  # "How many rides".
             listed = lemma(word) in lists["verbs"] or lemma(word) in lists["beginnings"]
             after_subject = (
                 at in unknown

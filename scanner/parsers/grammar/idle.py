@@ -13,6 +13,8 @@ def idle(graph: Graph, nodes: Nodes, marks: Sequence[Mark]) -> Iterator[str]:
     """A word that adds nothing to the form has probably been misread, and its condition dropped."""
     used = {at for mark in marks if mark.role != "guess" for at in (mark.node, mark.owner, mark.rival)}
     used |= {at for mark in marks if mark.rival >= 0 and (at := rival_measure(nodes, marks, mark))}
+    operands = {step for node in nodes if node.attribute for step in node.attribute.operands}
+    used |= {at for at, node in enumerate(nodes) if node.attribute in operands}  # "Due each month".
     for number, guess in enumerate(marks):
         later = (
             m
@@ -38,11 +40,13 @@ def idle(graph: Graph, nodes: Nodes, marks: Sequence[Mark]) -> Iterator[str]:
 
 def unexplained(graph: Graph, state: State) -> Iterator[str]:
     """A verb may stand for a plain link, but hardly for one with its own name: "invaded" for "borders"."""
+    is_unkeyed = state.cues.isdisjoint(("ascending", "descending")) and all(
+        m.role != "order" for m in state.marks
+    )
+    if "sorted" in state.cues and is_unkeyed:
+        yield "idle_sort"
     if "both" in state.cues and "and_as_or" in state.features:
         yield "either_for_both"
-    names = (mark.node for mark in state.marks if mark.is_name and "only" in state.cues)
-    if not all(is_single(graph, route(state.nodes, 0, at)) for at in names):
-        yield "universal"  # "Only speaks Dutch" says more than "speaks Dutch".
     rivals = [mark.node for mark in state.marks if mark.role == "rival" and "additive" in state.features]
     routes = (route(state.nodes, mark.node, at) for mark in state.marks if mark.is_name for at in rivals)
     if any(steps is not None and not is_single(graph, steps) for steps in routes):
@@ -67,7 +71,9 @@ def unfounded(lexicon: Lexicon, state: State) -> Iterator[str]:
     verbs = [phrase for phrase, sense in state.used if sense is None and phrase.verb]
     if "person" in state.cues and {"vector_far", "pronoun"}.issubset(state.features):
         yield "unfounded_verb"  # The verb was taken for a column, and nothing says which "who" is.
-    if not verbs or not _has_unstated_link(state):
+    if not _has_unstated_link(state):  # Then a plain verb says nothing, but an unknown one may.
+        verbs = [phrase for phrase in verbs if "skip_odd_verb" in phrase.features]
+    if not verbs:
         return
     words: set[str] = set()
     for node in state.nodes:

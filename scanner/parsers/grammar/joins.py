@@ -18,6 +18,7 @@ from scanner.text.english import words_of
 
 MAX_JOINS = 5
 _MAX_KINDS = 200
+_MAX_SEARCHED = 40
 _PATHS = 3
 """How many paths between two classes are kept."""
 
@@ -32,8 +33,9 @@ class Step:
         self.source, self.target = ends
         self.inverse = back is not None
         self.back: Step = back or Step(name, entry, kind, (ends[1], ends[0]), self)
-        self.by_year = entry.kind == "date" and kind == "number"
-        """Whether it leads to the year of a date."""
+        self.operator = ""
+        self.operands: tuple[Step, ...] = ()
+        """If it is computed: from which attributes, by the FunQL `operator`."""
         self.features: Features = ()
         """What it costs to take this step when no word asks for it."""
         self.is_named = False
@@ -61,9 +63,6 @@ class Graph:
         steps = [step for name in self.schema.properties for step in self._steps(name)]
         self.attributes = [step for step in steps if not step.target]
         self.relations = [step for step in steps if step.target]
-        self.years = [
-            Step(s.name, s.entry, "number", (s.source, 0)) for s in self.attributes if s.kind == "date"
-        ]
         self._joins = [way for step in self.relations if not step.entry.define for way in (step, step.back)]
         self._price_joins()
         self._reachable = cache(self._search)
@@ -74,6 +73,7 @@ class Graph:
         self.is_category = cache(self._is_category)
         self.size = cache(self._size)
         self.is_total = cache(self._is_total)
+        self.computed = cache(_computed)
 
     def everything(self, sorts: int) -> Form:
         return self.within(sorts, ALL)
@@ -88,14 +88,22 @@ class Graph:
 
     def follow(self, step: Step, form: Form) -> Form:
         """Where a step leads from `form`."""
-        if step.by_year and step.inverse:
-            return call("equal", call(step.back.symbol, self.everything(step.target)), form)
+        if step.back.operands:
+            return call("equal", self.follow(step.back, self.everything(step.target)), form)
+        if step.operands:
+            return call(step.operator, *(self.follow(operand, form) for operand in step.operands))
         result = call(step.symbol, form)
-        if step.by_year:
-            return call("year", result)
         if step.target and self._reach(step.symbol, step.source or KIND_SORTS[step.kind]) & ~step.target:
             return self.within(step.target, result)
         return result
+
+    def holding(self, comparison: str, text: Form) -> list[Step]:
+        """The attributes with a value that contains the text, or starts or ends with it."""
+        steps = [step for step in self.attributes if step.kind == "text"][:_MAX_SEARCHED]
+        found = (call(comparison, self.follow(step, self.everything(step.source)), text) for step in steps)
+        return [
+            s for s, form in zip(steps, found, strict=True) if self.kb.query(call("exists", form)).answer[0]
+        ]
 
     def _reach(self, symbol: str, sorts: int) -> int:
         return self.kb.language.operator(symbol).signature.result([Type(sorts)]).values
@@ -202,7 +210,7 @@ class Graph:
 
     def _is_total(self, step: Step) -> bool:
         """Whether everything has a value of this attribute."""
-        having = self.follow(step.back, self.follow(step, self.everything(step.source)))
+        having = call("having", self.everything(step.source), self.follow(step, IT))
         return self.kb.query(call("count", having)).answer[0] == self.size(step.source)
 
     def _size(self, sorts: int) -> int:
@@ -214,6 +222,15 @@ class Graph:
         values = call("year", values) if step.kind == "date" else values
         ends = [value for end in ("min", "max") for value in self.kb.query(call(end, values)).answer]
         return (ends[0], ends[1]) if ends else (0.0, 0.0)
+
+
+def _computed(operator: str, *operands: Step) -> Step:
+    """An attribute that is worked out from others, as the month of a date is. It goes by the first's name."""
+    first = operands[0]
+    kind: Kind = "text" if operator.endswith("_of") else "number"
+    step = Step(first.name, first.entry, kind, (first.source & operands[-1].source, 0))
+    step.operator, step.operands = operator, operands
+    return step
 
 
 def join_features(before: Step | None, step: Step, sorts: int) -> Features:

@@ -21,7 +21,9 @@ from scanner.text.numbers import SCALES
 from scanner.text.tokens import name_key
 
 _YEARS = (1400, 2100)
+_MISSING = (Test("missing"),)
 _MAX_YEARS = 3
+_MAX_FRACTION = 1.5
 _AUXILIARIES = ("is", "are", "was", "were", "has", "have")
 
 
@@ -54,9 +56,14 @@ class Lexicon:
         self._split = Splitter(self.schema.classes, self.schema.properties)
         self.measured = cache(self._measured)
         self.unit_of = cache(self._unit_of)
+        self.words_of = cache(self._words_of)
+        self.is_additive = cache(self._is_additive)
+        self.listed = cache(self._listed)
         for name, entry in self.schema.classes.items():
             for noun in entry.nouns(name):
                 self.add_class(noun, name)
+        if len(graph.sorts) == 1:
+            self._add_rows(*graph.sorts)
         for step in (*graph.attributes, *graph.relations):
             self._add_property(step)
         for name, definition in self.schema.definitions.items():
@@ -72,6 +79,25 @@ class Lexicon:
         if self.schema.classes[name].mediator and len(own) == 1 and not linked:
             # A node that only holds a number, as a price holds its amount, is spoken of as that number.
             self._add(noun, Category.NOUN, Sense(sorts, own[0], features))
+
+    def _add_rows(self, name: str) -> None:
+        """The rows of a lone sheet are tickets if it has a "ticket id", and pupils if it has an "exam"."""
+        graph, lists = self.graph, self.wording.lists
+        for step in graph.attributes:
+            *noun, last = self.words_of(step)
+            if (
+                len(noun) == 1
+                and step.entry.role != "value"
+                and (last == lemma("name") or last in lists["keys"])
+            ):
+                is_own = step.entry.role == "label" or graph.is_single(step.back)
+                if is_own and noun[0] not in self.by_word and noun[0] not in lists["name_parts"]:
+                    self.add_class(self._spelled_out(step.entry.nouns(step.name)[0]).split()[0], name)
+        words = {word for step in graph.attributes for word in self.words_of(step)}
+        if not any(lemma(noun) in self.by_word for nouns, _ in self.wording.rows for noun in nouns):
+            fitting = (noun for nouns, signs in self.wording.rows if signs & words for noun in nouns)
+            for other in dict.fromkeys(noun for noun in fitting if lemma(noun) not in words):
+                self.add_class(other, name, ("synonym",))
 
     def add_definition(self, noun: str, name: str, features: Features = ()) -> None:
         language = self.graph.kb.language
@@ -95,6 +121,10 @@ class Lexicon:
         elif not step.target:
             is_key = step.entry.role == "key" and self._is_foreign(step)
             self._add(noun, Category.NOUN, Sense(step.source, step, features + ("key_attribute",) * is_key))
+            if is_participle(first := [*before, last][0]):  # "Unassigned", if "assigned to" is blank.
+                self._add(
+                    f"un{first}", Category.CONDITION, Sense(step.source, step, features, tests=_MISSING)
+                )
         elif before and last == "of":
             self._add_role(" ".join(before), step.back, features)
         elif before and last in self.wording.lists["prepositions"]:
@@ -163,6 +193,8 @@ class Lexicon:
             del tokens[0]
         if not tokens or (category is Category.VERB and " ".join(tokens) in self.wording.cues):
             return
+        if sense.name and self.wording.lists["prepositions"].issuperset(tokens):
+            return
         implied = self.nouns_of(sense.sorts | sense.step.target) if sense.step else frozenset()
         words = tuple(
             next(
@@ -207,6 +239,13 @@ class Lexicon:
                     (sense.sorts, sense.step),
                     replace(sense, features=features, high=high == (noun == written)),
                 )
+        for step in self.measures:  # A column of "sq ft" is an area, whatever it is called.
+            unit = self.unit_of(step)
+            if unit and unit.nouns[0] in nouns and step not in self.times:
+                later = ("later_noun",) * 3 * any(sense.sorts & step.source for sense in senses.values())
+                senses.setdefault(
+                    (step.source, step), Sense(step.source, step, ("unit_word", *later), high=high)
+                )
         return tuple(senses.values())
 
     def _measures_called(self, noun: str) -> Iterable[Sense]:
@@ -222,12 +261,10 @@ class Lexicon:
                 for s in self.measures
                 if s.name == size and s.source & sorts
             ]
-        found = ((label.sense, features) for label, features in self.called(noun))
-        return [
-            Sense(sense.sorts, sense.step, features)
-            for sense, features in found
-            if sense.step in self.measures
+        found = [
+            (label.sense, cost) for label, cost in self.called(noun) if label.sense.step in self.measures
         ]
+        return [Sense(sense.sorts, sense.step, features) for sense, features in found]
 
     def keys_of(self, sorts: int) -> list[Sense]:
         """The numbers by which members of a class go, as in "invoice 5"."""
@@ -244,6 +281,7 @@ class Lexicon:
         """The unit that the schema gives an attribute, or that its name has."""
         names = [lemma(name_key(unit)) for unit in step.entry.units]
         words = self.words_of(step)
+        names.append(" ".join(words[-2:]))
         names += [word for word in words if "per" not in words and (len(word) > 3 or word == words[-1])]
         return next(filter(None, map(self.wording.units.get, names)), None)
 
@@ -251,8 +289,8 @@ class Lexicon:
         """The million of "budget in millions"."""
         return next((SCALES[word] for word in self.words_of(step) if word in SCALES), 1.0)
 
-    def words_of(self, step: Step) -> list[str]:
-        return lemma(name_key(step.entry.nouns(step.name)[0])).split()
+    def _words_of(self, step: Step) -> list[str]:
+        return lemma(name_key(self._spelled_out(step.entry.nouns(step.name)[0]))).split() or [""]
 
     @cached_property
     def things(self) -> tuple[Sense, ...]:
@@ -282,9 +320,40 @@ class Lexicon:
             "generic"
         ] | self.nouns_of(step.source)
 
-    def is_additive(self, step: Step) -> bool:
-        words = self.words_of(step)
-        return words[-1] in self.wording.lists["additive"] and "per" not in words
+    def _is_additive(self, step: Step) -> bool:
+        """Whether an attribute's values add up: amounts do, prices do not, and the costs in a log do."""
+        if step.operands:
+            return step.operator in ("multiply", "add", "subtract") and any(
+                map(self.is_additive, step.operands)
+            )
+        words, lists = set(self.words_of(step)), self.wording.lists
+        if step.kind != "number" or step.entry.role == "key" or words & lists["rates"]:
+            return False
+        if words & lists["prices"] and "total" not in words:
+            is_log = any(
+                t.source & step.source and t.kind == "date" and self.is_plain_time(t) for t in self.times
+            )
+            return is_log and words.isdisjoint(("unit", "pric"))
+        return any(words & lists[kind] for kind in ("additive", "quantities", "cumulative"))
+
+    def is_fraction(self, step: Step) -> bool:
+        """Whether 30% is stored as 0.3, as a spreadsheet stores it."""
+        low, high = self.graph.span(step)
+        return self.unit_of(step) is None and max(-low, high) <= _MAX_FRACTION
+
+    def measures_of(self, sorts: int, kind: str) -> list[Step]:
+        """The additive numbers of a class that are named by a word of a list."""
+        own = (step for step in self.measures if step.source & sorts and self.is_additive(step))
+        return [step for step in own if not self.wording.lists[kind].isdisjoint(self.words_of(step))]
+
+    def lateness(self, step: Step) -> Features:
+        """Of several dates, a question that names none most likely means the first."""
+        earlier = self.times[: self.times.index(step)]
+        return ("later_noun",) * any(other.source == step.source for other in earlier)
+
+    def is_log_time(self, step: Step) -> bool:
+        """Whether a time is that of an event, and not the beginning of a thing that lasts."""
+        return self.wording.lists["lifetimes"].isdisjoint(self.words_of(step))
 
     def nameable(self, word: str) -> tuple[Sense, ...]:
         """The classes whose "name" is their label, since they have no attribute called so."""
@@ -293,6 +362,12 @@ class Lexicon:
             for label in self.by_word.get(lemma(word), ())
             if lemma(label.text) == lemma(word)
         ]
+        labels = (step.name for step in self.graph.attributes if step.entry.role == "label")
+        is_coded = len(self.things) == 1 and all(
+            str(text)[-1:].isdigit() for name in labels for text in self.graph.kb.texts(name)[:3]
+        )
+        if is_coded and not own and (people := tuple(s for s in self.listed("people") if s.step)):
+            return people  # Rows that go by a code have no name, but the people in them do.
         return tuple(
             Sense(thing.sorts, features=("label_word",))
             for thing in self.things
@@ -301,7 +376,7 @@ class Lexicon:
             )
         )
 
-    def listed(self, kind: str) -> tuple[Sense, ...]:
+    def _listed(self, kind: str) -> tuple[Sense, ...]:
         """The classes and properties that are named by a word of a list, such as "people" or "places"."""
         words = self.wording.lists[kind]
         senses = [
@@ -311,6 +386,6 @@ class Lexicon:
         ]
         if kind == "people":
             senses += [Sense(label.sense.sorts) for label in self.by_word.get(lemma("first name"), ())]
-            agents = (label for label in self.by_word.get("by", ()) if label.words[-1] == "by")  # "Paid by".
+            agents = (label for label in self.labels if label.words[-1] in ("by", "to"))  # "Paid by".
             senses += [label.sense for label in agents if label.sense.kind == "text"]
         return tuple(replace(sense, name="") for sense in dict.fromkeys(senses))

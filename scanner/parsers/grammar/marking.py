@@ -23,6 +23,7 @@ def marked(
     phrase, sense, role, at = move.phrase, move.sense, move.role, site.node
     nodes, marks = _said(move, site), list(state.marks)
     aggregate = sense.aggregates[0] if sense.aggregates else ""
+    aggregate = "" if aggregate == "amount" and role in ("order", "each") else aggregate
     owner = anchor if anchor >= 0 else site.source
     if sense.rank and not aggregate and phrase.plural and not is_single(graph, route(nodes, owner, at)):
         aggregate = "sum"  # The club with the most goals has its players' goals.
@@ -46,7 +47,7 @@ def marked(
         heads.reverse()
     if sense.tests:
         marks.append(Mark("test", at, owner if aggregate else -1, aggregate, "", sense.tests, sense.every))
-        if sense.tests[0].rival is not None:
+        if sense.tests[0].rival is not None and not sense.tests[0].peers:
             nodes, heads = _with_rival(graph, nodes, marks, sense, owner)
     elif sense.rank or role == "order":
         function = aggregate.replace("amount", "")
@@ -88,13 +89,16 @@ def marked(
 
 def asked_again(state: State, move: Move) -> Iterator[State]:
     """ "The count" is the one that the question already has, or else of the things that it is about."""
-    function = move.sense.aggregates[0]
+    function, outer = move.sense.aggregates[0], move.sense.outer
     earlier = [mark.node for mark in state.marks if mark.aggregate == function]
     grouped = {mark.node for mark in state.marks if mark.role in ("each", "ask")}
     things = [at for at in state.heads if at not in grouped and not state.nodes[at].attribute]
+    things = sorted(things, key=lambda at: not state.nodes[at].name) if outer else things
     for at in earlier[-1:] or things[: function == "count"]:
         if move.role == "ask":
-            yield replace(state, marks=(*state.marks, Mark("ask", at, -1, function)), role="ask", ends=None)
+            yield replace(
+                state, marks=(*state.marks, Mark("ask", at, -1, function, outer)), role="ask", ends=None
+            )
         elif move.role == "order":
             mark = Mark("order", at, min(grouped, default=0), function)
             yield replace(state, marks=(*state.marks, mark), role="noun", ends=None)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -87,6 +88,8 @@ class Matcher:
         ):
             yield label.category, replace(sense, aggregates=("amount",))  # "The total amount" of many things.
             sense = replace(sense, features=(*sense.features, "reordered"))
+        elif sense.kind == "number" and lemma(words[-1]) == "total" and "total" not in label.words:
+            sense = replace(sense, aggregates=("amount",))  # "Client totals".
         if sense.kind == "number" and varied and lemma(words[0]) in self.wording.lists["additive"]:
             sense = replace(sense, features=(*sense.features, "additive"))
         asks_amount = "amount" in self.wording.operators.get(" ".join(words), ())
@@ -174,7 +177,8 @@ class Matcher:
         # Part of "out of stock" is not its opposite, and a loose match with part of a label is no match.
         if label.sense.tests[:1] == _FALSE or not {"vector_fair", "vector_far"}.isdisjoint(features):
             return None
-        if label.implied.issuperset(said) or (
+        is_class = any(own.sense.name and own.words[-1] == said[-1] for own in self.lexicon.by_word[said[-1]])
+        if (is_class and label.implied.issuperset(said)) or (
             not features
             and all(word in self.wording.cues for word in words)
             and generic.issuperset(said)
@@ -192,7 +196,7 @@ class Matcher:
             return None
         # "Name" may be the "document type name", but "document name" is not.
         implied = label.implied if label.implied.isdisjoint(said) or label.sense.kind == "entity" else ()
-        core = label.words[: label.words.index("of")] if "of" in label.words[1:] else label.words
+        core = (label.words[0], *takewhile(lambda word: word not in ("of", "on", "per"), label.words[1:]))
         telling = [word for word in core if word not in generic] or core
         return tuple(
             "missing_generic"
@@ -234,7 +238,11 @@ class Matcher:
         lexicon, key = self.lexicon, lemma(word)
         found: dict[str, Features] = {}
         if key in lexicon.by_word and not self._only_lacks_e(word):
-            found[key] = ("inflected",) * (is_participle(word) and word not in lexicon.spellings)
+            own = (spelling for spelling, other in lexicon.spellings.items() if other == key)
+            is_turned = all(is_participle(spelling) != is_participle(singular(word)) for spelling in own)
+            found[key] = ("inflected",) * (
+                word not in lexicon.spellings and (is_participle(word) or is_turned)
+            )
         for adjective in self.wording.adjectives.get(word, ()):
             if adjective.degree and lemma(adjective.base) in lexicon.by_word:
                 found.setdefault(lemma(adjective.base), ("inflected",))
@@ -286,7 +294,7 @@ class Matcher:
         labels = [label for label in self.lexicon.labels if label.sense.kind != "boolean"][:_MAX_VECTORS]
         keys = {label.text: " ".join(label.words) for label in labels}
         keys |= {text: lemma(text) for label in labels for text in label.text.split() if len(text) > 3}
-        texts = [text for text in keys if text not in self.wording.cues]
+        texts = [text for text in keys if text not in self.wording.cues and not _is_opposite(word, text)]
         if not texts:
             return []
         nearness = model.embed(texts) @ model.embed([singular(word)])[0]
@@ -296,6 +304,10 @@ class Matcher:
             if nearness[at] >= nearness.max() - _CLOSE
             and (feature := next((name for least, name in _NEARNESS if nearness[at] >= least), None))
         ]
+
+
+def _is_opposite(word: str, text: str) -> bool:
+    return any(word.startswith(prefix + text[:4]) for prefix in ("un", "non", "in", "im", "dis"))
 
 
 def _shadowed(sense: Sense) -> Sense:

@@ -13,12 +13,12 @@ from scanner.grounding.names import Names
 from scanner.grounding.spelling import Spellings
 from scanner.grounding.utterance import TEXT, Referent
 from scanner.parsers.grammar.joins import Graph, Step
-from scanner.parsers.grammar.morphology import places_of
+from scanner.parsers.grammar.morphology import is_participle, places_of
 from scanner.parsers.grammar.phrases import Category, Phrase, Sense, Test
 from scanner.parsers.grammar.weights import Features
-from scanner.parsers.grammar.wording import wording
+from scanner.parsers.grammar.wording import lemma, wording
 from scanner.schema.naming import singular
-from scanner.text.english import plural
+from scanner.text.english import plural, stem
 from scanner.text.tokens import name_key
 
 MAX_VALUES = 50_000
@@ -46,6 +46,8 @@ class Mentions:
                     senses = (*everyone, *(s for s in senses if s.step or not everyone))
                     yield Phrase(start, end, Category.CONDITION, senses, operator=key)
                     yield from self._qualified(words, start, end)
+                elif key.startswith("un") and (senses := self._kinds(key[2:])):  # "Unpaid".
+                    yield Phrase(start, end, Category.CONDITION, senses, operator=key[2:], negated=True)
                 if not self._begins(key) and end - start >= 2:
                     break
 
@@ -69,9 +71,8 @@ class Mentions:
                         [*self.names.misspelled(key), *self._spellings.near(key)],
                         "name_misspelled",
                     )
-                if senses := _merged(
-                    [sense for key in dict.fromkeys(keys) for sense in self._exact(key)], (feature,)
-                ):
+                found = [sense for key in dict.fromkeys(keys) for sense in self._exact(key)]
+                if senses := _merged([sense for sense in found if not _is_address(sense)], (feature,)):
                     yield Phrase(
                         start,
                         start + length,
@@ -104,6 +105,11 @@ class Mentions:
                     language.sorts_of(sorted(classes)), None, ("name",), tests=(Test("is", (referent.form,)),)
                 )
 
+    def _kinds(self, key: str) -> tuple[Sense, ...]:
+        return (
+            tuple(s for s in self._exact(key) if s.step and s.step.entry.categorical) if len(key) > 3 else ()
+        )
+
     def _begins(self, key: str) -> bool:
         return key in self._prefixes or self.names.kb.backend.begins(key)
 
@@ -125,6 +131,20 @@ class Mentions:
                     senses.setdefault(
                         (sense.sorts, sense.step), replace(sense, features=sense.features + features)
                     )
+        if (
+            not senses and key.isalpha() and (lemma(key) in wording().lists["outcomes"])
+        ):  # "Won" is "closed won".
+            found = (
+                s
+                for form in (key, *same.get(key, ()))
+                for whole in self._spellings.containing(form)
+                for s in self._kinds(whole)
+            )
+            if kinds := _merged(list(found), ("name_inflected",)):
+                return kinds
+        if not senses and is_participle(key):  # "Walking" is the activity "walk".
+            found = (s for base in (stem(key), f"{stem(key)}e") for s in self._exact(base))
+            return _merged([s for s in found if s.step and s.step.entry.categorical], ("name_inflected",))
         return tuple(senses.values())
 
     def _is_gender(self, sense: Sense) -> bool:
@@ -182,6 +202,11 @@ class Mentions:
     @cached_property
     def _spellings(self) -> Spellings:
         return Spellings(self._values)
+
+
+def _is_address(sense: Sense) -> bool:
+    """A part of an e-mail or web address is no name for what has it."""
+    return any(mark in str(sense.tests[0].operands[0]) for mark in ("@", "://"))
 
 
 def _merged(senses: Sequence[Sense], features: Features) -> tuple[Sense, ...]:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from scanner.funql.tree import Literal
 from scanner.parsers.grammar import literals
 from scanner.parsers.grammar.lexicon import Lexicon
-from scanner.parsers.grammar.phrases import Category, Phrase, Sense, Test
+from scanner.parsers.grammar.phrases import PERIODS, Category, Phrase, Sense, Test
 from scanner.parsers.grammar.wording import MAX_PHRASE, lemma
 
 COMPARATORS = ("greater", "less", "at_least", "at_most", "equal", "contains", "starts_with", "ends_with")
@@ -49,7 +49,8 @@ class Operators:
             weak = (
                 cue in ("sum", "", "in") and key in wording.operators and key not in ("from", "only", "just")
             )
-            yield Phrase(0, 0, Category.CUE, features=("skip_operator",) * weak, operator=cue)
+            features = tuple(name for name in ("per", "listing") if lemma(key) in wording.lists[name])
+            yield Phrase(0, 0, Category.CUE, features=features + ("skip_operator",) * weak, operator=cue)
         for name in wording.operators.get(key, ()):
             yield from self.entries(name, key)
         if key in wording.numbers:
@@ -58,10 +59,13 @@ class Operators:
             yield replace(
                 literals.number(0, 0, float(wording.repeats[key])), senses=lexicon.measured(("@count",), True)
             )
-        if key in wording.ordinals:
-            yield Phrase(0, 0, Category.WORD, operator="ordinal", number=wording.ordinals[key])
         if unit := wording.units.get(lemma(key)):
             yield Phrase(0, 0, Category.UNIT, unit=unit)
+            if steps := [
+                step for step in lexicon.measures if lexicon.unit_of(step) == unit and step.entry.units
+            ]:
+                measured = tuple(Sense(step.source, step, ("unit_word",)) for step in steps)
+                yield Phrase(0, 0, Category.NOUN, measured, plural=True)
         graded: dict[tuple[int, bool], tuple[Sense, ...]] = {}
         for degree, high, sense in lexicon.adjectives.get(key, ()):
             graded[degree, high] = (*graded.get((degree, high), ()), sense)
@@ -116,12 +120,24 @@ class Operators:
                 operator=name,
                 features=("skip_operator",) * (lemma(key) in self.wording.lists["loose_counts"]),
             )
+        elif name == "depleted":
+            stocks = (
+                step for thing in lexicon.things for step in lexicon.measures_of(thing.sorts, "quantities")
+            )
+            none = (Test("at_most", (Literal(0.0),)),)
+            if senses := tuple(Sense(step.source, step, ("hinted",), tests=none) for step in stocks):
+                yield Phrase(0, 0, Category.CONDITION, senses)
         elif name == "several":
             yield Phrase(0, 0, Category.BOUND, tests=(Test("greater", (Literal(1.0),)),))
         elif name not in _QUANTIFIERS:
             yield Phrase(0, 0, Category.WORD, operator=name)
         if senses := self._referred_to(name, key):
-            yield Phrase(0, 0, Category.NOUN, senses, () if name in ("label", "year") else ("pronoun",), name)
+            features = () if name in ("label", *PERIODS) else ("pronoun",)
+            yield Phrase(0, 0, Category.NOUN, senses, features, name)
+        if (period := name.removeprefix("each ")) != name:  # "Monthly sales", but not "annual salary".
+            times = self._referred_to(period, key)
+            if found := tuple(s for s in times if s.step and lexicon.is_log_time(s.step)):
+                yield Phrase(0, 0, Category.NOUN, found, operator="grouping")
 
     def _referred_to(self, name: str, key: str) -> tuple[Sense, ...]:
         """What a word such as "who" or "when" may ask for."""
@@ -131,6 +147,8 @@ class Operators:
                 return lexicon.nameable(key)
             case "entity":
                 return tuple(Sense(thing.sorts) for thing in lexicon.things)
+            case "logged":
+                return lexicon.things if len(lexicon.things) == 1 and lexicon.times else ()
             case "occasions":
                 dated = (step.source for step in lexicon.times if step.kind == "date")
                 return tuple(Sense(sorts, aggregates=("count",)) for sorts in dict.fromkeys(dated))
@@ -147,10 +165,15 @@ class Operators:
             case "where":
                 return lexicon.listed("places")
             case "when" | "date":
-                return tuple(Sense(step.source, step) for step in lexicon.times)
-            case "year":
-                numbers = [step for step in lexicon.times if step.kind == "number"]
+                return tuple(Sense(step.source, step, lexicon.lateness(step)) for step in lexicon.times)
+            case "year" | "quarter" | "month" | "day":
                 return tuple(
-                    Sense(s.source, s, ("missing_modifier",)) for s in (*lexicon.graph.years, *numbers)
+                    Sense(
+                        step.source,
+                        lexicon.graph.computed(PERIODS[name], step) if step.kind == "date" else step,
+                        ("missing_modifier", *lexicon.lateness(step)),
+                    )
+                    for step in lexicon.times
+                    if step.kind == "date" or name == "year"
                 )
         return ()

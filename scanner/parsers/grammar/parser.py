@@ -13,7 +13,7 @@ from scanner.grounding.utterance import Utterance
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.grammar import entries
 from scanner.parsers.grammar.chart import Chart
-from scanner.parsers.grammar.explanation import as_read, corrected, explain, later_keys, unplaced
+from scanner.parsers.grammar.explanation import as_read, corrected, explain, unplaced
 from scanner.parsers.grammar.gaps import find_gaps, orderings
 from scanner.parsers.grammar.joins import Graph
 from scanner.parsers.grammar.lexicon import Lexicon
@@ -115,7 +115,6 @@ class GrammarParser:
         found = rerank(self.lexicon, self.weights, states, max(limit, EXECUTED))
         readings = self.believed(found)
         if not readings:
-            loose = loose or (later_keys(states[0]) if states else [])
             return Interpretation(
                 utterance, unplaced=unplaced(sentence, found[0].state if found else None, loose)
             )

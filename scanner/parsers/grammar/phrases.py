@@ -13,6 +13,10 @@ from scanner.parsers.grammar.wording import Unit
 
 QUESTION_WORDS = ("where", "when", "how")
 """The operators of nouns that can only be asked for."""
+SIGNS = ("add", "subtract", "multiply", "divide")
+"""The cues that stand only between two attributes. They are named after their operators."""
+PERIODS = {"year": "year", "quarter": "quarter_of", "month": "month_of", "day": "day_of"}
+"""The parts of a date, with their operators."""
 
 
 class Category(Enum):
@@ -44,7 +48,7 @@ class Category(Enum):
 
 
 class Test(Struct, frozen=True, cache_hash=True):
-    """A FunQL comparison, "is" with a constant, "among" with a set, or the name of a definition."""
+    """A FunQL comparison, "is" a constant, "among" a set, "missing", "in month", or a definition."""
 
     operator: str
     operands: tuple[Form, ...] = ()
@@ -52,6 +56,8 @@ class Test(Struct, frozen=True, cache_hash=True):
     """If the operand is the same measure of other things: the aggregate of it, or "" for all of them."""
     denied: bool = False
     """As the second of "Peru but not Chile" is."""
+    peers: Step | None = None
+    """What the rivals share with the thing tested: the department of "above their department's average"."""
 
 
 class Rank(Struct, frozen=True):
@@ -72,7 +78,7 @@ class Sense(Struct, frozen=True, eq=False):
     """The class, if one is named."""
     aggregates: tuple[str, ...] = ()
     outer: str = ""
-    """The "average" of "average number of"."""
+    """The "average" of "average number of", or the "share" of "what percentage of"."""
     tests: tuple[Test, ...] = ()
     every: bool = False
     """Whether each test must be met, by different rows ("both"), and not just one of them."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from datetime import date
 
 from msgspec.structs import replace
 
@@ -16,6 +15,7 @@ from scanner.parsers.grammar.mentions import Mentions
 from scanner.parsers.grammar.operators import Operators
 from scanner.parsers.grammar.phrases import Category, Phrase
 from scanner.parsers.grammar.sentence import Sentence
+from scanner.text.dates import may_have_date
 from scanner.text.wording import TITLES
 
 
@@ -36,9 +36,9 @@ class Preprocessor:
         if self._guesser.mend(sentence, sentence.uncovered([*sentence.entries, *guesses])):
             self._look_up(sentence)
         sentence.entries += guesses
-        if not self.wording.months.keys().isdisjoint(sentence.words):
+        if may_have_date(question):
             nouns = {p.start for p in sentence.entries if any(sense.name for sense in p.senses)}
-            sentence.entries += literals.yearless(sentence.words, self.lexicon.years, nouns)
+            sentence.entries += literals.yearless(question, sentence.tokens, self.lexicon.years, nouns)
         unknown = [
             at
             for at in sentence.uncovered()
@@ -52,25 +52,30 @@ class Preprocessor:
 
     def _look_up(self, sentence: Sentence) -> None:
         words = sentence.words
-        values = list(literals.literals(sentence.question, sentence.tokens))
+        question, tokens = sentence.question, sentence.tokens
+        times = list(literals.dates(question, tokens, self.lexicon.years)) if may_have_date(question) else []
+        values = [*literals.literals(question, tokens, times), *times]
         grammar, schema = (
             list(self.operators.phrases(words)),
             [self._in_voice(p, words) for p in self.matcher.phrases(words)],
         )
-        times = list(literals.relative(words, date.today()))
-        grammar = [p for p in grammar if not any(t.start <= p.start and p.end <= t.end for t in times)]
-        values += times
+        days = [p for p in times if p.category is Category.DATE]
+        grammar = [p for p in grammar if not any(t.start <= p.start and p.end <= t.end for t in days)]
         grammar = [entry for entry in grammar if entry.operator != "ask" or self._is_command(sentence, entry)]
+        grammar = [
+            p for p in grammar if words[p.start : p.end] != ["a"] or not sentence.is_capitalised(p.start)
+        ]
         if "comma" not in sentence.pauses:  # A "when" that opens a lone clause asks.
             grammar = [entry for entry in grammar if entry.start or entry.operator != "that"]
         entries = [*schema, *(self._priced(entry, schema, grammar) for entry in grammar)]
         ordinary = set(range(len(words))) - set(
             sentence.uncovered(p for p in entries if is_sure(p, "synonym", "hinted"))
         )
+        exact_words = set(range(len(words))) - set(sentence.uncovered(filter(_is_exact, entries)))
         names = [
             name
             for found in self.mentions.phrases(words)
-            if (name := self._name(sentence, found, ordinary, values))
+            if (name := self._name(sentence, found, exact_words if _is_kind(found) else ordinary, values))
         ]
         marked = [p for p in names if sentence.is_capitalised(p.start) and sentence.words[p.start] != "i"]
         marked += [p for p in values if p.operator == "quoted"]
@@ -99,7 +104,7 @@ class Preprocessor:
         ]
         exact = {(p.start, p.end) for p in names if not p.features}
         for number, entry in enumerate(entries):
-            if (entry.start, entry.end) in exact and not is_sure(entry, "synonym", "hinted"):
+            if (entry.start, entry.end) in exact and not is_sure(entry, "synonym", "hinted", "inflected"):
                 entries[number] = entry = replace(entry, features=(*entry.features, "shadowed"))
             if any(p.start <= entry.start and entry.end <= p.end for p in marked):
                 entries[number] = replace(
@@ -129,7 +134,7 @@ class Preprocessor:
         before = set(self.wording.cues.get(sentence.words[entry.start - 1], ()))
         if sentence.words[entry.start] in self.wording.operators:
             return "" in before
-        return before.isdisjoint(("the", "a", "their", "of", "each"))
+        return before.isdisjoint(("the", "a", "their", "of", "each", "wh"))
 
     def _in_voice(self, verb: Phrase, words: Sequence[str]) -> Phrase:
         """ "Managed by" runs the other way."""
@@ -198,16 +203,27 @@ class Preprocessor:
             and words[name.start - 1] in ("a", "an", "no", "any", "with", "without")
             and ends_phrase
         ):
-            kinds = tuple(s for s in name.senses if self._is_kind(s.sorts, s.step))
+            kinds = tuple(s for s in name.senses if self._follows_a(s.sorts, s.step))
             return replace(name, senses=kinds) if kinds else None
         return name
 
-    def _is_kind(self, sorts: int, step: Step | None) -> bool:
+    def _follows_a(self, sorts: int, step: Step | None) -> bool:
         """Whether a name may follow "a": that of a category may, as "a republic" does."""
         graph = self.lexicon.graph
         if step is not None:
             return step.entry.categorical
         return graph.is_category(sorts)
+
+
+def _is_kind(name: Phrase) -> bool:
+    """Values such as "open" and "high" are meant to be ordinary words."""
+    return all(sense.step and sense.step.entry.categorical for sense in name.senses)
+
+
+def _is_exact(entry: Phrase) -> bool:
+    if entry.category is Category.NOUN:
+        return any(len(sense.features) <= 1 for sense in entry.senses)
+    return entry.category not in (Category.ADJECTIVE, Category.UNIT)
 
 
 def _is_name_and_class(whole: Phrase, names: Sequence[Phrase], nouns: Sequence[Phrase]) -> bool:

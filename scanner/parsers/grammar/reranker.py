@@ -8,8 +8,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from scanner.errors import ScannerError
+from scanner.errors import FunQLError, ScannerError
 from scanner.funql.tree import Form, call
+from scanner.kb.denotation import QueryResult
 from scanner.parsers.grammar.lexicon import Lexicon
 from scanner.parsers.grammar.output import outputs
 from scanner.parsers.grammar.state import State
@@ -34,8 +35,12 @@ class Reading(Struct):
     state: State
     features: Features
     score: float
-    answer: list[Any] = []
+    result: QueryResult | None = None
     confidence: float = 0.0
+
+    @property
+    def answer(self) -> list[Any]:
+        return self.result.answer if self.result else []
 
 
 def rerank(
@@ -57,8 +62,11 @@ def rerank(
         if reading.score < best - margin:
             break
         try:
-            reading.answer = kb.query(reading.form).answer
-        except ScannerError:
+            reading.result = kb.query(reading.form)
+        except FunQLError:
+            continue
+        except ScannerError:  # A limit or an endpoint's fault is no reason to prefer another reading.
+            readings.append(reading)
             continue
         features = _of_answer(reading.state, reading.answer)
         reading.features += features
@@ -77,7 +85,7 @@ def with_confidences(readings: Sequence[Reading], weights: Weights) -> list[Read
     top = max(readings[0].score, refusal)
     by_answer: dict[str, Reading] = {}
     for reading in readings:
-        first = by_answer.setdefault(str(reading.answer), reading)
+        first = by_answer.setdefault(str(reading.answer if reading.result else reading.form), reading)
         share = math.exp(_SHARPNESS * (reading.score - top))
         first.confidence = share if first is reading else first.confidence + share / 4
     total = math.exp(_SHARPNESS * (refusal - top)) + sum(reading.confidence for reading in by_answer.values())

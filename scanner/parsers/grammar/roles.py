@@ -24,7 +24,14 @@ def roles(state: State, cues: frozenset[str], phrase: Phrase, sense: Sense) -> I
         or phrase.operator in QUESTION_WORDS
         or (phrase.operator == "person" and not state.nodes)
     )
-    follows_asked = state.role == "ask" and not _JOINERS.isdisjoint(cues)
+    is_figure = not cues and phrase.plural and sense.aggregates == ("amount",)  # "Client totals".
+    follows_asked = state.role == "ask" and (is_figure or not _JOINERS.isdisjoint(cues))
+    if phrase.operator == "margin":
+        yield from [("ask", ())] * ("difference" in cues)
+        return
+    if phrase.operator == "grouping":
+        yield from [("each", ())] * cues.isdisjoint(("not", "nor", "or"))
+        return
     if phrase.category is not Category.NOUN:
         is_first = not state.nodes and (phrase.operator == "superlative" or cues == {"wh"})
         is_listed = (
@@ -32,6 +39,9 @@ def roles(state: State, cues: frozenset[str], phrase: Phrase, sense: Sense) -> I
             and (is_request or follows_asked)
             and "have" not in cues
         )
+        # "What closes in March" asks for no date.
+        is_verb = sense.kind == "date" and len(sense.features) > 1 and "the" not in cues
+        is_listed = is_listed and not (phrase.operator == "stated" and not state.nodes and is_verb)
         yield (
             "order" if phrase.operator == "order" else "",
             ("condition_first",) * is_first + ("unasked",) * is_listed,
@@ -43,8 +53,14 @@ def roles(state: State, cues: frozenset[str], phrase: Phrase, sense: Sense) -> I
         if not sense.aggregates and phrase.operator not in QUESTION_WORDS:
             yield "", ()
         return
+    is_cut = not state.cues.isdisjoint(("top", "bottom"))
     is_ranking = not state.cues.isdisjoint(("top", "bottom", "top by", "bottom by", "sorted"))
-    if "order" in cues or (is_ranking and "by" in cues) or ("sorted" in cues and cues & {"of", "in"}):
+    if (
+        "order" in cues
+        or (is_ranking and "by" in cues)
+        or (is_cut and "in" in cues and sense.is_measure)
+        or ("sorted" in cues and cues & {"of", "in"})
+    ):
         yield "order", ()
         return
     if state.marks and state.marks[-1].role == "order" and cues & _JOINERS and cues <= _NEXT_KEY:
@@ -53,11 +69,13 @@ def roles(state: State, cues: frozenset[str], phrase: Phrase, sense: Sense) -> I
     if "each" in cues and not phrase.is_possessed and sense.aggregates in ((), ("amount",)):
         yield "each", ()
         return
+    if has_asked and cues == {"and"} and state.marks[-1].role == "each" and not sense.aggregates:
+        yield "each", ("second_group",)
     if "by" in cues:
-        if not sense.aggregates and any(mark.aggregate and mark.role == "ask" for mark in state.marks):
+        if sense.aggregates in ((), ("amount",)) and (grouping := _grouping(state, sense)):
             yield (
                 "each",
-                ("group_by",) + ("asked_maybe",) * bool(phrase.plural or phrase.modifiers or "the" in cues),
+                grouping + ("asked_maybe",) * bool(phrase.plural or phrase.modifiers or "the" in cues),
             )
         if sense.step or sense.aggregates:
             yield "order", ("order_by",)
@@ -68,6 +86,8 @@ def roles(state: State, cues: frozenset[str], phrase: Phrase, sense: Sense) -> I
         not has_asked and "have" in cues and is_attribute and not is_request
     ):
         asked, unasked = ("asked_oddly",), ()
+    elif not state.nodes and {"wh", "do"} <= cues <= {"wh", "do", "the", "a"} and not is_attribute:
+        asked, unasked = ("asked_oddly",), ()  # "What do owls eat" asks for no owls.
     elif is_request or follows_asked:
         asked, unasked = (), ("unasked",)
     elif not has_asked:
@@ -97,6 +117,21 @@ def roles(state: State, cues: frozenset[str], phrase: Phrase, sense: Sense) -> I
         yield "ask", asked + ("pronoun",) * ("hinted" in sense.features or "inflected" in sense.features)
     if not sense.aggregates and phrase.operator not in QUESTION_WORDS:
         yield "", unasked + ("unasked_maybe",) * (has_asked and "and" in cues and is_attribute)
+
+
+def _grouping(state: State, sense: Sense) -> Features:
+    """Whether "by" may start a grouping: "total by town", "sales by town", or just "members by town"."""
+    asked = [mark for mark in state.marks if mark.role == "ask"]
+    if any(mark.aggregate for mark in asked):
+        return ("group_by",)
+    step = sense.step
+    if not asked or (sense.is_measure and not (step and step.operands)):
+        return ()
+    attributes = [state.nodes[mark.node].attribute for mark in asked]
+    if all(own and own.kind == "number" and own.entry.role == "value" for own in attributes):
+        return ("group_by",)
+    is_terse = attributes == [None] and "request" not in state.cues
+    return ("group_by", "per") * (is_terse and (step is None or step.entry.role != "label"))
 
 
 def is_requested(state: State, cues: frozenset[str]) -> bool:

@@ -11,11 +11,12 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from scanner.parsers.grammar.aggregates import AGGREGATES
+from scanner.parsers.grammar.arithmetic import ARITHMETIC
 from scanner.parsers.grammar.bounds import BOUNDS
 from scanner.parsers.grammar.chart import Grammar
 from scanner.parsers.grammar.comparisons import COMPARISONS
 from scanner.parsers.grammar.lexicon import Lexicon
-from scanner.parsers.grammar.phrases import QUESTION_WORDS, Category, Gap, Phrase, Sense
+from scanner.parsers.grammar.phrases import PERIODS, QUESTION_WORDS, Category, Gap, Phrase, Sense, Test
 
 NOUN, CONDITION, WORD = Category.NOUN, Category.CONDITION, Category.WORD
 MAX_MODIFIERS = 4
@@ -24,11 +25,12 @@ _NOUNS = Grammar()
 rule = _NOUNS.rule
 
 
-@rule(CONDITION, CONDITION, gap="or and nor comma in the of a not")
+@rule(CONDITION, CONDITION, gap="or and nor comma in the of a not versus have")
 def several_names(lexicon: Lexicon, first: Phrase, second: Phrase, gap: Gap) -> Iterator[Phrase]:
     """ "And" between names may mean both, or either: "speak Dutch and French", "of Asia and Europe"."""
     if (
-        not gap.cues & {"or", "and", "nor", "comma"}
+        not gap.cues & {"or", "and", "nor", "comma", "versus"}
+        or ("have" in gap.cues and "versus" not in gap.cues)
         or first.modifiers
         or second.modifiers
         or first.negated
@@ -43,7 +45,7 @@ def several_names(lexicon: Lexicon, first: Phrase, second: Phrase, gap: Gap) -> 
                     other,
                     sorts=one.sorts | other.sorts,
                     tests=one.tests + other.tests,
-                    features=one.features + other.features,
+                    features=one.features + other.features + ("versus",) * ("versus" in gap.cues),
                 )
                 if "not" in gap.cues:
                     denied = tuple(replace(test, denied=True) for test in other.tests)
@@ -57,7 +59,7 @@ def several_names(lexicon: Lexicon, first: Phrase, second: Phrase, gap: Gap) -> 
                         replace(joined, every=True),
                         replace(joined, every=False, features=(*joined.features, "and_as_or")),
                     ][: 1 if joined.tests[-1].denied else 2]
-                elif gap.cues & {"or", "nor"} or second.operator == "list":
+                elif gap.cues & {"or", "nor", "versus"} or second.operator == "list":
                     senses.append(joined)
     if senses:
         yield Phrase(0, 0, CONDITION, tuple(senses), operator="list")
@@ -68,6 +70,14 @@ def is_not(lexicon: Lexicon, name: Phrase, negation: Phrase, gap: Gap) -> Iterat
     """ "Where English is not spoken" denies the name before it."""
     if gap.cues and not name.negated and all(map(_is_name, name.senses)):
         yield replace(name, negated=True, operator="subject")
+
+
+@rule(CONDITION, WORD, gap="be")
+def flag_is(lexicon: Lexicon, flag: Phrase, word: Phrase, gap: Gap) -> Iterator[Phrase]:
+    """ "Paid is no"."""
+    senses = tuple(sense for sense in flag.senses if sense.kind == "boolean")
+    if senses and word.operator in ("true", "false") and not flag.parts:
+        yield replace(flag, senses=senses, negated=word.operator == "false")
 
 
 @rule(Category.VERB, Category.CUE)
@@ -89,8 +99,13 @@ def modified(lexicon: Lexicon, condition: Phrase, noun: Phrase, gap: Gap) -> Ite
     stands_before = not (
         condition.modifiers
         or condition.owner
-        or condition.operator in ("subject", "order", "stated", "choice")
+        or condition.operator in ("subject", "order", "stated", "choice", "every")
     )
+    own = noun.senses[0].step
+    if condition.operator == "superlative" and own and any(sense.step is own for sense in condition.senses):
+        return  # "The longest distance" is the greatest one, and not that of the longest duration.
+    if condition.senses[0].rank and not condition.operator and noun.senses[0].kind == "number":
+        return  # "The lowest exam score" is no score of whoever has the lowest exam.
     if any(test.rival is not None or sense.aggregates for sense in condition.senses for test in sense.tests):
         return
     if (
@@ -101,6 +116,19 @@ def modified(lexicon: Lexicon, condition: Phrase, noun: Phrase, gap: Gap) -> Ite
         and noun.operator not in QUESTION_WORDS
     ):
         yield replace(noun, senses=senses, modifiers=(*noun.modifiers, condition))
+
+
+@rule(CONDITION, NOUN, cost="echo")
+def value_and_attribute(lexicon: Lexicon, value: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
+    """ "High priority" is the value "high"."""
+    own = {s.step: s.features for s in noun.senses if s.kind == "text" and not s.aggregates}
+    senses = tuple(
+        replace(s, features=s.features + own[s.step]) for s in value.senses if _is_name(s) and s.step in own
+    )
+    if senses and not (
+        noun.owner or noun.modifiers or noun.plural or value.modifiers or value.operator == "echoed"
+    ):
+        yield replace(value, senses=senses, operator="echoed")
 
 
 @rule((NOUN, CONDITION), NOUN, gap="possessive", cost="compound")
@@ -162,15 +190,39 @@ def role_and_class(lexicon: Lexicon, role: Phrase, noun: Phrase, gap: Gap) -> It
 
 @rule(NOUN, NOUN, cost="vacuous_attribute")
 def two_attributes(lexicon: Lexicon, first: Phrase, second: Phrase, gap: Gap) -> Iterator[Phrase]:
-    """ "Population density" is the density."""
+    """ "Population density" is the density, which is defined in terms of other attributes."""
     numbers = [
         s.sorts
         for s in first.senses
         if s.kind == "number" and s.step and not s.aggregates and len(s.features) == 1
     ]
-    senses = tuple(s for s in second.senses if s.kind == "number" and not s.aggregates and s.sorts in numbers)
+    exact = (s for s in second.senses if s.kind == "number" and not s.aggregates and len(s.features) == 1)
+    senses = tuple(s for s in exact if s.sorts in numbers and s.step and s.step.entry.define)
     if senses and not (first.owner or first.modifiers or second.owner or second.modifiers):
         yield replace(second, senses=senses)
+
+
+@rule(NOUN, NOUN, cost="computed")
+def hire_year(lexicon: Lexicon, date: Phrase, period: Phrase, gap: Gap) -> Iterator[Phrase]:
+    dates = {s.step: s.features for s in date.senses if s.kind == "date" and not s.aggregates}
+    if period.operator in PERIODS and not (date.operator or date.owner or date.modifiers or period.parts):
+        parts = ((s, s.step.operands[0]) for s in period.senses if s.step and s.step.operands)
+        if senses := tuple(replace(s, features=dates[whole]) for s, whole in parts if whole in dates):
+            yield replace(period, senses=senses)
+
+
+@rule(NOUN, NOUN, gap="of the their", cost="computed")
+def year_of_hire(lexicon: Lexicon, period: Phrase, date: Phrase, gap: Gap) -> Iterator[Phrase]:
+    return iter(hire_year(lexicon, date, period, gap) if "of" in gap.cues else ())
+
+
+@rule(NOUN, NOUN, gap="versus the")
+def two_kinds(lexicon: Lexicon, first: Phrase, second: Phrase, gap: Gap) -> Iterator[Phrase]:
+    """ "Petrol cars than diesel cars" is "petrol than diesel cars"."""
+    is_same = first.senses[0].name == second.senses[0].name != ""
+    if "versus" in gap.cues and is_same and len(first.modifiers) == len(second.modifiers) == 1:
+        for both in several_names(lexicon, *first.modifiers, *second.modifiers, gap):
+            yield replace(second, modifiers=(replace(both, start=first.start, end=second.modifiers[0].end),))
 
 
 @rule(Category.NUMBER, NOUN, cost="vacuous_kind")
@@ -192,10 +244,26 @@ def noun_name(lexicon: Lexicon, noun: Phrase, word: Phrase, gap: Gap) -> Iterato
     senses: list[Sense] = []
     if word.operator == "label" or (word.operator == "code" and not gap.cues):
         senses = [s for s in noun.senses if s.kind == "text" and not s.aggregates]
+    elif word.operator == "member" and not gap.cues:
+        people = [person.sorts for person in lexicon.listed("people") if not person.step]
+        senses = [s for s in noun.senses if s.name and s.sorts in people]
     elif word.operator == "kind":
         senses = [replace(s, features=(*s.features, "vacuous_kind")) for s in noun.senses if s.step]
     if senses:
         yield replace(noun, senses=tuple(senses))
+
+
+@rule(NOUN, WORD, gap="be not that")
+def is_blank(lexicon: Lexicon, noun: Phrase, word: Phrase, gap: Gap) -> Iterator[Phrase]:
+    if word.operator == "blank" and not (noun.operator or noun.modifiers):
+        stored = (s for s in noun.senses if s.kind != "entity" and not s.aggregates)
+        if senses := tuple(replace(sense, tests=(Test("missing"),)) for sense in stored):
+            yield replace(noun, category=CONDITION, senses=senses, negated="not" in gap.cues)
+
+
+@rule(WORD, NOUN)
+def blank_notes(lexicon: Lexicon, word: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
+    return iter(is_blank(lexicon, noun, word, gap))
 
 
 @rule(CONDITION, cost="name_as_noun")
@@ -239,4 +307,4 @@ def _are_close(lexicon: Lexicon, sense: Sense, other: Sense) -> bool:
     return any(len(path) <= 2 for path in paths)
 
 
-GRAMMAR = _NOUNS | AGGREGATES | BOUNDS | COMPARISONS
+GRAMMAR = _NOUNS | AGGREGATES | ARITHMETIC | BOUNDS | COMPARISONS

@@ -8,8 +8,10 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
+from scanner.parsers.grammar.anchors import FINITE, PARALLEL, RELATIVE
 from scanner.parsers.grammar.chart import Chart
-from scanner.parsers.grammar.phrases import Category, Gap, Phrase
+from scanner.parsers.grammar.contrasts import CONTRASTS
+from scanner.parsers.grammar.phrases import SIGNS, Category, Gap, Phrase
 from scanner.parsers.grammar.placing import SLACK, Placer
 from scanner.parsers.grammar.roles import is_requested
 from scanner.parsers.grammar.state import State
@@ -36,6 +38,8 @@ _LASTING = frozenset(
         "amount",
         "named",
         "everything",
+        "versus",
+        *CONTRASTS,
     ]
 )
 PLACED = (Category.NOUN, Category.VERB, Category.CONDITION)
@@ -91,11 +95,20 @@ def _expanded(arrivals: list[tuple[float, State, Gap, Phrase]], placer: Placer) 
 def _across(state: State, gap: Gap, phrase: Phrase | None, weights: Weights) -> State | None:
     """The state after the words of a gap, with what they say about the whole question."""
     limits = [limit for limit in (state.limit, gap.limit, phrase.limit if phrase else 0) if limit]
-    if len(limits) > 1:
+    if len(limits) > 1 or not gap.cues.isdisjoint(SIGNS):
         return None
     cues = state.cues | gap.cues & _LASTING
     if is_requested(state, gap.cues) or (not state.nodes and gap.cues & {"wh", "who"}):
         cues |= {"request", "restart"} if "request" in cues and "ask" in gap.cues else {"request"}
+    if "listing" in gap.features:
+        cues |= {"listing"}
+    if "descending" in gap.cues:
+        state = replace(state, descending=(*state.descending, _key_meant(state, gap, phrase)))
+    if phrase and any(mark.outer == "share" for mark in state.marks) and "predicated" not in cues:
+        is_verb = phrase.category is Category.VERB or not FINITE.isdisjoint(gap.cues)
+        if is_verb and gap.cues.isdisjoint(PARALLEL - {"comma"}):
+            state = replace(state, subject=(len(state.nodes), len(state.marks)))
+            cues |= {"predicated"} if RELATIVE.isdisjoint(gap.cues) else set()
     if not state.nodes and "who" in gap.cues:
         cues |= {"person"}
     if (
@@ -123,6 +136,18 @@ def _across(state: State, gap: Gap, phrase: Phrase | None, weights: Weights) -> 
     return replace(
         state, cues=cues, limit=sum(limits), score=score, features=state.features + gap.features, used=used
     )
+
+
+def _key_meant(state: State, gap: Gap, phrase: Phrase | None) -> int:
+    """ "Descending" is said of the key before it, unless an "and" or the lack of one makes it the next's."""
+    keys = sum(mark.role == "order" for mark in state.marks)
+    cues = [part.operator for part in gap.parts]
+    is_leading = (
+        phrase is not None and "and" not in cues[cues.index("descending") :]
+        if "descending" in cues
+        else False
+    )
+    return keys if not keys or (is_leading and "and" in cues) else keys - 1
 
 
 def _dangles(gap: Gap, phrase: Phrase | None) -> bool:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable
 from itertools import pairwise
 
 from msgspec import Struct
@@ -11,6 +12,9 @@ from scanner.parsers.grammar.phrases import Phrase
 from scanner.text.tokens import Token, tokenize
 from scanner.text.wording import TITLES
 
+_NUMBER_OF = re.compile(r"(?<!\S)#(?= ?of\b)")
+_SIGNS = {"*": "multiply", " * ": "multiply", " × ": "multiply", " / ": "divide", " + ": "add", "/": "or"}
+
 
 class Sentence(Struct):
     question: str
@@ -18,13 +22,15 @@ class Sentence(Struct):
     words: list[str]
     """The tokens, with typos mended."""
     pauses: list[str]
-    """The punctuation before each token: "comma", "stop" or none."""
+    """The punctuation before each token: "comma", "stop", the cue of a sign, or none."""
     entries: list[Phrase]
 
     @classmethod
     def of(cls, question: str) -> Sentence:
-        tokens = tokenize(question)
-        return cls(question, tokens, [token.text for token in tokens], _pauses(question, tokens), [])
+        signs = (Token("number", *sign.span()) for sign in _NUMBER_OF.finditer(question))
+        tokens = sorted([*tokenize(question), *signs], key=lambda token: token.start)
+        pauses = [_pause(one.text, question[one.end : other.start]) for one, other in pairwise(tokens)]
+        return cls(question, tokens, [token.text for token in tokens], ["", *pauses], [])
 
     def typed(self, start: int, end: int) -> str:
         return self.question[self.tokens[start].start : self.tokens[end - 1].end]
@@ -48,18 +54,10 @@ class Sentence(Struct):
         return [at for at in range(len(self.words)) if at not in covered]
 
 
-def _pauses(question: str, tokens: Sequence[Token]) -> list[str]:
-    pauses = [""]
-    for before, token in pairwise(tokens):
-        between = question[before.end : token.start]
-        ends = any(mark in between for mark in "?!;？。") or (
-            ". " in between and len(before.text) > 1 and before.text not in (*TITLES, "st", "no")
-        )
-        pauses.append(
-            "stop"
-            if ends
-            else "comma"
-            if any(mark in between for mark in (",", "，", "、", ":", "—", " - "))
-            else ""
-        )
-    return pauses
+def _pause(before: str, between: str) -> str:
+    is_stop = ". " in between and len(before) > 1 and before not in (*TITLES, "st", "no")
+    if is_stop or any(mark in between for mark in "?!;？。"):
+        return "stop"
+    if any(mark in between for mark in (",", "，", "、", ":", "—", " - ")):
+        return "comma"
+    return _SIGNS.get(between, "")

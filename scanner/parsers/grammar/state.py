@@ -21,6 +21,10 @@ class State(Struct, frozen=True):
     cues: frozenset[str] = frozenset()
     """Cues that concern the whole question, such as "descending"."""
     limit: int = 0
+    descending: tuple[int, ...] = ()
+    """Which keys of a sort are said to be descending."""
+    subject: tuple[int, int] | None = None
+    """If a share is asked for: how many nodes and marks there were before the main verb."""
     yes_no: bool = False
     score: float = 0.0
     features: Features = ()

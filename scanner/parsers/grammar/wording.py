@@ -31,8 +31,6 @@ class _Table(Struct, forbid_unknown_fields=True):
     operators: dict[str, str] = {}
     numbers: dict[str, float] = {}
     repeats: dict[str, float] = {}
-    ordinals: dict[str, int] = {}
-    relative: dict[str, tuple[str, int]] = {}
     lists: dict[str, str] = {}
     adjectives: dict[str, str] = {}
     degrees: dict[str, str] = {}
@@ -41,6 +39,7 @@ class _Table(Struct, forbid_unknown_fields=True):
     names: list[str] = []
     hints: dict[str, str] = {}
     deeds: dict[str, str] = {}
+    rows: dict[str, str] = {}
     opposites: dict[str, str] = {}
 
 
@@ -79,9 +78,6 @@ class Wording:
         self.operators: dict[str, list[str]] = {}
         self.numbers: dict[str, float] = {}
         self.repeats: dict[str, float] = {}
-        self.ordinals: dict[str, int] = {}
-        self.relative: dict[str, tuple[str, int]] = {}
-        self.months: dict[str, int] = {}
         self.lists: dict[str, set[str]] = defaultdict(set)
         self.adjectives: dict[str, list[Adjective]] = {}
         self.units: dict[str, Unit] = {}
@@ -90,6 +86,7 @@ class Wording:
         self.deeds: dict[str, list[str]] = {}
         self.names: dict[str, list[str]] = {}
         self.opposites: dict[str, list[str]] = {}
+        self.rows: list[tuple[list[str], set[str]]] = []
         for table in tables:
             self._add_operators(table)
             self._add_adjectives(table)
@@ -102,10 +99,6 @@ class Wording:
                     index.setdefault(key, []).append(name)
         self.numbers |= {name_key(phrase): value for phrase, value in table.numbers.items()}
         self.repeats |= {name_key(phrase): value for phrase, value in table.repeats.items()}
-        self.ordinals |= {name_key(phrase): value for phrase, value in table.ordinals.items()}
-        self.relative |= {name_key(phrase): value for phrase, value in table.relative.items()}
-        for number, month in enumerate(_keys(table.lists.get("months", "")), start=1):
-            self.months |= {month: number, month[:3]: number}
         for name, phrases in table.lists.items():
             self.lists[name].update(_lemmas(phrases))
 
@@ -137,6 +130,7 @@ class Wording:
             for phrases, nouns_meant in section.items():
                 for key in _lemmas(phrases):
                     index.setdefault(key, []).extend(_lemmas(nouns_meant))
+        self.rows += [(_keys(nouns), set(_lemmas(signs))) for nouns, signs in table.rows.items()]
         self.lists["verbs"].update(key for phrases in table.deeds for key in _lemmas(phrases))
 
 

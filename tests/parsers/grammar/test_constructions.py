@@ -58,7 +58,7 @@ def test_a_construction(made_up, name, question):
         ("Find the email of each employee and the name of their department.", "department_1(it)"),
         ("What are the names of employees in Sales?", "first_name_1(it), last_name_1(it)"),
         ("Who has the phone number 5551234?", "'5551234'"),
-        ("What percentage of projects are active?", "divide(count(status_2('active')), count(project(all)))"),
+        ("What percentage of projects are active?", "percent_of(count(status_2('active')), count(project("),
     ],
 )
 def test_a_form(made_up, question, part):

@@ -56,8 +56,6 @@ def test_answers(world, question, answer):
         ("Which cities in Peru were flooded?", "flooded"),
         ("Which countries export to Peru?", "export"),
         ("What is the oldest city in Spain?", "oldest"),
-        ("Which countries border every country?", "every"),
-        ("Which countries only border Spain?", "only"),
         ("Which countries invaded Peru?", "invaded"),
     ],
 )

@@ -5,7 +5,8 @@ from datetime import date
 import pytest
 
 import scanner
-from scanner.parsers.grammar.literals import relative
+from scanner.parsers.grammar.literals import dates
+from scanner.text.tokens import tokenize
 
 SHEETS = {
     "expenses 2024.csv": """Date,Description,Category,Amount,Paid By,Method
@@ -90,9 +91,8 @@ def test_answers(models, sheet, question, answer):
         (BOOKS, "Who plagiarised Emma?", "plagiarised"),
         (BOOKS, "Which books did Joyce read?", "read"),
         (MEMBERS, "Who recruited Ben?", "recruited"),
-        (MEMBERS, "members sorted by town and age", "age"),
         (MEMBERS, "Who joined before March?", "March"),
-        (EXPENSES, "total amount per month", "month"),
+        (EXPENSES, "total amount per week", "week"),
     ],
 )
 def test_refusals_name_the_word(models, sheet, question, word):
@@ -126,12 +126,12 @@ def test_readings_and_titles_are_short(models):
 @pytest.mark.parametrize(
     ("words", "bounds"),
     [
-        ("last year", ["2023"]),
-        ("last month", ["date('2023-12-01')", "date('2023-12-31T23:59:59')"]),
-        ("yesterday", ["date('2023-12-31')", "date('2023-12-31T23:59:59')"]),
+        ("last year", [str(date.today().year - 1)]),
+        ("Q4 2023", ["date('2023-10-01')", "date('2023-12-31T23:59:59')"]),
+        ("the 1990s", ["1990", "1999"]),
         ("the last year", []),
     ],
 )
-def test_times_are_counted_from_today(words, bounds):
-    found = relative(words.split(), date(2024, 1, 1))
+def test_whole_years_are_numbers_and_other_periods_are_dates(words, bounds):
+    found = dates(words, tokenize(words), range(0))
     assert [str(bound) for phrase in found for bound in phrase.tests[0].operands] == bounds
