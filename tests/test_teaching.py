@@ -62,6 +62,13 @@ def test_a_word_holds_from_the_next_question(model, teacher, word, means, questi
     assert model.ask(question).status == "not_understood"
 
 
+def test_a_restriction_is_never_put_in_the_wrong_scope(model, teacher):
+    teacher.word("wee", "less(population_1(X), 150)")
+    teacher.word("large", "greater(area_1(X), 15)")
+    assert model.ask("towns that are neither wee nor Fenn").answer in ([], ["Esk"])
+    assert "greater" not in (model.ask("how large is Brel").funql or "")
+
+
 def test_a_taught_word_does_not_hide_an_unknown_one(model, teacher):
     teacher.word("Zed Rock", "Arra")
     assert model.ask("towns on Zed Rock with a ferry").unplaced == ["ferry"]

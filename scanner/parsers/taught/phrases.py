@@ -52,7 +52,9 @@ class Phrases:
         for at, token in enumerate(tokens):
             if (longest := self._longest.get(root(token.text))) and not (uses and token.start < uses[-1].end):
                 found = self._opening(tokens[at : at + longest], utterance.words)
-                if use := next((u for u in found if not any(_crosses(w, u) for w in utterance.words)), None):
+                use = next((u for u in found if not any(_crosses(w, u) for w in utterance.words)), None)
+                # "How big" asks for a size, whichever things count as big.
+                if use and not (at and tokens[at - 1].text == "how" and isinstance(use.meaning, Restriction)):
                     uses.append(use)
         return uses
 

@@ -22,6 +22,8 @@ _STAND_INS = 4
 _MODIFIERS = 3
 _CONDITION = "qzqzq"
 """A word that means nothing else to any parser."""
+_SCOPING = frozenset(["only", "neither", "nor"])
+"""With these, a restriction that is put in afterwards would have the wrong scope."""
 _BEFORE_VERBS = frozenset(["that", "which", "who", "do", "does", "not"])
 _BEFORE_NOUNS = OPERATOR_WORDS | {"a", "an", "the", "each", "every", "any", "which", "what", "is", "are"}
 
@@ -107,7 +109,7 @@ class TaughtWords:
             yield from (self._worded(use, text) for text in self._inflections(meaning, utterance, use))
         elif isinstance(meaning, Measure):
             yield from islice(self._measuring(utterance, use, meaning), _STAND_INS)
-        elif not use.denied:
+        elif not use.denied and _SCOPING.isdisjoint(word.text for word in utterance.words):
             if edit := self._modifying(utterance, use, meaning.classes, uses):
                 yield edit
             if not (edit and edit.head and not edit.head.referents):
