@@ -14,6 +14,7 @@ from experiments.benchmark.shop import Shop
 from experiments.timing import seconds
 from scanner.data.datasets import read_data_set
 from scanner.data.graphs import read_graphs
+from scanner.data.queries import read_query_set
 from scanner.data.slots import read_corpus
 
 COLUMNS = ("Feature", "Python, ms", "In a batch, ms", "HTTP, ms", "Command", "`--input`", "Ten times")
@@ -83,6 +84,11 @@ class Feature(NamedTuple):
 def features(shops: Sequence[Shop], models: Path, wanted: Callable[[str], bool]) -> Iterator[Feature]:
     made = (_of_shop(shop, wanted) for shop in shops)
     yield from (feature for feature in chain(*made) if wanted(feature.name))
+    if wanted("intents"):
+        if not (folder := models / "intents").exists():
+            scanner.train_search(folder, data="snips")
+        queries = [query.question for query in read_query_set("snips").test]
+        yield Feature("intents", SEARCH, {"model": folder}, queries)
     for name in filter(wanted, MODELS):
         data = MODELS[name]["data"]
         if not (folder := models / name).exists():
