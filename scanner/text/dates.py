@@ -1,6 +1,6 @@
 """Dates as people type them. Each is a period of whole days: "28/3/2025", "Q3 2024", "the last 30 days".
 
-A date that may be two different days, such as 03/04/2025, is not read.
+A date that may be two different days, such as 03/04/2025, is not read, unless another date shows the order.
 """
 
 import calendar
@@ -58,6 +58,8 @@ class _Clock(NamedTuple):
     today: date
     year: int | None
     """The year of a date that states none."""
+    day_first: frozenset[bool]
+    """What the other dates in the text show of their order, as 28/02/2025 does."""
 
 
 def may_have_date(text: str) -> bool:
@@ -74,14 +76,16 @@ def find_periods(text: str, today: date, year: int | None = None) -> list[Period
     for match, read in sorted(matches, key=lambda pair: (pair[0].start(), -pair[0].end())):
         if not chosen or chosen[-1][0].end() <= match.start():
             chosen.append((match, read))
+    pairs = [(int(m["a"]), int(m["b"])) for m, read in chosen if read is _digits and len(m["a"]) < 4]
+    order = frozenset(a > 12 for a, b in pairs if max(a, b) > 12)
     periods: list[Period] = []
     for match, read in reversed(chosen):
         fields = {name: value.lower() for name, value in match.groupdict().items() if value}
         link = _LINK.fullmatch(text, match.end(), periods[-1].start) if periods else None
-        days = _read(read, fields, _Clock(today, periods[-1].first.year if link else year))
+        days = _read(read, fields, _Clock(today, periods[-1].first.year if link else year, order))
         is_list = link and link[1].lower() in ("or", ",", "and") and "between" not in text.lower()
         if days and link and days[0] > periods[-1].first and not is_list:
-            days = _read(read, fields, _Clock(today, periods[-1].first.year - 1))
+            days = _read(read, fields, _Clock(today, periods[-1].first.year - 1, order))
         if days and link and link[1] in "-–":
             periods[-1] = periods[-1]._replace(start=match.start(), first=days[0])
         elif days:
@@ -104,7 +108,8 @@ def _readers() -> list[tuple[re.Pattern[str], _Reader]]:
     ordinal = rf"\d\d?(?:st|nd|rd|th)|(?:(?:twenty|thirty)[ -])?(?:{'|'.join(ORDINALS)})"
     day, month, shift = rf"{ordinal}|\d\d?", rf"(?P<month>{'|'.join(MONTHS)})", "|".join(_SHIFTS)
     year = rf"(?:(?:[,.]? (?:of |in )?|[-/,]|)(?P<year>\d{{4}}|['’]\d\d|(?:{shift}) year))"
-    count = rf"(?P<count>\d+|(?:(?:{'|'.join(TENS)})[ -]?)?(?:{'|'.join(UNITS)})|{'|'.join(TENS)})"
+    numeral = rf"(?:\d[\d,.]*|{'|'.join([*TENS, *UNITS])})"
+    count = rf"(?P<count>{numeral}(?:[ -](?:hundred(?: and)?|{numeral})){{0,3}})"
     unit, short = "(?P<unit>day|week|month|quarter|year)", "(?P<unit>day|week|month)"
     patterns: dict[str, _Reader] = {
         r"(?P<a>\d{4}|\d\d?)(?P<mark>[-/.])(?P<b>\d\d?)(?P=mark)(?P<c>\d{4}|\d\d?)": _digits,
@@ -125,10 +130,12 @@ def _readers() -> list[tuple[re.Pattern[str], _Reader]]:
         rf"(?P<near>{'|'.join(_NEAR_DAYS)})": _shifted,
         rf"(?<!the )(?<!their )(?<!its )(?<!his )(?<!her )(?<!['’]s )(?P<shift>{shift}) {unit}": _shifted,
         rf"(?<=the )(?P<shift>current) {unit}": _shifted,
+        rf"(?:(?<=since )|(?<=after )|(?<=before )|(?<=until ))(?:{count}|an?) {unit}s? ago": _day_ago,
         rf"{count} {unit}s? ago|an? (?P<one>day|week|month|year) ago": _shifted,
         rf"(?<!the )last (?P<weekday>{'|'.join(_WEEKDAYS)})": _last_weekday,
-        rf"(?P<way>last|past|previous|next|coming) {count} {unit}s": _window,
+        rf"(?:within the )?(?P<way>last|past|previous|next|coming) {count} {unit}s": _window,
         rf"(?P<way>past|coming|(?<=in the )(?:last|next)(?! year)) {unit}(?! of| in)": _window,
+        rf"within the (?P<way>last|past|next|coming) {unit}": _window,
         rf"(?P<way>(?:less|fewer) than|under|at most) {count} {unit}s? ago": _window,
         rf"(?:more than|over|(?P<least>at least)) {count} {unit}s? ago": _older,
         rf"older than {count} {short}s?": _older,
@@ -154,11 +161,14 @@ def _ending_in(digits: int, latest: int) -> int:
     return latest - (latest - digits) % 100
 
 
-def _number(typed: str) -> int:
-    if ordinal := read_ordinal(name_key(typed).split(), 0):
-        return ordinal[0]
+def _ordinal(typed: str) -> int:
+    found = read_ordinal(name_key(typed).split(), 0)
+    return found[0] if found else int(typed)
+
+
+def _number(typed: str) -> float:
     (number,) = find_numbers(typed, tokenize(typed))
-    return int(number.value)
+    return number.value
 
 
 def _months(year: int, month: int, count: int = 1) -> Days:
@@ -167,10 +177,10 @@ def _months(year: int, month: int, count: int = 1) -> Days:
     return date(start, first + 1, 1), date(end, last + 1, calendar.monthrange(end, last + 1)[1])
 
 
-def _moved(day: date, count: int, unit: str) -> date:
+def _moved(day: date, count: float, unit: str) -> date:
     if unit in _DAYS_IN:
         return day + timedelta(count * _DAYS_IN[unit])
-    last = _months(day.year, day.month + count * _MONTHS_IN[unit])[1]
+    last = _months(day.year, day.month + round(count * _MONTHS_IN[unit]))[1]
     return last.replace(day=min(day.day, last.day))
 
 
@@ -189,7 +199,8 @@ def _digits(fields: Fields, clock: _Clock) -> Days:
     is_dotted = fields["mark"] == "."
     if len(fields["c"]) < (4 if is_dotted else 2):
         raise ValueError("no year")
-    ((month, day),) = {(b, a)} if is_dotted else {order for order in ((a, b), (b, a)) if order[0] <= 12}
+    (day_first,) = {True} if is_dotted or a == b else {a > 12} if max(a, b) > 12 else clock.day_first
+    day, month = (a, b) if day_first else (b, a)
     return _around(date(_year({"year": fields["c"]}, clock), month, day), "day")
 
 
@@ -203,7 +214,7 @@ def _named(fields: Fields, clock: _Clock) -> Days:
     year, month = _year(fields, clock), MONTHS.get(fields["month"]) or int(fields["month"])
     if "last" not in fields:
         return _around(date(year, month, 1), "month")
-    first, last = (date(year, month, _number(fields.get(name, fields["last"]))) for name in ("day", "last"))
+    first, last = (date(year, month, _ordinal(fields.get(name, fields["last"]))) for name in ("day", "last"))
     return first, last
 
 
@@ -217,7 +228,7 @@ def _latest(fields: Fields, clock: _Clock) -> Days:
 
 def _part_of_year(fields: Fields, clock: _Clock) -> Days:
     unit = "quarter" if fields["unit"][0] == "q" else "half"
-    month = 12 if fields["n"] == "last" else _number(fields["n"]) * _MONTHS_IN[unit]
+    month = 12 if fields["n"] == "last" else _ordinal(fields["n"]) * _MONTHS_IN[unit]
     return _around(date(_year(fields, clock), month, 1), unit)
 
 
@@ -229,7 +240,7 @@ def _decade(fields: Fields, clock: _Clock) -> Days:
 
 
 def _century(fields: Fields, clock: _Clock) -> Days:
-    return _months(100 * _number(fields["n"]) - 99, 1, 1200)
+    return _months(100 * _ordinal(fields["n"]) - 99, 1, 1200)
 
 
 def _whole_year(fields: Fields, clock: _Clock) -> Days:
@@ -241,6 +252,10 @@ def _shifted(fields: Fields, clock: _Clock) -> Days:
     word = fields.get("shift") or fields.get("near")
     count = (_SHIFTS | _NEAR_DAYS)[word] if word else -_number(fields.get("count", "1"))
     return _around(_moved(clock.today, count, unit), unit)
+
+
+def _day_ago(fields: Fields, clock: _Clock) -> Days:
+    return _around(_moved(clock.today, -_number(fields.get("count", "1")), fields["unit"]), "day")
 
 
 def _last_weekday(fields: Fields, clock: _Clock) -> Days:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from scanner.funql.tree import ALL, PARAMETER, Form, call, substitute
 from scanner.grounding.linker import Linker
-from scanner.grounding.utterance import Utterance, Word
+from scanner.grounding.utterance import NUMBER, Utterance, Word
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.taught.meanings import Meaning, Measure, Name, Restriction, Wording, members
 from scanner.parsers.taught.phrases import Phrases, Use
@@ -95,11 +95,18 @@ class TaughtWords:
             return
         classes = use.meaning.classes
         said = [name for name in classes if any(self.is_noun_of(word, [name]) for word in utterance.words)]
-        if use.meaning.whole or len(classes) == 1 or len(said) == 1:
-            everything = call((said or classes)[0], ALL)
-            things = use.meaning.whole or substitute(use.meaning.body, PARAMETER, everything)
-            word = Word(_CONDITION, use.start, use.end, condition=things)
-            yield Edit(use, f"not {_CONDITION}" if use.denied else _CONDITION, (word,), condition=things)
+        if not (use.meaning.whole or len(classes) == 1 or len(said) == 1):
+            return
+        name = (said or classes)[0]
+        things = use.meaning.whole or substitute(use.meaning.body, PARAMETER, call(name, ALL))
+        before = next((word for word in reversed(utterance.words) if word.end <= use.start), None)
+        after = next((word for word in utterance.words if word.start >= use.end), None)
+        text = f"not {_CONDITION}" if use.denied else _CONDITION
+        if before and before.text == "non":
+            use, things = replace(use, start=before.start), call("exclude", call(name, ALL), things)
+        elif before and _counts(before) and not (after and _is_content(after)):
+            text += f" {plural(self._kb.schema.classes[name].nouns(name)[0])}"
+        yield Edit(use, text, (Word(_CONDITION, use.start, use.end, condition=things),), condition=things)
 
     def _edits(self, utterance: Utterance, use: Use, uses: Sequence[Use]) -> Iterator[Edit]:
         meaning = use.meaning
@@ -183,6 +190,11 @@ class TaughtWords:
 
 def _is_restriction(use: Use) -> bool:
     return isinstance(use.meaning, Restriction)
+
+
+def _counts(word: Word) -> bool:
+    """Whether a noun must follow it, as in "more than 3 bargains"."""
+    return word.text in ("most", "fewest", "no") or any(r.symbol == NUMBER for r in word.referents)
 
 
 def _naming(use: Use, name: Name) -> Edit:
