@@ -105,7 +105,7 @@ class TaughtWords:
         if before and before.text == "non":
             use, things = replace(use, start=before.start), call("exclude", call(name, ALL), things)
         elif before and _counts(before) and not (after and _is_content(after)):
-            text += f" {plural(self._kb.schema.classes[name].nouns(name)[0])}"
+            text = f"{plural(self._kb.schema.classes[name].nouns(name)[0])} {text}"
         yield Edit(use, text, (Word(_CONDITION, use.start, use.end, condition=things),), condition=things)
 
     def _edits(self, utterance: Utterance, use: Use, uses: Sequence[Use]) -> Iterator[Edit]:
