@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import dataclasses
+import gc
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,11 +14,9 @@ from msgspec.structs import replace
 
 from scanner.errors import KBError
 from scanner.kb.backend import LocalBackend
-from scanner.kb.builder import UNCLASSIFIED, Builder
 from scanner.kb.cache import cached
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.kb.locations import FORMATS, Format, Source, data_files, plain_name
-from scanner.kb.synonyms import with_synonyms
 from scanner.schema.domain import Domain, expect_among
 from scanner.schema.tables import Table
 
@@ -57,9 +57,25 @@ def with_triples_found(files: Mapping[Path, Format], domain: Domain) -> dict[Pat
     return found
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Reading makes millions of objects and no cycles, and looking for cycles took a tenth of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def _build(
     sources: Sequence[Source], files: Mapping[Path, Format], domain: Domain, notes: list[str], strict: bool
 ) -> KnowledgeBase:
+    from scanner.kb.builder import UNCLASSIFIED, Builder
+    from scanner.kb.synonyms import with_synonyms
+
     builder = Builder()
     builder.notes += notes
     tables: dict[str, Table] = {}
@@ -73,6 +89,7 @@ def _build(
 
         check_headers(sheets)
         tables |= read_tables(sheets, builder, domain, strict)
+        sheets.clear()
     graphs = [source for source in sources if not isinstance(source, Path | str)]
     triples: list[Path | rdflib.Graph] = [*(path for path, kind in files.items() if kind == "rdf"), *graphs]
     if triples:

@@ -9,11 +9,13 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
+from numpy.lib.format import write_array_header_1_0
 from numpy.typing import NDArray
 
 from scanner.kb.denotation import Entity
@@ -27,6 +29,7 @@ QUALIFIER = "@qualifier"
 NAME = "@name"
 """Leads from an entity to the keys of its label and synonyms, which are positions in `Store.names`."""
 _WORD = re.compile("[a-z]+|[0-9]+")
+_KEY = re.compile("(?:[a-z]++|[0-9]++)(?: (?:[a-z]++|[0-9]++))*+")
 _SUBTLE = re.compile("[^ -~]|[.'`&%<>=+#]|-(?![a-zA-Z])|,[0-9]|[0-9][eE]")
 """Without these, a name's tokens are just its words, which are far quicker to find."""
 
@@ -38,6 +41,15 @@ def lookup_key(name: str) -> str:
     return (name_key(name) if _SUBTLE.search(name) else " ".join(_WORD.findall(name.lower()))) or name
 
 
+def lookup_keys(names: Sequence[str]) -> list[str]:
+    """Most names are their own key, but for capitals."""
+    is_key = _KEY.fullmatch
+    return [
+        (name if name == lower else lower) if is_key(lower) else lookup_key(name)
+        for name, lower in zip(names, map(str.lower, names), strict=True)
+    ]
+
+
 class Strings:
     """Sorted, distinct strings in one block of UTF-8."""
 
@@ -47,11 +59,10 @@ class Strings:
 
     @classmethod
     def of(cls, ordered: Sequence[str]) -> Strings:
-        sizes = [
-            len(text) if text.isascii() else len(text.encode(errors="surrogatepass")) for text in ordered
-        ]
         data = "".join(ordered).encode(errors="surrogatepass")
-        return cls(np.frombuffer(data, np.uint8), np.cumsum([0, *sizes], dtype=np.int64))
+        parts = ordered if data.isascii() else (text.encode(errors="surrogatepass") for text in ordered)
+        sizes = np.fromiter(chain([0], map(len, parts)), np.int64, len(ordered) + 1)
+        return cls(np.frombuffer(data, np.uint8), sizes.cumsum())
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -93,6 +104,10 @@ class Index(NamedTuple):
         first = np.ones(len(pairs), bool)
         first[1:] = (sources[1:] != sources[:-1]) | (targets[1:] != targets[:-1])
         return cls(sources[first], targets[first])
+
+    @classmethod
+    def both_ways(cls, subjects: Cells, objects: Cells) -> tuple[Index, Index]:
+        return cls.of(subjects, objects), cls.of(objects, subjects)
 
     def get(self, source: float) -> Cells:
         source = float(source)
@@ -138,7 +153,11 @@ class Store:
             size = len(forward.sources)
             layout.properties[name], start = (start, size), start + 4 * size
             parts += [*forward, *backward]
-        np.save(folder / "cells.npy", np.concatenate(parts))
+        with (folder / "cells.npy").open("wb") as file:  # part by part, so as not to hold them twice
+            write_array_header_1_0(
+                file, {"descr": np.dtype(float).str, "fortran_order": False, "shape": (start,)}
+            )
+            file.writelines(np.ascontiguousarray(part, np.float64).data for part in parts)
         for name, strings in {"ids": self.ids, "texts": self.texts, "names": self.names}.items():
             np.save(folder / f"{name}.npy", strings.data)
             np.save(folder / f"{name}-offsets.npy", strings.offsets)

@@ -9,6 +9,7 @@ from scanner.funql.language import Language
 from scanner.funql.lowering import find_entities
 from scanner.funql.reader import parse
 from scanner.funql.tree import Call
+from scanner.kb.numbering import Numbers
 from scanner.kb.store import NAME, Index, Store, Strings, lookup_key
 
 
@@ -25,11 +26,11 @@ def with_synonyms(store: Store, language: Language, synonyms: Mapping[str, Seque
     entities, keys = store.indexes[NAME][0]
     entities = np.concatenate([entities, np.array([entity for entity, _ in pairs], np.float64)])
     keys = np.concatenate([keys + places.searchsorted(keys, "right"), [names.rank(key) for _, key in pairs]])
-    indexes = {**store.indexes, NAME: (Index.of(entities, keys), Index.of(keys, entities))}
+    indexes = {**store.indexes, NAME: Index.both_ways(entities, keys)}
     return Store(store.ids, store.texts, names, store.members, indexes)
 
 
-def _inserted(old: Strings, places: np.ndarray[tuple[int], np.dtype[np.intp]], new: Strings) -> Strings:
+def _inserted(old: Strings, places: Numbers, new: Strings) -> Strings:
     sizes = np.diff(new.offsets)
     data = np.insert(old.data, old.offsets[places].repeat(sizes), new.data)
     return Strings(data, np.concatenate([[0], np.insert(np.diff(old.offsets), places, sizes).cumsum()]))

@@ -6,9 +6,9 @@ triples as they are, with no inference on the server.
 
 import re
 from collections.abc import Iterable
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
@@ -88,7 +88,7 @@ class RdfProperty(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
 class RdfSchema(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     language: str = "en"
     """The language of the labels that are shown. Those in others are synonyms."""
-    labels: tuple[tuple[str, ...], ...] = ()
+    labels: tuple[Annotated[tuple[str, ...], Meta(min_length=1)], ...] = ()
     """Where labels are, best first: a predicate, or several whose values are joined by a space."""
     synonyms: tuple[str, ...] = ()
     from_iri: tuple[str, ...] = ("local_name", "underscores")

@@ -34,7 +34,7 @@ class Storage(Struct, frozen=True, omit_defaults=True):
     doubt: Literal["", "dates", "decimal"] = ""
     """The setting that must be stated before the column can be read."""
     respelled: tuple[tuple[str, str], ...] = ()
-    """Texts that differ from a commoner one only in case, each with that one."""
+    """Texts that differ from a commoner one only in case, spacing or a last full stop, each with that one."""
     in_constants: bool = False
     """It is not the label, but a constant may name rows by it, as stored lessons and domain files do."""
 

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from scanner.kb.builder import UNCLASSIFIED, Numbers
-from scanner.kb.rdf.graph import NO_TERMS, Mask, Pairs, distinct
+from scanner.kb.builder import UNCLASSIFIED
+from scanner.kb.numbering import Mask, Numbers, distinct
+from scanner.kb.rdf.graph import NO_TERMS, Pairs
 from scanner.kb.rdf.labels import Labels, labels_of
 from scanner.kb.rdf.ontology import META, Ontology, closure, edges
 from scanner.kb.rdf.properties import Found

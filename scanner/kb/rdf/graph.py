@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable
-from itertools import chain, count
+from itertools import chain
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 import numpy as np
-from numpy.typing import NDArray
 
-from scanner.kb.builder import Numbering, Numbers
+from scanner.kb.numbering import Mask, Numbering, Numbers, distinct
 from scanner.schema.rdf import XSD
-
-Mask = NDArray[np.bool_]
 
 IRI, BLANK, STRING = "iri", "blank", f"{XSD}string"
 
@@ -48,12 +44,6 @@ NO_TERMS = np.empty(0, np.intp)
 NO_PAIRS = Pairs(NO_TERMS, NO_TERMS)
 
 
-def distinct(parts: Iterable[Numbers]) -> Numbers:
-    """The sorted union. Sorting is several times faster than `np.unique`, which hashes."""
-    numbers = np.sort(np.concatenate([NO_TERMS, *parts]))
-    return numbers[np.diff(numbers, prepend=-1) != 0]
-
-
 def local_name(iri: str) -> str:
     return unquote(re.split("[/#:]", iri.rstrip("/#"))[-1])
 
@@ -62,9 +52,10 @@ class Graph:
     """`triples` hold `Term`s or pyoxigraph's terms, which are only unpacked once each."""
 
     def __init__(self, triples: Iterable[Iterable[Any]]) -> None:
-        terms: defaultdict[Any, int] = defaultdict(count().__next__)
+        terms = Numbering()
         table = np.fromiter(map(terms.__getitem__, chain.from_iterable(triples)), np.int32).reshape(-1, 3)
-        tags = Numbering({IRI: 0, BLANK: 1})
+        tags = Numbering()
+        tags.many([IRI, BLANK])
         self.tags = tags.many(map(_tag, terms))
         self.tag_names = list(tags)
         self.values: list[str] = [getattr(term, "value", None) or _text(term) for term in terms]

@@ -4,8 +4,9 @@ from msgspec.structs import replace
 
 from scanner.funql.operators import RESERVED
 from scanner.kb.builder import Builder
+from scanner.kb.numbering import distinct
 from scanner.kb.rdf.classes import ClassFinder
-from scanner.kb.rdf.graph import Graph, distinct
+from scanner.kb.rdf.graph import Graph
 from scanner.kb.rdf.labels import Labels, find_labels
 from scanner.kb.rdf.ontology import TYPE, Ontology
 from scanner.kb.rdf.properties import PropertyFinder

@@ -7,8 +7,9 @@ from urllib.parse import unquote
 import numpy as np
 from msgspec.structs import replace
 
-from scanner.kb.builder import Builder, Numbers
-from scanner.kb.rdf.graph import NO_PAIRS, Graph, Mask, Pairs, distinct, local_name
+from scanner.kb.builder import Builder
+from scanner.kb.numbering import Mask, Numbers, distinct
+from scanner.kb.rdf.graph import NO_PAIRS, Graph, Pairs, local_name
 from scanner.kb.rdf.ontology import SKOS, Ontology
 from scanner.kb.tabular.vocabulary import abbreviates
 from scanner.schema.rdf import RDFS, RdfSchema, rewritten

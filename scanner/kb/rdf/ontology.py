@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from scanner.kb.builder import Numbers
-from scanner.kb.rdf.graph import NO_TERMS, Graph, Mask, Pairs, distinct
+from scanner.kb.numbering import Mask, Numbers, distinct
+from scanner.kb.rdf.graph import NO_TERMS, Graph, Pairs
 from scanner.schema.rdf import OWL, RDF, RDFS
 
 TYPE = f"{RDF}type"

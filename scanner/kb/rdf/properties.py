@@ -8,7 +8,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from scanner.errors import KBError
-from scanner.kb.rdf.graph import NO_PAIRS, Mask, Pairs, distinct
+from scanner.kb.numbering import Mask, distinct
+from scanner.kb.rdf.graph import NO_PAIRS, Pairs
 from scanner.kb.rdf.labels import ONLY_NAMES
 from scanner.kb.rdf.literals import read_literals
 from scanner.kb.rdf.ontology import Ontology

@@ -4,8 +4,9 @@ import re
 
 import numpy as np
 
+from scanner.kb.numbering import Mask
 from scanner.kb.readers.grid import Cells, Grid
-from scanner.kb.readers.sheet import Mask, TextColumn
+from scanner.kb.readers.sheet import TextColumn
 from scanner.kb.readers.totals import summary_rows
 from scanner.kb.readers.values import is_value
 
@@ -60,7 +61,7 @@ def _footnotes(body: Grid) -> int:
 def _asides(body: Grid, titles: Cells) -> Mask:
     """Rows that are there only for what was jotted down to the right of the table."""
     width = max((at + 1 for at, title in enumerate(titles) if title), default=len(titles))
-    inside = [~column.holds("") for column in body.columns[:width]]
+    inside = [~column.blank for column in body.columns[:width]]
     return ~np.logical_or.accumulate(np.logical_or.reduce(inside)[::-1])[::-1]
 
 

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Literal
 
@@ -52,7 +52,7 @@ def _rows(text: str, separator: str, origin: str) -> Iterator[tuple[int, list[st
     plain = separator == "\t" and re.search(r'(?m)(?:^|\t)"[^"\t\n]*" ?[^"\t\n]', text)
     quoting: Literal[0, 3] = csv.QUOTE_NONE if plain else csv.QUOTE_MINIMAL
     reader = csv.reader(
-        io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True, quoting=quoting
+        _lines(text), delimiter=separator, skipinitialspace=True, strict=True, quoting=quoting
     )
     line = 1
     try:
@@ -64,6 +64,12 @@ def _rows(text: str, separator: str, origin: str) -> Iterator[tuple[int, list[st
             f"a cell has over {MAX_CELL:,} characters" if "limit" in str(problem) else "a quote is not closed"
         )
         raise KBError(f"{origin} {line}: {cause}, or text follows its closing quote") from None
+
+
+def _lines(text: str) -> Iterator[str]:
+    """A StringIO takes four bytes a character, so it gets a piece of the text at a time."""
+    pieces = re.finditer(rf"(?s).{{1,{_HEAD}}}[^\n]*\n?", text)
+    return chain.from_iterable(io.StringIO(piece[0]) for piece in pieces)
 
 
 def _without_padding(text: str, separator: str) -> str:

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
 
 from scanner.errors import KBError
-from scanner.kb.builder import Numbers
-from scanner.kb.readers.sheet import Mask, TextColumn, clean, to_columns
+from scanner.kb.numbering import Mask, Numbers
+from scanner.kb.readers.sheet import CHUNK, TextColumn, clean, to_columns
 from scanner.kb.readers.values import PLACEHOLDERS, is_value
 
 SAMPLE = 100
@@ -34,19 +35,25 @@ class Grid:
     @classmethod
     def of(cls, origin: str, rows: Iterable[tuple[int, Cells]]) -> Grid:
         """`rows` come with their numbers. The first few set the width."""
-        remaining, lines, sizes = iter(rows), [], []
+        remaining, lines, sizes = iter(rows), array("q"), array("q")
         sample = list(islice((row for row in remaining if any(row[1])), SAMPLE))
         width = max((len(cells) for _, cells in sample), default=0)
 
-        def fitted() -> Iterator[Cells]:
-            for line, cells in chain(sample, remaining):
-                lines.append(line)
-                sizes.append(size := len(cells))
-                if size > width and any(map(clean, cells[width:])):
-                    raise too_wide(origin, line, size, width)
-                yield cells if size == width else [*cells, *[""] * width][:width]
+        def fitted(line: int, cells: Cells) -> Cells:
+            if any(map(clean, cells[width:])):
+                raise too_wide(origin, line, len(cells), width)
+            return [*cells, *[""] * width][:width]
 
-        columns = to_columns(fitted(), width, origin)
+        def chunks() -> Iterator[Sequence[Cells]]:
+            chunk = sample
+            while chunk:
+                numbers, cells = zip(*chunk, strict=True)
+                lines.extend(numbers)
+                sizes.extend(counts := list(map(len, cells)))
+                yield cells if set(counts) == {width} else list(map(fitted, numbers, cells))
+                chunk = list(islice(remaining, CHUNK))
+
+        columns = to_columns(chunks(), width, origin)
         return cls(origin, np.array(lines, np.intp), np.array(sizes, np.intp), columns).without_blanks()
 
     def __len__(self) -> int:
@@ -57,7 +64,7 @@ class Grid:
         """How many cells of each row are not blank."""
         counts = np.zeros(len(self), np.intp)
         for column in self.columns:
-            counts += ~column.holds("")
+            counts += ~column.blank
         return counts
 
     @cached_property

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import codecs
-import gc
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -46,24 +45,11 @@ def read_rdf(sources: Sequence[Path | rdflib.Graph], builder: Builder, domain: D
     """Read all the triples of one knowledge base. A path that is not RDF holds delimited triples."""
     # The blank nodes of each later source are kept apart from the first's, which needs no renaming.
     parts = (_triples(source, builder.notes, rename=number > 0) for number, source in enumerate(sources))
-    with _collector_paused():
-        graph = Graph(chain.from_iterable(parts))
-        induce(graph, builder, domain)
+    graph = Graph(chain.from_iterable(parts))
+    induce(graph, builder, domain)
     if not builder.classes:
         where = sources[0] if len(sources) == 1 and isinstance(sources[0], Path) else "the RDF"
         raise KBError(f"{where} has {'an ontology and no data' if graph.pairs else 'no triples'}")
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Reading makes millions of objects and no cycles, and looking for cycles took a tenth of its time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _triples(source: Path | rdflib.Graph, notes: list[str], rename: bool) -> Iterable[Iterable[Any]]:

@@ -5,21 +5,20 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import compress, islice, repeat
+from functools import cached_property
+from itertools import compress, repeat
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from scanner.errors import LimitError
-from scanner.kb.builder import Numbering, Numbers
+from scanner.kb.numbering import Mask, Numbering, Numbers
 from scanner.schema.tables import Link, Mark
 
 MAX_COLUMNS = 2_000
-_CHUNK = 512
+CHUNK = 512
+"""How many rows are turned into columns at a time."""
 _PADDING = " \t\r\n\0\x1a\u00a0\u200b\u202f\u3000\ufeff"
-
-Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,14 @@ class TextColumn:
         return list(map(self.texts.__getitem__, self.codes.tolist()))
 
     def holds(self, text: str) -> Mask:
-        return self.codes == (self.texts.index(text) if text in self.texts else -1)
+        try:
+            return self.codes == self.texts.index(text)
+        except ValueError:
+            return np.zeros(len(self.codes), bool)
+
+    @cached_property
+    def blank(self) -> Mask:
+        return self.holds("")
 
 
 @dataclass(frozen=True)
@@ -92,14 +98,13 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", text.strip(_PADDING)).replace("\u00a0", " ")
 
 
-def to_columns(rows: Iterable[Sequence[Any]], width: int, origin: str) -> list[TextColumn]:
+def to_columns(chunks: Iterable[Iterable[Sequence[Any]]], width: int, origin: str) -> list[TextColumn]:
     """The columns of rows that all have `width` cells: text, or a database's numbers and None too."""
     if width > MAX_COLUMNS:
         raise LimitError(f"{origin} 1: a table may have at most {MAX_COLUMNS:,} columns")
     numberings = [Numbering() for _ in range(width)]
     codes: list[list[Numbers]] = [[np.empty(0, np.intp)] for _ in range(width)]
-    remaining = iter(rows)
-    while chunk := list(islice(remaining, _CHUNK)):
+    for chunk in chunks:
         for numbering, parts, column in zip(numberings, codes, zip(*chunk, strict=True), strict=True):
             parts.append(numbering.many(column))
     return [_cleaned(list(numberings.pop(0)), np.concatenate(codes.pop(0))) for _ in range(width)]

@@ -10,30 +10,21 @@ from scanner.kb.readers.sheet import TextColumn
 from scanner.kb.readers.values import CURRENCY, PLACEHOLDERS, is_value
 
 _TICKS, _CROSSES = frozenset("✓✔☑✅√"), frozenset("✗✘❌☐")
-_QUOTED = re.compile(r'^(?:="([^"\n]*)"|\'(\d{3,}))$', re.MULTILINE)
+_QUOTED = re.compile(r'="([^"]*)"|\'(\d{3,})')
 """How exports keep a spreadsheet from taking a code for a number."""
 _NIL = re.compile(rf"(?:{CURRENCY}) *[-–]|[-–] *(?:{CURRENCY})")
 """Zero, in the accounting format."""
 _FOOTNOTED = re.compile(r"(.*[\d%]) ?(?:[*†‡]{1,3}|(?:\[\w{1,2}\])+)")
 _SCALED = re.compile(rf"(-?(?:({CURRENCY}) ?)?)(\d+(?:\.\d\d?)?) ?([a-z]{{1,8}})", re.IGNORECASE)
-_POWERS = {
-    "k": 3,
-    "thousand": 3,
-    "m": 6,
-    "mn": 6,
-    "million": 6,
-    "b": 9,
-    "bn": 9,
-    "billion": 9,
-    "trillion": 12,
-}
+_POWERS = {"k": 3, "thousand": 3, "m": 6, "mn": 6, "million": 6, "b": 9, "bn": 9, "billion": 9}
 _PROBES = 200
 
 
 def longhand(column: TextColumn, is_text: bool) -> dict[str, str]:
     """The texts that are shorthand, each with what it stands for. `is_text` is the domain file's word."""
     texts = column.texts
-    if _QUOTED.search("\n".join(texts)):
+    whole = "\n" + "\n".join(texts)
+    if '\n="' in whole or "\n'" in whole:
         return {text: match[1] or match[2] or "" for text in texts if (match := _QUOTED.fullmatch(text))}
     if is_text:
         return {}
@@ -74,9 +65,9 @@ def _is_plainly_scaled(match: re.Match[str]) -> bool:
 
 def filled_down(column: TextColumn, beside: TextColumn) -> TextColumn | None:
     """A leading column that names each group only in its first row, as a pivot table does, made whole."""
-    blank = column.holds("")
+    blank = column.blank
     named = np.count_nonzero(~blank)
-    if 3 * np.count_nonzero(blank) < len(blank) or named < 2 or blank[0] or beside.holds("").any():
+    if 3 * np.count_nonzero(blank) < len(blank) or named < 2 or blank[0] or beside.blank.any():
         return None
     if len(column.texts) - 1 < named or len(beside.texts) < 2:
         return None

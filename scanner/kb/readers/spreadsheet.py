@@ -76,7 +76,7 @@ def _check_widths(body: Grid, width: int, notes: list[str]) -> None:
     """A row with a cell too many has an unquoted separator, and its values are in the wrong columns."""
     for column in body.columns[width:]:
         if any(column.texts):
-            at = column.holds("").argmin()
+            at = column.blank.argmin()
             raise too_wide(body.origin, body.lines[at], body.sizes[at], width)
     if len(short := (body.sizes < width).nonzero()[0]):
         notes.append(f"{body.place(short[0])}: {len(short):,} rows end early; their last values are missing")

@@ -2,6 +2,7 @@
 
 import re
 import sqlite3
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
@@ -14,10 +15,9 @@ import numpy as np
 
 from scanner.errors import KBError
 from scanner.export.sql_text import identifier, rowid_name
-from scanner.kb.readers.sheet import Sheet, to_columns
+from scanner.kb.readers.sheet import CHUNK, Sheet, to_columns
 from scanner.schema.tables import Link, Table
 
-_CHUNK = 512
 _MAX_BLOB = 16
 """Blobs up to this many bytes are identifiers, and are read as hexadecimal text."""
 
@@ -88,16 +88,16 @@ def _sheet(
     cells = [
         identifier(column) if size is None else f"hex({identifier(column)})" for column, size in blobs.items()
     ]
-    rowids: list[int] = []
+    rowids = array("q")
 
-    def rows() -> Iterator[tuple[Any, ...]]:
+    def chunks() -> Iterator[Iterable[tuple[Any, ...]]]:
         found = database.execute(f"SELECT {', '.join([rowid, *cells])} FROM {table}")
-        while chunk := found.fetchmany(_CHUNK):
+        while chunk := found.fetchmany(CHUNK):
             rowids.extend(map(itemgetter(0), chunk))
-            yield from map(itemgetter(slice(1, None)), chunk)
+            yield map(itemgetter(slice(1, None)), chunk)
 
     columns = {}
-    for (column, size), read in zip(blobs.items(), to_columns(rows(), len(cells), origin), strict=True):
+    for (column, size), read in zip(blobs.items(), to_columns(chunks(), len(cells), origin), strict=True):
         form = "blob" if size else "loose" if collated else read.form
         columns[column] = replace(read, form=form, declared=declared[column])
     lines = np.array(rowids, np.intp)

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from scanner.kb.builder import Numbers
+from scanner.kb.numbering import Mask, Numbers
 from scanner.kb.readers.grid import Grid
-from scanner.kb.readers.sheet import Mask, TextColumn
+from scanner.kb.readers.sheet import TextColumn
 from scanner.kb.readers.values import PLACEHOLDERS, Spelling, is_value, value_reader
 
 Floats = NDArray[np.float64]
@@ -80,7 +80,7 @@ def _candidates(body: Grid, rows: Numbers) -> list[int]:
         if _HINT.search("\n".join(column.texts).lower()):
             codes = [code for code, text in enumerate(column.texts) if _SUM.fullmatch(text)]
             found |= np.isin(column.codes[rows], codes)
-    blank = leading[0].holds("")[rows]
+    blank = leading[0].blank[rows]
     return (found | blank if 3 * blank.sum() <= len(rows) else found).nonzero()[0].tolist()
 
 

@@ -41,6 +41,7 @@ _AMOUNT = re.compile(
     rf"(?P<after>\s?(?P<unit>{_UNIT})?(?P<rate>(?: ?/ ?| per )(?:{_COUNTED}|mo|wk|h|kg|lb))?)(?P<close>\)?)"
 )
 _PLAIN = re.compile(r"-?(?:(?:0|[1-9]\d{0,14})(?:\.\d*)?|\.\d+|\d{16,}\.\d+)(?:[eE][-+]?\d\d?)?", re.ASCII)
+_ALL_PLAIN = re.compile(rf"(?:{_PLAIN.pattern}\n)*+", re.ASCII)
 CODE = re.compile(r"0\d+|\d{16,}|\+\d{8,}")
 _DIGITS = {
     mark: re.compile(
@@ -101,7 +102,7 @@ def guess_spelling(
 
 def read_values(texts: Sequence[str], spelling: Spelling) -> NDArray[np.float64]:
     """Numbers, seconds since 1970, or 1 and 0; NaN for what is missing. Raises `ValueMismatchError`."""
-    if spelling.kind == "number" and spelling.decimal == "." and all(map(_PLAIN.fullmatch, texts)):
+    if spelling.kind == "number" and spelling.decimal == "." and _are_plain(texts):
         return np.fromiter(map(float, texts), np.float64, len(texts))
     read = value_reader(spelling)
     values = np.full(len(texts), np.nan)
@@ -143,8 +144,14 @@ def is_categorical(distinct: int, total: int) -> bool:
     return 0 < distinct < total and (distinct <= min(12, total * 0.75) or distinct <= min(1000, total / 2))
 
 
+def _are_plain(texts: Sequence[str]) -> bool:
+    """One match of a whole column is several times quicker than one for each cell."""
+    whole = "\n".join(texts) + "\n"
+    return whole.count("\n") == len(texts) and bool(_ALL_PLAIN.fullmatch(whole))
+
+
 def _as_numbers(values: list[str], decimal: Mark | None) -> Spelling | None:
-    unusual = [value for value in values if not _PLAIN.fullmatch(value)]
+    unusual = [] if _are_plain(values) else [value for value in values if not _PLAIN.fullmatch(value)]
     if not unusual and (decimal == "." or "." not in "".join(values)):
         return Spelling("number")
     marks: list[Mark] = [".", ","]

@@ -49,13 +49,15 @@ def read_workbook(path: Path, stated: Mapping[str, Table], notes: list[str]) -> 
 def _sheets(
     path: Path, package: Package, book: CalamineWorkbook, stated: Mapping[str, Table], notes: list[str]
 ) -> Iterator[Sheet]:
-    for position, entry in enumerate(e for e in book.sheets_metadata if e.typ == SheetTypeEnum.WorkSheet):
+    is_first = True
+    for entry in (entry for entry in book.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet):
         title, place = entry.name, f"{path}, sheet {entry.name!r}"
-        name = path.stem if position == 0 and _DEFAULT_TITLE.fullmatch(title) else title
+        name = path.stem if is_first and _DEFAULT_TITLE.fullmatch(title) and title not in stated else title
         if entry.visible != SheetVisibleEnum.Visible:
             notes.append(f"{path}: skipped the hidden sheet {title!r}")
             continue
         if stated.get(name, Table()).ignore:
+            is_first = False
             yield Sheet.empty(name)
             continue
         digits = package.checked(title, place)
@@ -69,7 +71,8 @@ def _sheets(
             found = []
         if may_be_prose and len(grid) and all(len(sheet.columns) == 1 for sheet in found):
             notes.append(f"{path}: skipped the sheet {title!r}, which is not a table")
-        else:
+        elif found:
+            is_first = False
             yield from (replace(sheet, decimal={".": "."}) for sheet in found)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from scanner.kb.builder import Numbers
+from scanner.kb.numbering import Numbers
 from scanner.kb.readers.sheet import Sheet
 from scanner.kb.tables import matches
 from scanner.kb.tabular.fields import Field

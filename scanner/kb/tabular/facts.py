@@ -5,7 +5,8 @@ from itertools import chain
 
 import numpy as np
 
-from scanner.kb.builder import Builder, Numbers
+from scanner.kb.builder import Builder
+from scanner.kb.numbering import Numbers
 from scanner.kb.readers.sheet import Sheet
 from scanner.kb.tabular.draft import Draft
 from scanner.kb.tabular.layout import lay_out

@@ -18,7 +18,7 @@ from scanner.kb.readers.dates import ISO, counted_from
 from scanner.kb.readers.sheet import Sheet, TextColumn
 from scanner.kb.readers.values import NULLS, PLACEHOLDERS, AmbiguousError, Spelling, ValueMismatchError
 from scanner.kb.tabular import vocabulary
-from scanner.kb.tabular.variants import case_variants
+from scanner.kb.tabular.variants import spelling_variants
 from scanner.schema.tables import Column, Storage, Table
 
 _SAMPLE = 200
@@ -165,7 +165,7 @@ def _field(sheet: Sheet, name: str, words: tuple[str, ...], wish: Column, notes:
         missing |= strays
     absent = missing | (NULLS if spelling.kind == "text" else PLACEHOLDERS)
     is_words = sheet.typed and spelling.kind == "text" and not vocabulary.may_be_code(words)
-    if respelled := case_variants(column, absent) if is_words and not wish.exact else {}:
+    if respelled := spelling_variants(column, absent) if is_words and not wish.exact else {}:
         odd, usual = next(iter(respelled.items()))
         notes.append(f"{sheet.where(name, odd)}: read {odd!r} as {usual!r} ({len(respelled):,} such)")
         column = column.respelled(respelled)
