@@ -30,7 +30,7 @@ NAME = "@name"
 """Leads from an entity to the keys of its label and synonyms, which are positions in `Store.names`."""
 _WORD = re.compile("[a-z]+|[0-9]+")
 _KEY = re.compile("(?:[a-z]++|[0-9]++)(?: (?:[a-z]++|[0-9]++))*+")
-_SUBTLE = re.compile("[^ -~]|[.'`&%<>=+#]|-(?![a-zA-Z])|,[0-9]|[0-9][eE]")
+_SUBTLE = re.compile(r"(?ai)[^ -~]|[&%<>=+#]|n['`]t|\.[a-z]\b|(?<![a-z])[.,]\d|-(?![a-z])|\de\d")
 """Without these, a name's tokens are just its words, which are far quicker to find."""
 
 

@@ -2,14 +2,14 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scanner.kb.store import Index, Strings, lookup_key
+from scanner.kb.store import Index, Strings, lookup_keys
 from scanner.text.tokens import name_key
 
 
 @settings(max_examples=500)
 @given(st.text("aEnt01 -,()/:_!\"+é.'&"))
 def test_the_quick_key_is_the_key(name):
-    assert name.startswith("_:") or lookup_key(name) == (name_key(name) or name)
+    assert name.startswith("_:") or lookup_keys([name]) == [name_key(name) or name]
 
 
 @given(st.sets(st.text(max_size=3)), st.text(max_size=3))
