@@ -1,6 +1,7 @@
 """`scanner serve` and `scanner mcp`."""
 
 import os
+import signal
 from contextlib import suppress
 from typing import Any
 
@@ -55,6 +56,9 @@ def serve(
         names = ", ".join(each["name"] for each in models) or "a classifier"
         say(f"serving {names} at {url} (API: {url}/docs); Ctrl-C stops it")
 
+    # A terminal that closes stops it cleanly too, so that no upload is left behind. `nohup` still holds.
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
     token = os.environ.get("SCANNER_TOKEN") or None
     with suppress(KeyboardInterrupt):
         app.serve(Settings([*model], [*kb], host, token, workers, time_limit, read_only), port, ready)

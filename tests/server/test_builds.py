@@ -1,5 +1,6 @@
 import gzip
 import io
+import signal
 import socket
 import zipfile
 
@@ -115,3 +116,14 @@ def test_nothing_expands_past_the_limit(tmp_path, monkeypatch, name):
 def test_builds_are_limited_in_number(client):
     statuses = [client.post("/builds", json={}).status_code for _ in range(MAX_BUILDS + 1)]
     assert statuses == [201] * MAX_BUILDS + [409]
+
+
+@pytest.mark.skipif(signal.getsignal(signal.SIGHUP) == signal.SIG_IGN, reason="the tests run under nohup")
+def test_a_closed_terminal_leaves_no_upload_behind(serve, connect, towns, tmp_path):
+    with serve("--kb", towns, "--workers", 1, TMPDIR=str(tmp_path)) as server, connect(server) as client:
+        build = client.post("/builds", json={}).json()["id"]
+        client.put(f"/builds/{build}/files/pay.csv", content=b"name,pay\nAda,1\n")
+        assert list(tmp_path.rglob("pay.csv"))
+        server.process.send_signal(signal.SIGHUP)
+        server.process.wait(60)
+    assert not list(tmp_path.rglob("pay.csv"))
