@@ -22,10 +22,12 @@ from scanner.funql.types import ENTITY
 from scanner.parsers.answer import Alternative
 from scanner.parsers.model import Model
 from scanner.parsers.parser import Interpretation
+from scanner.parsers.structure import StructureModel
 from scanner.parsers.taught.lessons import Lesson
 from scanner.parsers.taught.meanings import Name, Wording, is_funql, read_meaning, schema_entries
 from scanner.parsers.taught.parser import TaughtParser, meaning_today, read_form
 from scanner.parsers.taught.times import is_relative
+from scanner.parsers.word_lists import WordListModel
 from scanner.text.dates import find_periods
 from scanner.text.english import superlative
 from scanner.text.tokens import name_key
@@ -70,6 +72,7 @@ class Teacher:
         It `means` a class, a property, a name, other words, or FunQL: a constant, a set of things, or a
         definition in terms of `X`.
         """
+        self._check_teachable("word")
         model, word, means = self.model, word.strip(), means.strip()
         parts = name_key(word).split()
         if not parts:
@@ -94,6 +97,7 @@ class Teacher:
 
     def form(self, question: str, funql: str) -> Taught:
         """Teach the form of a question. It also serves the same wording about other things or numbers."""
+        self._check_teachable("question")
         kb = self.model.kb
         if not self.model.linker.link(question).words:
             raise DataError(f"{question!r} has no words")
@@ -155,6 +159,14 @@ class Teacher:
                 check = Checked(lesson, None if with_lesson else "it now gets another answer", without)
             checks.append(check)
         return checks
+
+    def _check_teachable(self, kind: str) -> None:
+        """A lesson that the model would never use must not be accepted."""
+        model = self.model
+        if isinstance(model, StructureModel) and not (kind == "word" and isinstance(model, WordListModel)):
+            raise DataError(
+                f"a {model.parser.name} model cannot be taught a {kind}, since it has no use for lessons"
+            )
 
     def _keep(self, lesson: Lesson, reading: str) -> Taught:
         file = self.model.lessons.add(lesson)

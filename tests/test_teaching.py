@@ -183,6 +183,23 @@ def test_lessons_are_not_data_and_one_that_is_out_of_date_is_left_out(kb, teache
     assert [bool(check.fault) for check in scanner.Teacher(model).check()] == [True, False]
 
 
+def test_an_answer_says_that_a_lesson_about_it_is_out_of_date(kb, teacher, load):
+    teacher.form("area of Arra", "population_1(townid('Gorm'))")
+    (kb / "towns.csv").write_text((kb / "towns.csv").read_text().replace("Gorm", "Holm"))
+    stale, other = load().ask_many(["area of Arra", "area of Brel"])
+    assert 'the lesson about "area of Arra" is not used' in stale.message and other.message is None
+
+
+def test_a_model_that_would_ignore_a_lesson_refuses_it(tmp_path):
+    (tmp_path / "drug.txt").write_text("aspirin\n")
+    scanner.from_word_lists(tmp_path / "drug.txt", tmp_path / "lists")
+    teacher = scanner.Teacher(scanner.load(tmp_path / "lists"))
+    teacher.word("ASA", "aspirin")
+    assert teacher.model.parse("take ASA").frame == {"drug": ["aspirin"]}
+    with pytest.raises(scanner.ScannerError, match="cannot be taught a question"):
+        teacher.form("the drugs", "all")
+
+
 def test_training_learns_taught_questions_and_keeps_every_lesson(tiny, kb, tmp_path):
     out = shutil.copytree(tiny / "model", tmp_path / "model")
     scanner.Teacher(scanner.load(out)).word("Zed", "Arra")

@@ -23,6 +23,8 @@ from scanner.parsers.taught.questions import TaughtQuestions
 from scanner.parsers.taught.spelling import Respelled
 from scanner.parsers.taught.times import as_of
 from scanner.parsers.taught.words import Edit, TaughtWords
+from scanner.text.english import root
+from scanner.text.tokens import name_key
 
 
 def read_form(funql: str, kb: KnowledgeBase) -> Form:
@@ -87,8 +89,18 @@ class TaughtParser:
                     r for r, each in pairs if r.candidates and any(edit.condition for edit in each.edits)
                 ]
                 readings = whole or readings
-            results.append(self._recalled(utterance, _best(utterance, found, readings), limit))
+            result = self._recalled(utterance, _best(utterance, found, readings), limit)
+            results.append(replace(result, notes=[*result.notes, *self._unused(utterance.question)]))
         return results
+
+    def _unused(self, question: str) -> list[str]:
+        """The answer itself says so where the parser's own sense of a word takes a lesson's place."""
+        said = _roots(question) if self.faults else ""
+        return [
+            f'the lesson about "{lesson.text}" is not used: {fault}'
+            for lesson, fault in self.faults.items()
+            if _roots(lesson.text) in said
+        ]
 
     def _named(self, utterance: Utterance) -> Utterance:
         return self._words.with_names(utterance, self._words.uses(utterance))
@@ -125,6 +137,10 @@ class TaughtParser:
         same = next((c for c in reading.candidates if c.form == form), Candidate(form, 1.0))
         others = [replace(c, confidence=0.0) for c in reading.candidates if c.form != form]
         return Interpretation(utterance, [replace(same, confidence=1.0), *others][:limit], notes=[note])
+
+
+def _roots(text: str) -> str:
+    return f" {' '.join(map(root, name_key(text).split()))} "
 
 
 def _best(utterance: Utterance, uses: Sequence[Use], readings: Sequence[Interpretation]) -> Interpretation:
