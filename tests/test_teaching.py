@@ -104,6 +104,13 @@ def test_lessons_that_share_a_stem_both_hold_and_a_name_is_not_inflected(model, 
     assert [answer.answer for answer in found] == [[10], [20], []]
 
 
+def test_a_lesson_does_not_take_over_ordinary_words(model, teacher):
+    teacher.word("listing", "town")
+    teacher.form("list area of Arra", "multiply(area_1(islandid('Arra')), 100)")
+    assert model.ask("list the islands").answer == ["Arra", "Brel", "Corv"]
+    assert [a.answer for a in model.ask_many(["list area of Brel", "area of Brel"])] == [[2000], [20]]
+
+
 def test_a_description_may_use_a_taught_word(kb):
     model = scanner.load(kb=kb)
     teacher = scanner.Teacher(model)

@@ -26,7 +26,7 @@ class Use(Struct, frozen=True):
 
 class Phrases:
     def __init__(self, own: Collection[str]) -> None:
-        """`own` are the schema's words, which are never taken for an inflection of a taught one."""
+        """`own` are words that mean something already, and so are no inflection of a taught one."""
         self._own = own
         self._meanings: dict[tuple[str, ...], dict[str, Meaning]] = {}
         """By roots, and then by spelling: "bill" and "billing" may be two lessons."""

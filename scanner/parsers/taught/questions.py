@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
-from itertools import dropwhile
+from itertools import takewhile
 
 from msgspec import Struct
 
@@ -160,7 +160,7 @@ def _pattern(utterance: Utterance) -> _Pattern:
     ]
     wording: list[str] = []
     mentions: list[Word | _Time] = []
-    for word in dropwhile(lambda w: w.text in _REQUEST | _IDLE and not w.referents, utterance.words):
+    for word in _without_request(utterance.words):
         period = next((p for p in periods if p.start < word.end and word.start < p.end), None)
         if period is None and (word.referents or word.text not in _IDLE):
             wording.append("" if word.referents else _plain(word.text))
@@ -172,9 +172,18 @@ def _pattern(utterance: Utterance) -> _Pattern:
     return _Pattern(tuple(wording), tuple(mentions))
 
 
+def _without_request(words: Sequence[Word]) -> Sequence[Word]:
+    """ "Can you tell me" and "list the" only ask. The "list" of "list price" says which price."""
+    opening = [w.text for w in takewhile(lambda w: w.text in _REQUEST | _IDLE and not w.referents, words)]
+    if opening and opening[-1] not in _IDLE | {"me", "us", "know", "see"}:
+        opening.pop()
+    return words[len(opening) :]
+
+
 def _ends_with(mentions: Sequence[Word | _Time], period: Period) -> bool:
     return any(isinstance(mention, _Time) and mention.period == period for mention in mentions[-1:])
 
 
 def _plain(word: str) -> str:
-    return word if word in _DURING else root(_ALIKE.get(word, word))
+    word = "was" if word == "were" else word
+    return word if word in _DURING or word in ("was", "had") else root(_ALIKE.get(word, word))

@@ -51,7 +51,7 @@ class TaughtWords:
         entries = [*kb.schema.classes.items(), *kb.schema.properties.items()]
         self._nouns = {noun for name, entry in entries for noun in entry.nouns(name)}
         verbs = [verb for entry in kb.schema.properties.values() for verb in entry.verbs]
-        self._phrases = Phrases({name_key(phrase) for phrase in (*self._nouns, *verbs)})
+        self._phrases = Phrases({*map(name_key, (*self._nouns, *verbs)), *FUNCTION_WORDS, *OPERATOR_WORDS})
         self.knows, self.uses = self._phrases.knows, self._phrases.uses
 
     def add(self, phrase: str, meaning: Meaning) -> None:
