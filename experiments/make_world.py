@@ -13,6 +13,7 @@ from scanner.text.tokens import name_key
 OUT = Path(__file__).parent.parent / "scanner" / "data" / "world" / "world.pl.gz"
 MIN_POPULATION = 100_000
 DISSOLVED = {"AN", "CS"}  # The Netherlands Antilles, and Serbia and Montenegro.
+SMALL_AREAS = {"VA": 0.44}  # GeoNames has whole square kilometres, so 0 for the Vatican.
 
 
 def term(value: Any) -> str:
@@ -50,7 +51,7 @@ def facts() -> Iterator[tuple[Any, ...]]:
         name = names[code]
         neighbours = sorted(names[other] for other in country["neighbours"].split(",") if other in names)
         # GeoNames writes 0 for a figure that it lacks; an empty list states no fact.
-        figures = country["population"] or [], country["areakm2"] or []
+        figures = country["population"] or [], country["areakm2"] or SMALL_AREAS.get(code, [])
         yield "country", name, continents[country["continentcode"]], *figures, neighbours
         if country["currencycode"]:
             yield "currency", name, country["currencyname"], country["currencycode"]

@@ -4,7 +4,7 @@ import gzip
 import os
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import TextIOWrapper
 from pathlib import Path
 from typing import IO, TypeVar, cast
@@ -56,10 +56,13 @@ def read_toml(path: Path, shape: type[T], error: type[ScannerError]) -> T:
 
 
 def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
-    """Replace `path` so that a reader, or a crash, finds either the old content or the new."""
+    """Replace `path` so that a reader, or a crash, finds the old content or the new. Its mode stays."""
+    path = path.resolve()
     temporary = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
     try:
         with temporary.open("wb") as file:
+            with suppress(OSError):
+                temporary.chmod(path.stat().st_mode)
             file.writelines([content] if isinstance(content, bytes) else content)
             file.flush()
             os.fsync(file.fileno())

@@ -116,19 +116,22 @@ def _build(
 def read_sheets(files: Mapping[Path, Format], domain: Domain, notes: list[str]) -> list[Sheet]:
     """The tables among `files`. One whose name is taken gets that of its file or folder in front."""
     sheets: dict[str, Sheet] = {}
+    taken: set[str] = set()
     for path, kind in files.items():
         holder = path.resolve().parent.name if kind == "delimited" else path.stem
         prefix = f"{holder}."
-        stated = domain.tables | {name: domain.tables.get(prefix + name, Table()) for name in sheets}
-        found, taken = _sheets_of(path, kind, stated, notes), set(map(str.lower, sheets))
+        stated = {name: table for name, table in domain.tables.items() if name not in sheets}
+        stated |= {
+            own: t for n, t in domain.tables.items() if (own := n.removeprefix(prefix)) != n and own in sheets
+        }
+        found = _sheets_of(path, kind, stated, notes)
         names = {sheet.name: prefix * (sheet.name.lower() in taken) + sheet.name for sheet in found}
         for sheet in found:
-            if names[sheet.name] in sheets:
+            if (name := names[sheet.name]) in sheets:
                 raise KBError(f"{path} has a table {sheet.name}, as other files do: rename one of them")
             links = tuple(replace(link, to=names[link.to]) for link in sheet.links)
-            sheets[names[sheet.name]] = dataclasses.replace(
-                sheet, name=names[sheet.name], links=links, holder=holder
-            )
+            sheets[name] = dataclasses.replace(sheet, name=name, links=links, holder=holder)
+            taken.add(name.lower())
     return list(sheets.values())
 
 

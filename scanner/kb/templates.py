@@ -10,6 +10,7 @@ A value in `number()`, `date()`, `boolean()` or `text()` is read as that kind, a
 
 from collections.abc import Iterator, Sequence
 from itertools import product
+from math import prod
 
 from scanner.errors import FunQLError, KBError
 from scanner.funql.reader import parse
@@ -21,6 +22,7 @@ from scanner.schema.schema import Kind
 from scanner.schema.tables import Table
 from scanner.text.numbers import plain_number
 
+MAX_COMBINATIONS = 1000
 _KINDS: dict[str, Kind] = {"number": "number", "date": "date", "boolean": "boolean", "text": "text"}
 
 
@@ -61,7 +63,10 @@ class Templates:
     def _entities(self, part: Form, row: dict[str, Term]) -> Iterator[int]:
         """An entity's identifier is its constant; its label and qualifier are the constant's arguments."""
         assert isinstance(part, Call)
-        for values in product(*(_values(argument, row) for argument in part.args)):
+        choices = [_values(argument, row) for argument in part.args]
+        if prod(sizes := list(map(len, choices))) > max(MAX_COMBINATIONS, *sizes):
+            raise KBError(f"its lists combine to more than {MAX_COMBINATIONS:,} entities")
+        for values in product(*choices):
             names = [text_of(value) for value in values]
             entity = self.builder.entity(str(Call(part.name, tuple(map(Literal, names)))))
             self.builder.label(entity, *names[:2])

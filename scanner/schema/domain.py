@@ -1,6 +1,7 @@
 """The domain file: what a user says about a knowledge base that its facts do not."""
 
 import difflib
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -86,13 +87,27 @@ def read_domain(path: Path) -> Domain:
     content = read_toml(path, dict[str, Any], KBError)
     if isinstance(version := content.get("format"), int) and version > FORMAT:
         raise KBError(f"{path} has format {version}, and this Scanner reads up to {FORMAT}: upgrade it")
-    domain = read_toml(path, Domain, KBError)
+    try:
+        domain = msgspec.convert(content, Domain)
+    except msgspec.ValidationError as problem:
+        raise KBError(f"{path}: {_located(str(problem), content)}") from None
     stated = {
         f"{section}.{name}": tuple(fields)
         for section in ("classes", "properties")
         for name, fields in content.get(section, {}).items()
     }
     return replace(domain, stated=stated)
+
+
+def _located(problem: str, content: dict[str, Any]) -> str:
+    """msgspec writes `tables[...]` for whichever entry is at fault."""
+    if section := re.search(r"`\$\.(\w+)\[\.\.\.\]", problem):
+        for name, entry in content[section[1]].items():
+            try:
+                msgspec.convert({section[1]: {name: entry}}, Domain)
+            except msgspec.ValidationError as own:
+                return str(own).replace(section[0], f"`{section[1]}.{name}")
+    return problem
 
 
 def expect_among(name: str, known: Iterable[str], claim: str) -> None:

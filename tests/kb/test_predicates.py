@@ -61,7 +61,18 @@ def test_long_identifiers_keep_their_digits(tmp_path):
     ]
 
 
-@pytest.mark.parametrize("line", ["p(a b).", "p(X).", "p('\\q').", "p(a)", "p(" + "[" * 99 + "]" * 99 + ")."])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "p(a b).",
+        "p(X).",
+        "p('\\q').",
+        "p(a)",
+        "/* p(a).",
+        f"p({', '.join([str(list(range(9)))] * 9)}).",
+        "p(" + "[" * 99 + "]" * 99 + ").",
+    ],
+)
 def test_a_malformed_line_is_an_error_with_file_and_line(tmp_path, line):
     with pytest.raises(KBError, match=r"facts\.pl, line 2: "):
         opened(tmp_path, f"p(a).\n{line}")

@@ -66,7 +66,7 @@ def test_a_field_can_be_set_back_to_its_default(opened):
         ("format = 2\nnew_field = 1", "has format 2"),
         ("[tables.staf]", "table 'staf'.*did you mean 'staff'"),
         ('[tables.staff]\nlabel = ["name"]', "column 'name'.*did you mean 'Name'"),
-        ("[tables.staff]\nlable = []", "unknown field `lable`"),
+        ("[tables.staff]\nlable = []", "unknown field `lable` - at `tables.staff`"),
         ('[properties.grades]\nwords = ["mark"]', "did you mean 'grade'"),
         ('[properties.grade]\nkind = "text"', "set the kind of its column"),
         ('[classes.staff]\nsize = "height"', "'height'"),

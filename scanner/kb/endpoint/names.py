@@ -1,6 +1,7 @@
 """The labels of an endpoint's entities, and the entities that go by a name."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 
@@ -170,9 +171,11 @@ class Lookup:
         triples = list(
             facts_of(self._client, [node.value for node in nodes], [TYPE, *self._labeller.predicates])
         )
-        found = []
+        found, facts = [], defaultdict(list)
+        for subject, predicate, value in triples:
+            facts[subject].append((predicate.value, value.value))
         for node, entity in self._labeller.entities(nodes, triples)[0].items():
-            own = [(p.value, o.value) for s, p, o in triples if s == node]
+            own = facts[node]
             types = {o for p, o in own if p == TYPE}.difference(self._schema.rdf.typeless or ())
             if classes := self._classes(node, types, labelled=any(p != TYPE for p, _ in own)):
                 found.append(Named(entity.id, entity.label, None, classes))

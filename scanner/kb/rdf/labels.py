@@ -7,6 +7,7 @@ from urllib.parse import unquote
 import numpy as np
 from msgspec.structs import replace
 
+from scanner.export.iris import identifier_of
 from scanner.kb.builder import Builder
 from scanner.kb.numbering import Mask, Numbers, distinct
 from scanner.kb.rdf.graph import NO_PAIRS, Graph, Pairs, local_name
@@ -123,7 +124,7 @@ class Labels:
     def add_entities(self, terms: Numbers, builder: Builder) -> Numbers:
         """Add these terms as entities, with their names. Gives the entity of each term of the graph."""
         graph, chosen = self.graph, self.chosen
-        identifiers = graph.texts(terms)
+        identifiers = list(map(identifier_of, graph.texts(terms)))
         places = np.flatnonzero(graph.is_blank[terms])
         for number, (place, term) in enumerate(zip(places.tolist(), terms[places].tolist(), strict=True), 1):
             identifiers[place] = blank_identifier(number, chosen.get(term, ""))

@@ -2,7 +2,8 @@
 
 from itertools import groupby, pairwise
 
-from scanner.kb.readers.grid import SAMPLE, Cells, Grid, heads_values
+from scanner.errors import KBError
+from scanner.kb.readers.grid import SAMPLE, Cells, Grid, heads_values, over_values
 from scanner.kb.readers.header import header_position, sign_of_data
 from scanner.kb.readers.values import is_value
 
@@ -23,6 +24,11 @@ def _stacked(grid: Grid) -> list[Grid]:
             header, *above = grid.rows(top, min(gap - top, SAMPLE))
             cells, *below = grid.rows(at, min(end - at, SAMPLE))
             if _is_new_header(cells, below, header, above):
+                if at == gap and _may_be_data(cells, below, header):
+                    raise KBError(
+                        f"{grid.place(at)}: a second table seems to start here; put its name on a row above,"
+                        " or else remove the blank row"
+                    )
                 starts.append(gap)
                 top = at
     return [grid.take(slice(*span)) for span in pairwise([*starts, len(grid)])]
@@ -30,13 +36,23 @@ def _stacked(grid: Grid) -> list[Grid]:
 
 def _is_new_header(cells: Cells, below: list[list[str]], header: Cells, above: list[list[str]]) -> bool:
     titles = set(cells) - {""}
-    if len(titles) < 2 or cells == header or sign_of_data(cells, below):
+    untitled = any(not cell and all(row[at] for row in below) for at, cell in enumerate(cells) if at)
+    if len(titles) < 2 or untitled or cells == header or sign_of_data(cells, below):
         return False
     if heads_values(cells, below):
         return True
-    in_words = not any(map(is_value, titles))
-    return in_words and bool(
-        titles.intersection(header) or all(heads_values(c, above) for c in (cells, below[0]))
+    if any(map(is_value, titles)):
+        return False
+    return not titles.isdisjoint(header) or (heads_values(cells, above) and heads_values(below[0], above))
+
+
+def _may_be_data(cells: Cells, below: list[list[str]], header: Cells) -> bool:
+    """Whether this could as well be a row of the table above, with a remark in place of a number."""
+    same_shape = list(map(bool, cells)) == list(map(bool, header))
+    return (
+        same_shape
+        and len(set(over_values(cells, below))) == 1
+        and set(header).isdisjoint(filter(None, cells))
     )
 
 

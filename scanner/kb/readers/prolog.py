@@ -19,7 +19,7 @@ _TOKEN = re.compile(
         | (?P<word>\w+)
         | (?P<quoted>'(?:[^'\\\n]|\\x[0-9a-fA-F]+\\|\\.|'')*+'|"(?:[^"\\\n]|\\x[0-9a-fA-F]+\\|\\.|"")*+")
         | (?P<stop>\.(?=\s|%|\Z))
-        | (?P<mark>:-|-->|\?-|.)
+        | (?P<mark>/\*|:-|-->|\?-|.)
         | (?P<end>\Z))""",
     re.VERBOSE | re.DOTALL,
 )
@@ -76,6 +76,10 @@ def _clauses(path: Path) -> Iterator[tuple[int, list[re.Match[str]]]]:
             line, counted = line + text.count("\n", counted, start), start
         if token.lastgroup == "end":
             break
+        if token["mark"] == "/*":
+            raise KBError(
+                f"{path}, line {text.count(chr(10), 0, token.end()) + 1}: the comment is not closed"
+            )
         tokens.append(token)
         if token.lastgroup == "stop":
             yield line, tokens

@@ -1,5 +1,6 @@
 """Tells the rows that sum up a table from its data, by what they are called and by doing the sum."""
 
+import math
 import re
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -63,7 +64,7 @@ def _totals(body: Grid, rows: Numbers) -> list[int]:
         given, agreed, small = given + tests[0], agreed + tests[1], small + tests[2]
     closing = places >= len(rows) - np.arange(len(places), 0, -1)
     unnamed = np.array([not title for title in titles.values()])
-    proven = (agreed > 0) & ((2 * agreed >= given) | (closing & unnamed))
+    proven = (agreed > 0) & (np.where(closing & unnamed, 3, 2) * agreed >= given)
     if not proven[unnamed].all():
         proven &= ~unnamed | (places == len(rows) - 1)
     # At the end, the name is enough, unless the row is full and too small for a total: there is a firm Total.
@@ -90,19 +91,22 @@ def _statistics(body: Grid, rows: Numbers) -> list[int]:
     for row in rows[: -_MAX_CLOSING - 1 : -1].tolist():
         title = " ".join(_words(body.row(row)))
         named = (
-            f for name, f in _STATISTICS.items() if re.fullmatch(rf"(?i)(\w+ )?({name})\.?( \w+)?:?", title)
+            f
+            for name, f in _STATISTICS.items()
+            if re.fullmatch(rf"(?i)(\w+ )?({name})\.?(?-i: [a-z]+)?:?", title)
         )
         if not (function := next(named, np.sum if _SUM.fullmatch(title) else None)):
             break
         functions[row] = function
     if set(functions.values()) <= {np.sum}:
         return []
-    data, agreed = rows[: -len(functions)], set()
+    data, votes = rows[: -len(functions)], dict.fromkeys(functions, 0)
     for column in _numeric(body, np.array(list(functions))):
-        for cells in _readings(column, np.arange(len(body))):
-            if len(numbers := cells[data][~np.isnan(cells[data])]) > 1:
-                agreed |= {row for row, f in functions.items() if _rounds_to(f(numbers), cells[row])}
-    first = min(agreed, default=len(body))
+        readings = [(c, c[data][~np.isnan(c[data])]) for c in _readings(column, np.arange(len(body)))]
+        for row, function in functions.items():
+            fits = (len(known) > 1 and _rounds_to(function(known), cells[row]) for cells, known in readings)
+            votes[row] += 0 if column.blank[row] else 1 if any(fits) else -1
+    first = min((row for row, balance in votes.items() if balance > 0), default=len(body))
     found = [row for row in functions if row >= first]
     return (
         found if len(found) > 1 or (found and (functions[first] is np.mean or body.after_gap[first])) else []
@@ -110,7 +114,7 @@ def _statistics(body: Grid, rows: Numbers) -> list[int]:
 
 
 def _rounds_to(exact: float, shown: float) -> bool:
-    return bool(np.isclose(exact, shown, rtol=_ROUNDING) or shown in (round(exact, 1), round(exact, 2)))
+    return any(math.isclose(round(exact, places), shown) for places in range(10))
 
 
 def _after_total(body: Grid, rows: Numbers, totals: list[int]) -> list[int]:

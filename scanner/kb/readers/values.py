@@ -125,8 +125,9 @@ def value_reader(spelling: Spelling) -> Callable[[str], float | None]:
 
 def is_value(text: str) -> bool:
     """Whether this is a number or a date in any spelling."""
-    readings = _number(text, "."), _number(text, ","), parse_date(text, "dmy"), parse_date(text, "mdy")
-    return readings != (None,) * len(readings)
+    if _number(text, ".") is not None or _number(text, ",") is not None:
+        return True
+    return parse_date(text, "dmy") is not None or parse_date(text, "mdy") is not None
 
 
 def sorts_wrongly(texts: Collection[str]) -> bool:
@@ -186,6 +187,8 @@ def without_unit(text: str) -> str:
 
 
 def _number(text: str, decimal: Mark) -> float | None:
+    if (decimal == "." or text.isdigit()) and _PLAIN.fullmatch(text):
+        return float(text)
     if not text.isascii():
         text = text.translate(_FULL_WIDTH)
     if text.endswith("-") and text[0].isdigit():  # as accounting programs write it
@@ -195,7 +198,7 @@ def _number(text: str, decimal: Mark) -> float | None:
         return value if exponent[1] in (None, decimal) and np.isfinite(value) else None
     match = _AMOUNT.fullmatch(text)
     if not match or not _DIGITS[decimal].fullmatch(match["digits"]):
-        return float(text) if decimal == "." and _PLAIN.fullmatch(text) else None
+        return None
     signs = match["before"] + match["inner"]
     if signs.count("(") != len(match["close"]):
         return None

@@ -40,7 +40,7 @@ class Package:
     def checked(self, title: str, place: str) -> Digits:
         """Refuses a sheet that cannot be read rightly."""
         xml = self.archive.read(self.parts[title])
-        if b"<f" in xml and (formula := _UNCOMPUTED.search(xml)):
+        if b"><f" in xml and (formula := _UNCOMPUTED.search(xml)):
             advice = "the formula has no saved result; open the file and save it again"
             raise KBError(f"{place}, cell {formula[1].decode()}: {advice}")
         if _FAR.search(xml):

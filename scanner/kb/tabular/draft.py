@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from scanner.kb.numbering import Numbers
 from scanner.kb.readers.sheet import Sheet
 from scanner.kb.tables import matches
 from scanner.kb.tabular.fields import Field
-from scanner.kb.tabular.vocabulary import Words
+from scanner.kb.tabular.vocabulary import Words, without_periods
 from scanner.schema.tables import Link, Table
 
 
@@ -41,6 +42,15 @@ class Draft:
     def linked(self) -> set[str]:
         """The columns that are foreign keys."""
         return {column for link in self.links for column in link.columns}
+
+    @cached_property
+    def topic(self) -> Words:
+        return without_periods(self.words)
+
+    def is_period_of(self, other: Draft) -> bool:
+        """Whether the two are the same table for different times, like `sales_jan` and `sales_feb`."""
+        alike = self.topic == other.topic and self.fields.keys() == other.fields.keys()
+        return alike and self.words != other.words and self.topic not in (self.words, other.words)
 
     def tuples(self, columns: Sequence[str]) -> Sequence[str | tuple[str | None, ...] | None]:
         """What each row has in these columns; None if any of it is missing."""

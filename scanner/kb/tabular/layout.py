@@ -1,5 +1,7 @@
 """Works out the part that each table plays, from what the domain file states and the data suggest."""
 
+import dataclasses
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -7,12 +9,14 @@ from msgspec.structs import replace
 
 from scanner.errors import KBError
 from scanner.kb.readers.sheet import Sheet
+from scanner.kb.readers.values import Spelling
 from scanner.kb.tabular import keys, links, vocabulary
 from scanner.kb.tabular.draft import Draft
 from scanner.kb.tabular.fields import read_fields
 from scanner.kb.tabular.vocabulary import Splitter
 from scanner.schema.domain import expect_among
-from scanner.schema.tables import Link, Table
+from scanner.schema.schema import Kind
+from scanner.schema.tables import Column, Link, Table
 
 
 def lay_out(
@@ -20,6 +24,7 @@ def lay_out(
 ) -> dict[str, Draft]:
     split = Splitter((sheet.name for sheet in sheets), (name for sheet in sheets for name in sheet.columns))
     drafts = {s.name: _draft(s, stated.get(s.name, Table()), split, notes, strict) for s in sheets}
+    _settle_empty_columns(list(drafts.values()))
     for draft in drafts.values():
         given = draft.sheet.links if draft.stated.links is None else draft.stated.links
         draft.links = [found for link in given if (found := _checked(draft, link, drafts, stated))]
@@ -62,6 +67,17 @@ def _draft(sheet: Sheet, stated: Table, split: Splitter, notes: list[str], stric
     if not things:  # "data.csv": its first column may say what the rows are
         draft.things = (vocabulary.stem_of(fields[draft.key[0]].words) if draft.key else ()) or ("record",)
     return draft
+
+
+def _settle_empty_columns(drafts: Sequence[Draft]) -> None:
+    """A column with no values is of the kind that it has in the tables with the same columns."""
+    kinds: defaultdict[tuple[str, ...], dict[str, Kind]] = defaultdict(dict)
+    for draft in drafts:
+        kinds[tuple(draft.fields)] |= {f.name: f.spelling.kind for f in draft.fields.values() if f.count}
+    for draft in drafts:
+        for name, kind in kinds[tuple(draft.fields)].items():
+            if not (draft.fields[name].count or draft.stated.column.get(name, Column()).kind):
+                draft.fields[name] = dataclasses.replace(draft.fields[name], spelling=Spelling(kind))
 
 
 def _checked(

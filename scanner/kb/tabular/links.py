@@ -33,7 +33,8 @@ def guess_links(drafts: Mapping[str, Draft]) -> None:
                 (score, (theirs.name,) == target.key, -target.size, -number)
                 for number in (() if field.name in draft.linked else numbers)
                 for target, theirs in [targets[number]]
-                if theirs is not field and (score := judge(draft, field, target, theirs))
+                if theirs is not field and not draft.is_period_of(target)
+                if (score := judge(draft, field, target, theirs))
                 if not _is_copy(draft, field, target, theirs)
             ]
             if scored:
@@ -177,24 +178,24 @@ def twins(drafts: Sequence[Draft]) -> Iterator[tuple[Draft, Link]]:
     """Tables named for the same things, with the same keys: `cars` and `car_data`. Each with its link."""
     keyed = [draft for draft in drafts if len(draft.key) == 1 and draft.size]
     keyed.sort(key=lambda draft: (-draft.size, not keys.guess_label(draft), len(draft.things)))
-    for number, draft in enumerate(keyed):
-        ours = draft.fields[draft.key[0]]
-        for home in keyed[:number]:
-            theirs = home.fields[home.key[0]]
-            alike = home.things and home.things == draft.things[: len(home.things)]
-            same = ours.words == theirs.words or (ours.is_text and theirs.is_text)
-            if not (same or alike) or draft.stated.links is not None or ours.name in draft.linked:
-                continue
-            if home.things == draft.things:
-                fits = ours.distinct <= theirs.distinct and draft.fields.keys() != home.fields.keys()
-            elif ours.is_text or vocabulary.stem_of(ours.words):
-                fits = same and len(ours.distinct) > 2 and ours.distinct <= theirs.distinct
-            else:
-                fits = bool(alike) and ours.distinct == theirs.distinct and not keys.named_label(draft)
-            if (
-                fits
-                and (ours.is_text or not keys.owns(draft, ours) or alike)
-                and home.key[0] not in home.linked
-            ):
+    fields = [draft.fields[draft.key[0]] for draft in keyed]
+    for number, (draft, numbers) in enumerate(zip(keyed, _overlapping(fields, fields), strict=True)):
+        if draft.stated.links is None and draft.key[0] not in draft.linked:
+            homes = (keyed[earlier] for earlier in sorted(numbers) if earlier < number)
+            if home := next((home for home in homes if _is_twin(draft, home)), None):
                 yield draft, Link(draft.key, home.name, home.key)
-                break
+
+
+def _is_twin(draft: Draft, home: Draft) -> bool:
+    ours, theirs = draft.fields[draft.key[0]], home.fields[home.key[0]]
+    alike = bool(home.things) and home.things == draft.things[: len(home.things)]
+    same = ours.words == theirs.words or (ours.is_text and theirs.is_text)
+    if draft.is_period_of(home) or not (alike or (same and (ours.is_text or not keys.owns(draft, ours)))):
+        return False
+    if theirs.name in home.linked or not ours.distinct <= theirs.distinct:
+        return False
+    if home.things == draft.things:
+        return draft.fields.keys() != home.fields.keys()
+    if ours.is_text or vocabulary.stem_of(ours.words):
+        return same and len(ours.distinct) > 2
+    return alike and ours.distinct == theirs.distinct and not keys.named_label(draft)

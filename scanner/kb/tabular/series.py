@@ -1,16 +1,12 @@
 """Tables that are parts of one: a sheet for each month, a file for each region."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from scanner.kb.readers.dates import MONTHS
 from scanner.kb.tabular import vocabulary
 from scanner.kb.tabular.draft import Draft
 from scanner.kb.tabular.vocabulary import Words
 from scanner.text.english import words_of
-
-_PERIOD = re.compile(rf"({'|'.join(MONTHS)}|q|h|fy|w|wk|week|day|month|quarter|year|part|sheet)?\d*")
 
 
 def series(drafts: Iterable[Draft]) -> Iterator[tuple[Words, list[Draft]]]:
@@ -26,7 +22,7 @@ def series(drafts: Iterable[Draft]) -> Iterator[tuple[Words, list[Draft]]]:
 
 def _whole(group: Sequence[Draft]) -> Words:
     """Customers and suppliers may have the same columns too, so the names must show that they are parts."""
-    names = [tuple(word for word in draft.words if not _PERIOD.fullmatch(word)) for draft in group]
+    names = [draft.topic for draft in group]
     shared = tuple(word for word in names[0] if all(word in name for name in names))
     is_periodic = len(set(names)) == 1
     is_log = len({draft.sheet.holder for draft in group}) == 1 and not any(d.label or d.links for d in group)
@@ -34,7 +30,7 @@ def _whole(group: Sequence[Draft]) -> Words:
         return ()
     if not (is_periodic or (len(group[0].fields) > 2 and (shared or is_log) and not _overlap(group))):
         return ()
-    holder = tuple(word for word in words_of(group[0].sheet.holder).split() if not _PERIOD.fullmatch(word))
+    holder = vocabulary.without_periods(tuple(words_of(group[0].sheet.holder).split()))
     return vocabulary.things_of(shared) or vocabulary.things_of(holder) or ("record",)
 
 

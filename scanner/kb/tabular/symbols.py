@@ -66,6 +66,9 @@ class _Symbols:
         self.used: set[tuple[str, str]] = set()
         """Each property with a table whose things have it: no thing gets one name from two columns."""
         self.heads = Counter(draft.things[-1] for draft in drafts.values() if draft.role == "class")
+        self.kinds = Counter(
+            kind for d in drafts.values() for kind in {d.things, vocabulary.things_of(d.things[:-1])}
+        )
         self.referred = {link.to for d in drafts.values() for link in d.links if link.to != d.name}
 
     def home(self, draft: Draft) -> Draft:
@@ -80,7 +83,7 @@ class _Symbols:
         if home is not draft and stated in (self.classes[home.name], "" if merges else None):
             self.classes[draft.name] = self.classes[home.name]
             return
-        if stated in self.classes.values():
+        if stated and stated in self.classes.values():
             raise KBError(f"two tables are given the class {stated}: make one the other's extension")
         name = self.classes[draft.name] = stated or self.names.of_class(" ".join(draft.things))
         words = (
@@ -93,8 +96,7 @@ class _Symbols:
         if words and draft.things[-1].isdigit():
             # The rows of "expenses 2024" are expenses, unless another year's are too.
             kind = vocabulary.things_of(draft.things[:-1])
-            alike = sum(kind in (d.things, vocabulary.things_of(d.things[:-1])) for d in self.drafts.values())
-            words[:0] = [" ".join(kind)] if kind and alike == 1 else []
+            words[:0] = [" ".join(kind)] if kind and self.kinds[kind] == 1 else []
         elif words and len(draft.things) > 1 and self.heads[draft.things[-1]] == 1 and not mediator:
             words.append(draft.things[-1])
         self.builder.classes[name] = Class(
@@ -110,8 +112,9 @@ class _Symbols:
         wholes = {d.name: _checked(d.stated.within) for d in self.drafts.values() if d.stated.within}
         for things, group in series(self.drafts.values()):
             wholes |= dict.fromkeys((draft.name for draft in group), self.names.of_class(" ".join(things)))
+        taken = set(self.classes.values())
         for table, whole in wholes.items():
-            if self.drafts[table].role != "class" or whole in self.classes.values():
+            if self.drafts[table].role != "class" or whole in taken:
                 raise KBError(
                     f'{table} is `within` {whole}, so it needs the role "class", and that a new name'
                 )

@@ -52,6 +52,8 @@ _GLUED = (
     KEYS - {"no"} | NAMES | _set("date time first last full type price unit order birth year hire start end")
 )
 _UNITS = _set("kg g mg km m cm mm mi ft lb lbs usd eur gbp kw kwh mph kmh ms sec mb gb km2 m2 pct")
+_PERIODS = _set("january february march april may june july august september october november december")
+_PERIODS |= {month[:3] for month in _PERIODS} | _set("sept q h fy w wk week day month quarter year sheet")
 _LONGEST_WORD = 20
 _ABBREVIATIONS = {"acct": "account", "addr": "address", "amt": "amount", "avg": "average", "cnt": "count"}
 _ABBREVIATIONS |= {"cust": "customer", "dept": "department", "desc": "description", "dest": "destination"}
@@ -95,6 +97,11 @@ def unit_of(identifier: str, words: Words) -> str:
     if match := _BRACKETS.search(identifier):
         return match[1].strip()
     return words[-1] if len(words) > 1 and words[-1] in _UNITS else ""
+
+
+def without_periods(words: Words) -> Words:
+    """A table's name less what tells the time that it covers: "jan", "2024", "q1"."""
+    return tuple(word for word in words if (letters := word.rstrip("0123456789")) and letters not in _PERIODS)
 
 
 def things_of(table: Words) -> Words:

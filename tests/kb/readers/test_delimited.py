@@ -75,6 +75,7 @@ def test_gzip_and_capitals(tmp_path):
         (BODY, "line 1: '1' is a value, so the header seems to be missing"),
         ("Name,Made\nNut,01/02/2024\n", "line 2, column 'Made': '01/02/2024' may have the day or the month"),
         ("Name;Weight\nNut;7\nPin;1.234\n", 'line 3.*set decimal = "." or decimal = ","'),
+        ("Name,Sales\na,1\nb,2\nc,3\n\nCity,People\nRome,300\n", "line 6: a second table"),
         (CLEAN.encode("cp1252"), "not UTF-8"),
         ("\n\n", "is empty"),
     ],

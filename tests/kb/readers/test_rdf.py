@@ -87,3 +87,13 @@ def test_faulty_files(tmp_path, name, content, message):
     (tmp_path / name).write_text(content)
     with pytest.raises(KBError, match=message):
         scanner.open_kb(tmp_path / name)
+
+
+def test_what_scanner_writes_reads_back_with_its_identifiers(tmp_path):
+    (tmp_path / "towns.csv").write_text("Name,People\nSão Paulo,12\nGhent,3\n")
+    scanner.open_kb(tmp_path / "towns.csv").write_ntriples(tmp_path / "towns.nt")
+    kb = scanner.open_kb(tmp_path / "towns.nt")
+    assert kb.query("townid('São Paulo')").ids == ["town/São Paulo"]
+    rows = kb.to_rdflib().query(kb.translate("people_1(townid('São Paulo'))", "sparql"))
+    assert [float(row[0]) for row in rows] == [12]
+    assert set(kb.to_rdflib().subjects()) == set(rdflib.Graph().parse(tmp_path / "towns.nt").subjects())

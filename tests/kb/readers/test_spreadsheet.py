@@ -119,8 +119,18 @@ def test_no_row_is_lost_or_counted_twice_and_no_number_misread(tmp_path, case):
 
 
 def test_a_table_for_each_month_makes_one_class(tmp_path):
-    folder = write(tmp_path / "expenses", jan=SALES.format(1), feb=SALES.format(2))
+    folder = write(
+        tmp_path / "expenses",
+        apr="Date,Product,Amount|2024-04-01,Saw,",
+        jan=SALES.format(1),
+        feb=SALES.format(2),
+    )
     assert_answers(folder, "row(sum(amount_1(expense(all))), sum(amount_1(jan(all))))", [[33, 11]])
+
+
+def test_the_same_things_in_each_year_are_rows_of_their_own(tmp_path):
+    years = {f"budget_202{n}": "Heading,Amount" + "".join(f"|{c * 4},{n}" for c in "abcdefg") for n in (1, 2)}
+    assert_answers(write(tmp_path / "kb", **years), "sum(amount_1(budget(heading_2('aaaa'))))", [3])
 
 
 @pytest.mark.parametrize(

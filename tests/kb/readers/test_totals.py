@@ -39,6 +39,7 @@ def test_summaries_are_not_counted_twice(tmp_path, rows):
         "Good;10|Average;20|Poor;30",
         "Total;5|A;5|B;1",
         "A;5|B;9|Max;9",
+        "A;2003|B;2005|Mean Girls;2004",
         "A;1|B;2|;7",
         "A;1|B;2|Total;3|C;4",
     ],
