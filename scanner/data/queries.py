@@ -4,7 +4,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path, PurePosixPath
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 
@@ -13,6 +13,8 @@ from scanner.data.rows import read_rows
 from scanner.errors import DataError
 from scanner.files import read_lines
 from scanner.text.tokens import fold
+
+Label = TypeVar("Label", bound=str | None)
 
 NONE = "none"
 """The domain of queries that no parser should get."""
@@ -56,14 +58,15 @@ def label_key(label: str | None) -> str:
 
 def spelled_alike(queries: Sequence[Query], domains: Iterable[str]) -> list[Query]:
     """The queries with one spelling for each label: that among `domains`, or else the commonest."""
-    domain_names = _spellings([query.domain for query in queries]) | _spellings([*domains, NONE])
-    intents = _spellings([query.intent for query in queries])
+    domain_names = spellings([query.domain for query in queries]) | spellings([*domains, NONE])
+    intents = spellings([query.intent for query in queries])
     return [
         Query(q.question, domain_names[label_key(q.domain)], intents[label_key(q.intent)]) for q in queries
     ]
 
 
-def _spellings(labels: Sequence[str | None]) -> dict[str, str | None]:
+def spellings(labels: Iterable[Label]) -> dict[str, Label]:
+    """The commonest spelling for each `label_key`."""
     return {label_key(label): label for label, _ in reversed(Counter(labels).most_common())}
 
 

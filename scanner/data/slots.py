@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise, zip_longest
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any, NamedTuple
 from scanner.data import registry
 from scanner.data.columns import Row, read_columns
 from scanner.data.examples import Examples
-from scanner.data.queries import label_key
+from scanner.data.queries import label_key, spellings
 from scanner.data.rows import read_rows
 from scanner.errors import DataError
 from scanner.files import read_lines
@@ -83,8 +82,7 @@ def _from_rows(rows: Sequence[Row], path: Path) -> Tagged:
 
 def _spelled_alike(sentences: Sequence[Tagged]) -> list[Tagged]:
     """Labels that differ only in case, accents or a final stop become the commonest of them."""
-    counts = Counter(span.label for sentence in sentences for span in sentence.spans)
-    names = {label_key(label): label for label, _ in reversed(counts.most_common())}
+    names = spellings(span.label for sentence in sentences for span in sentence.spans)
     return [
         Tagged(words, tuple(Span(a, b, names[label_key(label)]) for a, b, label in spans), text)
         for words, spans, text in sentences

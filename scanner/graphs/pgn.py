@@ -110,12 +110,8 @@ def build(tokens: Sequence[Token], input: str = "") -> Graph:
 
 def connected_to_tops(graph: Graph) -> Graph:
     """A graph less the parts that have no top. With no top at all, its first node stands for one."""
-    neighbours = defaultdict(list)
-    for edge in graph.edges:
-        neighbours[edge.source].append(edge.target)
-        neighbours[edge.target].append(edge.source)
-    kept: set[int] = set()
-    reach(graph.tops or [node.id for node in graph.nodes[:1]], neighbours, kept)
+    pairs = [(edge.source, edge.target) for edge in graph.edges]
+    kept = reachable(graph.tops or [node.id for node in graph.nodes[:1]], pairs, either_way=True)
     return replace(
         graph,
         nodes=tuple(node for node in graph.nodes if node.id in kept),
@@ -127,7 +123,16 @@ def _text(token: Token) -> str | None:
     return None if token.value is None else str(token.value)
 
 
-def reach(starts: Iterable[int], successors: dict[int, list[int]], reached: set[int]) -> None:
+def reachable(starts: Iterable[int], pairs: Iterable[tuple[int, int]], either_way: bool = False) -> set[int]:
+    successors, reached = defaultdict[int, list[int]](list), set[int]()
+    for source, target in pairs:
+        successors[source].append(target)
+        successors[target] += [source] * either_way
+    _reach(starts, successors, reached)
+    return reached
+
+
+def _reach(starts: Iterable[int], successors: dict[int, list[int]], reached: set[int]) -> None:
     """Add to `reached` all that can be reached from `starts` without passing through it."""
     waiting = list(starts)
     while waiting:
@@ -182,7 +187,7 @@ class _Walk:
         """A node's tokens, with an id in place of each node nested in it, so that no depth is too great."""
         node = self.nodes[id]
         self.opened[id] = len(self.opened)
-        reach([id], self.successors, self.promised)
+        _reach([id], self.successors, self.promised)
         yield Token(Kind.NODE, node.label, node.anchors, id)
         if id in self.tops:
             yield Token(Kind.TOP)

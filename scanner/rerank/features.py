@@ -16,13 +16,14 @@ from scanner.funql.language import Language
 from scanner.funql.tree import Call, Form, subforms
 from scanner.grounding.utterance import Utterance
 from scanner.kb.denotation import QueryResult
+from scanner.rerank.linear import PARSER
 from scanner.text.embeddings import Vectors, embedder
 from scanner.text.english import stem
 from scanner.text.tokens import name_key
 from scanner.text.wording import FUNCTION_WORDS
 from scanner.transition.symbols import symbol_of
 
-PARSER, LEXICAL = "parser", "lexical"
+LEXICAL = "lexical"
 _MENTION = "@"
 _SIZES = (0, 1, 2, 4, 10, 50)
 _SAME_START = 4

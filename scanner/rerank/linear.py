@@ -8,6 +8,8 @@ import numpy as np
 
 Features = Mapping[str, float]
 
+PARSER = "parser"
+"""The feature that holds the parser's own score."""
 _STEPS = 40
 _RATE = 0.3
 _NEGLIGIBLE = 0.003

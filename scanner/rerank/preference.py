@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from scanner.rerank.kernel import Matrix, Support, TreeKernel
-from scanner.rerank.linear import Beam, dot, fit
-from scanner.rerank.ranker import PARSER, SVM, Judged, KernelRanker, Leaves
+from scanner.rerank.linear import PARSER, Beam, dot, fit
+from scanner.rerank.ranker import SVM, Judged, KernelRanker, Leaves
 from scanner.rerank.trees import Forest, Tree
 
 Array = np.ndarray

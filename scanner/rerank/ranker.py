@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 
 from scanner.extras import require
 from scanner.rerank.kernel import Matrix, Support, TreeKernel
-from scanner.rerank.linear import Features, dot
+from scanner.rerank.linear import PARSER, Features, dot
 from scanner.rerank.trees import Forest, Tree
 from scanner.text.lsa import WordSpace
 
 KERNEL_FILE = "kernel.npz"
-PARSER, SVM = "parser", "svm"
+SVM = "svm"
 
 
 class Reading(NamedTuple):

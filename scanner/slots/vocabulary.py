@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scanner.slots.features import OWN, Features, Gazetteer, Hashes, Index, Words, features_of, word_feature
 from scanner.slots.lattice import Integers, Layout, layout_of
@@ -25,7 +26,7 @@ class Group(NamedTuple):
 
     sentences: list[Tagged]
     layout: Layout
-    inputs: dict[str, Integers]
+    inputs: dict[str, NDArray[np.int32]]
     gold: Integers
     """Each candidate segment's label, or -1."""
 
@@ -133,7 +134,8 @@ def learn_vocabulary(
         others[np.arange(len(others)), gold[listed]] -= 1
         codes[listed] = _codes_of(others)
         inputs = vocabulary.inputs(group.features, group.layout, codes)
-        batches.append(Group(group.sentences, group.layout, inputs, group.gold))
+        compact = {name: array.astype(np.int32) for name, array in inputs.items()}
+        batches.append(Group(group.sentences, group.layout, compact, group.gold))
     return vocabulary, batches
 
 

@@ -24,9 +24,9 @@ from scanner.parsers.parser import Candidate
 from scanner.parsers.reranked import RerankedParser, Reranker
 from scanner.parsers.two_stage.parser import TwoStageParser
 from scanner.rerank import ranker
-from scanner.rerank.features import PARSER, Question
+from scanner.rerank.features import Question
 from scanner.rerank.forms import words_of
-from scanner.rerank.linear import Beam, dot, fit
+from scanner.rerank.linear import PARSER, Beam, dot, fit
 from scanner.training.kernels import instructive, kernel_of
 from scanner.training.train import train_model
 

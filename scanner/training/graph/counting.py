@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from scanner.config import Config
-from scanner.graphs.pgn import Kind, Token, reach
+from scanner.graphs.pgn import Kind, Token, reachable
 from scanner.parsers.graph.inventory import Inventory, Link, Shape
 from scanner.parsers.graph.rules import COPY, Rule, learn_rules, numbered, rule_for
 from scanner.parsers.graph.words import features
@@ -105,25 +105,12 @@ def _shape(outlines: Sequence[Outline]) -> Shape:
         return sum(facts) >= _NEARLY_ALL * len(outlines)
 
     one_top = usually(sum(source == ROOT for source, _ in outline.links) == 1 for outline in outlines)
-    rooted = one_top and usually(_spans(outline, ROOT, list(outline.links)) for outline in outlines)
-    inner = ([pair for pair in outline.links if ROOT not in pair] for outline in outlines)
+    rooted = one_top and usually(len(reachable([ROOT], o.links)) > len(o.items) for o in outlines)
+    parts = (reachable([0], (p for p in o.links if ROOT not in p), either_way=True) for o in outlines)
     return Shape(
         one_top=one_top,
-        connected=usually(
-            _spans(outline, 0, [*pairs, *((target, source) for source, target in pairs)])
-            for outline, pairs in zip(outlines, inner, strict=True)
-        ),
+        connected=usually(len(part) == len(o.items) for part, o in zip(parts, outlines, strict=True)),
         rooted=rooted,
         tree=rooted and usually(len(outline.links) == len(outline.items) for outline in outlines),
         anchored=any(item.last for outline in outlines for item in outline.items),
     )
-
-
-def _spans(outline: Outline, start: int, pairs: list[tuple[int, int]]) -> bool:
-    """Whether the pairs lead from `start` to every item."""
-    successors = defaultdict(list)
-    for source, target in pairs:
-        successors[source].append(target)
-    reached: set[int] = set()
-    reach([start], successors, reached)
-    return len(reached - {ROOT}) == len(outline.items)

@@ -1,5 +1,6 @@
 """What a slot model keeps for making frames: the rules, and the words that state no condition."""
 
+import logging
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,7 +9,7 @@ import msgspec
 
 from scanner.data.places import kb_places
 from scanner.parsers.slots.answering import FRAMES_FILE, Saved, rules_file
-from scanner.slots.rules import Rules, read_rules
+from scanner.slots.rules import Rules, label_key, read_rules
 from scanner.slots.spans import OTHER, Tagged, with_other
 from scanner.text.tokens import name_key
 from scanner.training.request import Request
@@ -33,4 +34,10 @@ def saved_of(rules: Rules, sentences: Sequence[Tagged]) -> Saved:
 
 
 def frame_files(request: Request, sentences: Sequence[Tagged]) -> dict[str, bytes]:
-    return {FRAMES_FILE: msgspec.json.encode(saved_of(rules_of(request), sentences))}
+    saved = saved_of(rules_of(request), sentences)
+    labels = set(map(label_key, saved.labels))
+    if idle := [name for name in saved.rules.slots if label_key(name) not in labels]:
+        logging.getLogger("scanner").warning(
+            f"the rules for {', '.join(idle)} will do nothing: the slots are {', '.join(saved.labels)}"
+        )
+    return {FRAMES_FILE: msgspec.json.encode(saved)}

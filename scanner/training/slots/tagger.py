@@ -102,5 +102,5 @@ def _epoch(
 
 
 def _tensors(group: Group, rows: list[int] | slice) -> Batch:
-    arrays = {name: array[rows] for name, array in group.inputs.items()}
+    arrays = {name: array[rows].astype(np.int64) for name, array in group.inputs.items()}
     return tensors(arrays | {"starts": group.layout.starts, "ends": group.layout.ends})

@@ -165,7 +165,7 @@ def test_flags_links_and_paths(tmp_path):
     assert answerer(tmp_path, labels=["Hotel_Name", "Town"]).answer(tagged("«Town Ayr»")).answer == ["Alto"]
 
 
-def test_an_edit_of_the_rules_holds_without_training(tmp_path):
+def test_an_edit_of_the_rules_holds_without_training(tmp_path, caplog):
     kb = shutil.copytree(EXAMPLE, tmp_path / "kb")
     pairs = [(price, kind) for price in ("cheap", "fancy", "dear") for kind in ("thai", "french")]
     lines = (f"{price} B-Price\n{kind} B-Cuisine\njoints O\n\n" for price, kind in pairs)
@@ -174,6 +174,7 @@ def test_an_edit_of_the_rules_holds_without_training(tmp_path):
     options = {"parser": "slots", "encoder": "none", "config": tmp_path / "config.toml", "progress": False}
     scanner.train(tmp_path / "model", kb=kb, examples=tmp_path / "requests.bio", **options)
     assert scanner.load(tmp_path / "model").ask("cheap thai joints").answer == ["Tuk Tuk Corner"]
+    assert "the rules for Amenity, Rating, Hours will do nothing" in caplog.text
 
     model = scanner.load(tmp_path / "model", kb)
     assert model.ask("dear french joints").status == "not_understood"
