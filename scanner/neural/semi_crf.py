@@ -87,9 +87,11 @@ class _Table(nn.Module):
 
     def forward(self, numbers: Tensor) -> Tensor:
         if not self.training:
-            # ONNX Runtime sums over the first axis several times faster than over an inner one.
+            # ONNX Runtime's fastest sum is a matrix product over the first axis.
             last = numbers.dim() - 1
-            return embedding(numbers.permute(last, *range(last)), self.weight).sum(0) * self.scale
+            vectors = embedding(numbers.permute(last, *range(last)), self.weight)
+            scales = vectors.new_full((1, vectors.shape[0]), self.scale)
+            return (scales @ vectors.flatten(1)).reshape(vectors.shape[1:])
         flat = numbers.flatten(0, -2)
         kept = (flat > 0) & (torch.rand(flat.shape, device=flat.device) >= self.dropout)
         sizes = kept.sum(1)

@@ -64,7 +64,8 @@ class NodeDecoder(nn.Module):
     def choose(self, states: Tensor, words: Tensor, grades: Tensor) -> Tensor:
         """The log-probabilities of the rules, given the word that each step points at."""
         weights = self.evidence.abs().clamp(min=0.1) * torch.tensor(_EVIDENCE, device=grades.device)[:, None]
-        evidence = weights[:, 0].index_select(0, grades.flatten()).reshape(grades.shape)
+        # In ONNX Runtime, `index_select` is several times slower for single numbers.
+        evidence = weights[:, 0].gather(0, grades.flatten()).reshape(grades.shape)
         return (self.label(torch.cat([states, words], -1)) + evidence).log_softmax(-1)
 
     def _inputs(self, text: Tensor, lengths: Tensor, view: View[Tensor]) -> tuple[Tensor, Tensor, Tensor]:
