@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -55,15 +56,19 @@ class RerankedParser:
     def execute(self, candidate: Candidate, question: Question) -> Executed | None:
         """None if the answer is too large, or is only the topic where that is to be left out."""
         try:
-            result = self.kb.query(candidate.form)
-            for topic in question.constants(candidate.form) if self.reranker.config.exclude_topic else ():
-                if not result.columns and not set(self.kb.query(topic).ids).isdisjoint(result.ids):
-                    candidate = _without(topic, candidate)
-                    if not (result := self.kb.query(candidate.form)).answer:
-                        return None
+            return self._executed(candidate, question)
         except LimitError:
             return None
-        return Executed(**asdict(candidate) | {"result": result})
+
+    def _executed(self, candidate: Candidate, question: Question) -> Executed | None:
+        result = self.kb.query(candidate.form)
+        for topic in question.constants(candidate.form) if self.reranker.config.exclude_topic else ():
+            if not result.columns and not set(self.kb.query(topic).ids).isdisjoint(result.ids):
+                candidate = _without(topic, candidate)
+                if not (result := self.kb.query(candidate.form)).answer:
+                    return None
+        fields: dict[str, Any] = asdict(candidate) | {"result": result}
+        return Executed(**fields)
 
     def general(self, question: Question, candidate: Candidate, lexical: float) -> dict[str, float]:
         features = question.general(candidate.form, candidate.confidence, lexical)
@@ -91,7 +96,11 @@ class RerankedParser:
         odds = [math.exp(score - max(scores)) for score in scores]
         mass = min(sum(candidate.confidence for candidate in beam.candidates), 1)
         for share, candidate in sorted(zip(odds, beam.candidates, strict=True), key=lambda pair: -pair[0]):
-            if executed := self.execute(candidate, question):
+            try:
+                executed: Candidate | None = self._executed(candidate, question)
+            except LimitError:
+                executed = candidate  # So that the limit is reported, and not another reading's answer.
+            if executed:
                 yield replace(executed, confidence=mass * share / sum(odds))
 
 

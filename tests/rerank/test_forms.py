@@ -3,7 +3,7 @@ import pytest
 from scanner.config import Config, RerankConfig, changed
 from scanner.config.kernels import KernelsConfig
 from scanner.data.examples import examples_of
-from scanner.errors import DataError
+from scanner.errors import DataError, LimitError
 from scanner.funql.reader import parse
 from scanner.grounding.linker import Linker
 from scanner.parsers.model import Model
@@ -66,3 +66,16 @@ def test_the_kernel_alone_learns_to_choose_a_form(world_kb, kernel, monkeypatch)
 def test_a_kernel_that_would_do_nothing_is_refused(parser, beam, hint):
     with pytest.raises(DataError, match=hint):
         KernelsConfig(kernel="sk").check(parser, beam)
+
+
+def test_the_next_reading_does_not_answer_for_one_that_is_too_large(world_kb, monkeypatch):
+    def query(form, usual=world_kb.query):
+        if "currency" in str(form):
+            raise LimitError("too many rows")
+        return usual(form)
+
+    monkeypatch.setattr(world_kb, "query", query)
+    monkeypatch.setattr(RerankedParser, "general", lambda *_: {})
+    parser = RerankedParser(Undecided({}), world_kb, Reranker(RerankConfig(beam=2)))
+    answer = Model(parser, world_kb).ask("money of Chile")
+    assert (answer.status, answer.message) == ("error", "too many rows")

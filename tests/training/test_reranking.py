@@ -57,12 +57,12 @@ def folder(tmp_path_factory):
 
 
 @pytest.mark.parametrize("options", [[], ["--own-linker"]])
-def test_the_saved_model_answers_about_new_entities(folder, cli, options):
-    status, out, err = cli(
+def test_the_saved_model_answers_about_new_entities(folder, cli, options, caplog):
+    status, out, _ = cli(
         "evaluate", "--model", folder / "model", "--data", "webquestions", "--json", *options
     )
     assert (status, json.loads(out)["f1"], json.loads(out)["hits_at_1"]) == (0, 100, 100)
-    assert "not comparable" in err
+    assert "not comparable" in caplog.text
 
 
 def test_the_topic_is_no_answer(folder):
