@@ -116,6 +116,8 @@ class Coverage:
     def unplaced(self, utterance: Utterance, symbols: Bag, constants: Collection[Form]) -> list[str] | None:
         """The words that a form drops; None if it adds a symbol, or uses a mention twice."""
         question = content_words(utterance)
+        if not (question or any(word.referents for word in utterance.words)):
+            return None  # "What is it" asks for no symbol at all.
         dropped = self._lexicon.dropped(question, symbols)
         words, used = [], 0
         for at, word in enumerate(utterance.words):
