@@ -14,6 +14,8 @@ from scanner.config.parsers import KINDS
 from scanner.config.text import config_text
 from scanner.config.tune import Range, Space
 from scanner.data.defaults import settings
+from scanner.data.examples import hold_out
+from scanner.data.slots import sentences_of
 from scanner.errors import DataError
 from scanner.files import write_atomically
 from scanner.parsers import folder
@@ -70,7 +72,9 @@ def tune(
     request = api.request_of(out, data, kb, examples, parser, encoder, supervision, config, seed)
     if dev is not None and _same(dev, examples):
         raise DataError("the dev examples must not be the training examples")
-    search = _Search(request._replace(out=None, taught=False), dev)
+    if request.parser == "slots" and dev is None and data is None and examples is not None:
+        examples, dev = _split_sentences(examples)
+    search = _Search(request._replace(examples=examples, out=None, taught=False), dev)
     home = Path(out) / "tuning"
     folder.prepare(Path(out))
     home.mkdir(exist_ok=True)
@@ -205,6 +209,17 @@ def _by_section(params: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
         title, _, name = key.partition(".")
         sections.setdefault(title, {})[name] = value
     return sections
+
+
+def _split_sentences(examples: Examples) -> tuple[Examples, Examples]:
+    """The slot parser holds nothing out itself."""
+    rest, held = (
+        [{"tokens": s.words, "spans": [[span.start, span.end, span.label] for span in s.spans]} for s in part]
+        for part in hold_out(sentences_of(examples), TrainingConfig().held_out)
+    )
+    if not held:
+        raise DataError("there are too few examples to hold some out: give others with --dev FILE")
+    return rest, held
 
 
 def _repeatable(examples: Examples | None) -> Examples | None:

@@ -6,6 +6,7 @@ import pytest
 import scanner
 from scanner import tuning
 from scanner.config import changed, read_config
+from scanner.data.defaults import settings
 from scanner.errors import DataError
 
 
@@ -79,3 +80,13 @@ def test_the_command(tiny, tmp_path, cli):
     assert (status, json.loads(out)["metric"]) == (0, "held_out_accuracy")
     assert (tmp_path / "a b?" / "tuning" / "trials.sqlite").exists()
     assert "must not be the training" in cli(*given, "--dev", examples)[2]
+
+
+def test_a_slot_parser_is_scored_on_sentences_that_its_trials_do_not_learn(tmp_path, monkeypatch):
+    rows = [{"text": f"table for {number}", "spans": [[10, 12, "party"]]} for number in range(10, 40)]
+    changes = {"slots": {"networks": 0, "feature_epochs": 10}, "kernels": {"kernel": "none"}}
+    models, launch = [], tuning.launch
+    monkeypatch.setattr(tuning, "launch", lambda *a, **k: models.append(launch(*a, **k)) or models[-1])
+    config = changed(settings(parser="slots"), [changes])
+    tuned = scanner.tune(tmp_path, examples=rows, config=config, trials=1, progress=False)
+    assert (tuned.metric, [model.training["examples"] for model in models]) == ("f1", [27, 30])
