@@ -15,6 +15,7 @@ from scanner.errors import DataError
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.taught.lessons import Lessons
 from scanner.parsers.taught.places import beside
+from scanner.training.named_values import with_named_values
 
 
 class Job(NamedTuple):
@@ -65,5 +66,6 @@ class Request(NamedTuple):
         kb = data_set.kb() if data_set and self.kb is None else open_kb(self.kb)
         if self.supervision == "answers":
             given = [replace(example, form=None, answer=example.answer_on(kb)) for example in given]
+        kb = kb if data_set else with_named_values(kb, given)
         lexicons = lexicon_files(self.kb)
         return Job(kb, lexicons, given, self.lessons(), not data_set, self.config, self.seed, self.progress)
