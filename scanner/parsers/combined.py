@@ -83,8 +83,8 @@ class CombinedParser:
             return replace(neural, unplaced=both or grammar.unplaced or neural.unplaced)
         if not (neural.candidates and grammar.candidates):
             return neural if neural.candidates else grammar
-        forms = dict.fromkeys(candidate.form for candidate in (*neural.candidates, *grammar.candidates))
-        results = {form: self._result(form) for form in forms}
+        distinct = {candidate.form: candidate for candidate in (*neural.candidates, *grammar.candidates)}
+        results = {form: self._result(candidate) for form, candidate in distinct.items()}
         answers = {form: _denotation(form, result) for form, result in results.items()}
         votes: dict[str, float] = {}
         spokesman: dict[str, Candidate] = {}
@@ -98,14 +98,14 @@ class CombinedParser:
         won = answers[winner.candidates[0].form]
         best = replace(winner.candidates[0], confidence=min(votes[won], 1))
         if (result := results[best.form]) is not None:
-            best = Executed(**asdict(best), result=result)
+            best = Executed(**asdict(best) | {"result": result})
         others = sorted((answer for answer in votes if answer != won), key=lambda answer: -votes[answer])
         rest = [Candidate(spokesman[answer].form, min(votes[answer], votes[won])) for answer in others]
         return replace(winner, candidates=[best, *rest])
 
-    def _result(self, form: Form) -> QueryResult | None:
+    def _result(self, candidate: Candidate) -> QueryResult | None:
         try:
-            return self.kb.query(form)
+            return candidate.result if isinstance(candidate, Executed) else self.kb.query(candidate.form)
         except ScannerError:
             return None
 
