@@ -52,5 +52,4 @@ def evaluate(
         show(error.question)
         show(f"  expected: {error.expected}")
         show(f"  got:      {error.got}\n")
-    for name, value in report.scores.items():
-        show(f"{name.replace('_', ' '):20} {value:g}")
+    console.show_scores(report.scores)

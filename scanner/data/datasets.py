@@ -36,8 +36,9 @@ class DataSet(NamedTuple):
     """Empty if the data set has no dev part of its own."""
     split: str = ""
 
-    def part(self, name: str, held_out: float = TrainingConfig().held_out) -> list[Example]:
-        """The "test" or "dev" part. With no dev part of its own, the `held_out` share of train is one."""
+    def part(self, name: str) -> list[Example]:
+        """The "test" or "dev" part. With no dev part of its own, what training usually holds out is one."""
+        held_out = TrainingConfig().held_out
         return self.test if name == "test" else self.dev or hold_out_few(self.train, held_out)[1]
 
     def kb(self) -> KnowledgeBase:

@@ -27,11 +27,7 @@ WORLD = registry.HERE / "world" / "world.toml"
 
 
 def open_kb(kb: KBSource = None, domain: Domain | None = None) -> KnowledgeBase:
-    """Open a knowledge base; by default, the bundled one about the world.
-
-    `kb` is a file, a folder, a domain file, a list of those, a SPARQL endpoint's URL, an rdflib graph or
-    the name of a data set. `domain` is applied if it has no domain file of its own.
-    """
+    """As `places.open_kb`, but it does not remember where the lessons are."""
     if isinstance(kb, KnowledgeBase):
         return kb
     sources, own = locate(kb)
@@ -62,6 +58,10 @@ def locate(kb: Location | Sequence[Location] | rdflib.Graph | None) -> tuple[lis
         raise KBError("the name of the knowledge base is empty")
     paths = [Path(part) for part in given if isinstance(part, str | os.PathLike) and not is_url(part)]
     graphs = [part for part in given if not isinstance(part, str | os.PathLike)]
+    if strays := [part for part in graphs if not hasattr(part, "triples")]:
+        raise KBError(
+            f"a knowledge base is a path, a URL or an rdflib graph, not a {type(strays[0]).__name__}"
+        )
     return resolve(paths, [*(str(part) for part in given if is_url(part)), *graphs])
 
 

@@ -5,7 +5,6 @@ from typing import Any, Protocol
 
 from msgspec import Struct
 
-from scanner.config.parsers import SEQUENCE_PARSERS
 from scanner.data.examples import Example
 from scanner.errors import DataError, ScannerError
 from scanner.evaluation.metrics import answer_f1, first_is_right, same_answer
@@ -14,13 +13,6 @@ from scanner.funql.reader import parse
 from scanner.kb.denotation import Status
 from scanner.parsers.answer import Answer, Parse
 from scanner.parsers.model import Model
-
-EVALUATORS = {
-    **dict.fromkeys(SEQUENCE_PARSERS, "scanner.evaluation.sequences:evaluate"),
-    "slots": "scanner.evaluation.slots:evaluate",
-    "graph": "scanner.evaluation.graph:evaluate",
-}
-"""For models that give no FunQL: functions from the model, a data set, examples and a part to `Scores`."""
 
 
 class Scores(Protocol):

@@ -3,14 +3,22 @@
 import logging
 from pkgutil import resolve_name
 
+from scanner.config.parsers import SEQUENCE_PARSERS
 from scanner.data.datasets import read_data_set
 from scanner.data.examples import Examples, examples_of, links_of
 from scanner.data.freebase import SLICE_WARNING, SLICES
 from scanner.errors import DataError
-from scanner.evaluation.report import EVALUATORS, Scores, score
+from scanner.evaluation.report import Scores, score
 from scanner.grounding.ranked_linker import linker_of
 from scanner.parsers.model import Model
 from scanner.parsers.structure import StructureModel
+
+_EVALUATORS = {
+    **dict.fromkeys(SEQUENCE_PARSERS, "scanner.evaluation.sequences:evaluate"),
+    "slots": "scanner.evaluation.slots:evaluate",
+    "graph": "scanner.evaluation.graph:evaluate",
+}
+"""For models that give no FunQL: functions from the model, a data set, examples and a part to `Scores`."""
 
 
 def evaluate(model: Model, data: str | None, examples: Examples | None, part: str, links: bool) -> Scores:
@@ -19,8 +27,8 @@ def evaluate(model: Model, data: str | None, examples: Examples | None, part: st
         raise DataError("give either a data set or examples to evaluate on")
     if part not in ("dev", "test"):
         raise DataError(f"there is no part {part!r}: choose dev or test")
-    if isinstance(model, StructureModel) and model.parser.name in EVALUATORS:
-        report: Scores = resolve_name(EVALUATORS[model.parser.name])(model, data, examples, part)
+    if isinstance(model, StructureModel) and model.parser.name in _EVALUATORS:
+        report: Scores = resolve_name(_EVALUATORS[model.parser.name])(model, data, examples, part)
         if data and part == "dev":
             _warn_if_refitted(model)
         return report

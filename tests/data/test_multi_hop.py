@@ -26,7 +26,7 @@ def test_the_gold_paths_give_the_answers(shared_data, name, sizes, wider):
     paths = multi_hop.read_paths(shared_data(name), "dev")
     data, kb = read_data_set(name), scanner.open_kb(name)
     assert tuple(map(len, data[1:4])) == sizes
-    assert data.part("dev", 0.1) == data.dev
+    assert data.part("dev") == data.dev
     right = 0
     for example, (topic, relations) in zip(data.dev, paths, strict=True):
         form = topic if topic.isdigit() else f'entity("{topic}")'
