@@ -19,6 +19,8 @@ class Notation(NamedTuple):
     """One tree for all that count as an exact match of each other."""
     constant_type: Callable[[Tree], str | None]
     """The type of a leaf that a question may mention: an entity, number, date or time. None for others."""
+    negating: tuple[str, ...]
+    """The symbols that can say "not", as in "not red" or "not more than"."""
 
     def same(self, first: Tree, second: Tree) -> bool:
         return self.canonical(first) == self.canonical(second)
@@ -26,7 +28,13 @@ class Notation(NamedTuple):
 
 NOTATIONS = {
     "lambda": Notation(
-        lambda_calculus.read, lambda_calculus.write, lambda_calculus.canonical, lambda_calculus.constant_type
+        lambda_calculus.read,
+        lambda_calculus.write,
+        lambda_calculus.canonical,
+        lambda_calculus.constant_type,
+        ("_not",),
     ),
-    "dcs": Notation(lambda_dcs.read, lambda_dcs.write, lambda tree: tree, lambda_dcs.constant_type),
+    "dcs": Notation(
+        lambda_dcs.read, lambda_dcs.write, lambda tree: tree, lambda_dcs.constant_type, lambda_dcs.NEGATING
+    ),
 }

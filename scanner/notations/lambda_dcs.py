@@ -52,6 +52,7 @@ SIGNATURES: dict[str, tuple[Sort, ...]] = {
     name: tuple("property" if hole == "P" else "set" for hole in holes) for name, holes in _HOLES.items()
 }
 """The arguments of each operator. All of them give a set."""
+NEGATING = tuple(name for name in SIGNATURES if re.search("[!<>]", name))
 
 
 def read(text: str) -> Tree:

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -14,9 +14,10 @@ from scanner.data.form_files import read_form_file
 from scanner.data.form_sets import FormSet, read_form_set
 from scanner.errors import DataError, LimitError
 from scanner.funql.tree import Call, Form
-from scanner.notations import NOTATIONS
+from scanner.notations import NOTATIONS, Tree
 from scanner.notations.lambda_calculus import CONNECTIVES
 from scanner.notations.ontology import Ontology
+from scanner.parsers.sequences.conditions import USAGE_FILE, usages_of, utterance_of
 from scanner.parsers.sequences.forms import DOMAINS_FILE, PHRASEBOOK_FILE, FormModel, question_of
 from scanner.text.phrasebook import Phrasebook
 from scanner.training.request import Request
@@ -54,11 +55,23 @@ def train_on_forms(request: Request, data: str) -> FormModel:
     epochs = [pairs] * epochs_for(len(pairs), config)
     files, record = train_decoder(system, setting, epochs, held_out, request.seed, request.progress)
     files[PHRASEBOOK_FILE] = msgspec.json.encode(form_set.phrasebook)
+    files[USAGE_FILE] = usage_file(examples, sets)
     if domain:
         files[DOMAINS_FILE] = msgspec.json.encode({name: own.phrasebook for name, own in sets.items()})
         record["domain"] = domain
     record |= {"examples": len(forms), "skipped": skipped, "refitted": refitted}
     return FormModel(request.parser, files, record)
+
+
+def usage_file(examples: Mapping[str, Sequence[Example]], sets: Mapping[str, FormSet]) -> bytes:
+    """How the examples of each domain use their words."""
+    pairs = {
+        name: [
+            (utterance_of(e.question, sets[name].phrasebook), e.form) for e in own if isinstance(e.form, Tree)
+        ]
+        for name, own in examples.items()
+    }
+    return msgspec.json.encode(usages_of(pairs, NOTATIONS[next(iter(sets.values())).notation]))
 
 
 def ordered(form: Form) -> Form:

@@ -14,7 +14,8 @@ from scanner.data.form_sets import FormSet
 from scanner.errors import DataError, ModelError
 from scanner.notations import NOTATIONS
 from scanner.notations.ontology import Ontology
-from scanner.parsers.sequences.forms import question_of
+from scanner.parsers.sequences.conditions import USAGE_FILE
+from scanner.parsers.sequences.forms import FormModel, question_of
 from scanner.parsers.sequences.model import reconfigured
 from scanner.text.phrasebook import Phrasebook
 from scanner.training.sequences import forms, trainee
@@ -116,6 +117,24 @@ def test_lambda_forms_point_to_mentions_and_generate_other_constants(lambda_run,
 def test_text_that_it_cannot_read_gets_no_form(lambda_run):
     parses = scanner.load(lambda_run[0]).parse_many(["", "qwx zzy", "ferries " * 500])
     assert [(parse.status, parse.form) for parse in parses] == [("not_understood", None)] * 3
+
+
+def test_a_lambda_form_drops_no_unknown_word_and_no_mention(lambda_run):
+    model = scanner.load(lambda_run[0])
+    unknown, crowded = model.parse_many(["Cheap ferries from oslo to bodo", "ferries " + " to ".join(PORTS)])
+    assert (unknown.status, unknown.form, unknown.message) == (
+        "not_understood",
+        None,
+        'could not place "Cheap"',
+    )
+    assert crowded.form is None or all(port in crowded.form for port in PORTS)
+    assert model.parse("please show me the ferries from oslo to bodo").status == "answered"
+
+
+def test_a_model_saved_without_its_usage_is_not_checked(lambda_run):
+    model = scanner.load(lambda_run[0])
+    files = {name: data for name, data in model.parser.files().items() if name != USAGE_FILE}
+    assert FormModel("coarse2fine", files, model.training).parse("cheap ferries from oslo to bodo").form
 
 
 def test_the_search_can_be_changed_after_training(lambda_run):
