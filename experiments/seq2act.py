@@ -9,7 +9,6 @@ With --models FOLDER, the networks are kept there, and trained only if they are 
 
 import argparse
 import re
-import time
 from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from pathlib import Path
@@ -19,6 +18,7 @@ from typing import Any
 from msgspec.structs import replace
 
 import scanner
+from experiments.sequences import trained
 from experiments.timing import cpu_milliseconds_each
 from scanner.config import Config
 from scanner.config.seq2act import Seq2ActConfig
@@ -80,15 +80,6 @@ def lengths() -> None:
         row(name, len(found), sum(back), sum(allowed), mean(written), mean(actions))
 
 
-def trained(data: str, config: Config, seed: int, folder: Path | None) -> Model:
-    if folder and folder.is_dir() and any(folder.glob("*.json")):
-        return scanner.load(folder)
-    started = time.process_time()
-    model = scanner.train(folder, data=data, config=config, seed=seed, progress=False)
-    print(f"{data}, seed {seed}: trained in {time.process_time() - started:.0f} CPU seconds", flush=True)
-    return model
-
-
 def latency(model: Model, data: str) -> float:
     """CPU milliseconds for one training question at a time."""
     examples = (read_data_set if data == "geoquery" else read_form_set)(data).train[:_TIMED]
@@ -105,7 +96,9 @@ def accuracy(arguments: argparse.Namespace) -> None:
         for split in splits:
             if split == splits[0] or not config.decoder.all_domains:
                 folder = arguments.models and arguments.models / f"{split.replace(':', '-')}-{seed}"
-                model = trained(split, config, seed, folder)
+                model = trained(folder, data=split, config=config, seed=seed)
+                if seconds := model.training.get("cpu_seconds"):
+                    print(f"{split}, seed {seed}: trained in {seconds:.0f} CPU seconds", flush=True)
             runs.append((model, split))
 
     greedy = replace(config.search, beam=1, wide_beam=0)

@@ -9,6 +9,7 @@ import argparse
 import statistics
 import time
 from pathlib import Path
+from typing import Any
 
 import scanner
 from experiments.timing import cpu_milliseconds_each
@@ -18,12 +19,12 @@ from scanner.parsers.model import Model
 _TIMED = 100
 
 
-def trained(data: str, parser: str, seed: int, keep: Path | None) -> Model:
-    out = keep and keep / f"{data.replace(':', '-')}-{parser}-{seed}"
+def trained(out: Path | None, **options: Any) -> Model:
+    """The model in `out`, which is trained first unless it is there."""
     if out and (out / MANIFEST).exists():
         return scanner.load(out)
     started = time.process_time()
-    model = scanner.train(data=data, parser=parser, seed=seed, progress=False)
+    model = scanner.train(**options, progress=False)
     model.training["cpu_seconds"] = time.process_time() - started
     if out:
         model.save(out)
@@ -45,8 +46,10 @@ def main() -> None:
     options.add_argument("--keep", type=Path)
     arguments = options.parse_args()
     for parser in arguments.parsers:
-        models = (trained(arguments.data, parser, seed, arguments.keep) for seed in range(arguments.seeds))
-        rows = [measured(model, arguments.data) for model in models]
+        data, keep, rows = arguments.data, arguments.keep, []
+        for seed in range(arguments.seeds):
+            out = keep and keep / f"{data.replace(':', '-')}-{parser}-{seed}"
+            rows.append(measured(trained(out, data=data, parser=parser, seed=seed), data))
         print(parser)
         for name in rows[0]:
             values = [row[name] for row in rows]

@@ -15,7 +15,7 @@ from msgspec import Struct
 
 from scanner.funql.tree import Call, Form
 from scanner.transition.sequences.system import CONSTANT, NO_PARENT, Action
-from scanner.transition.sequences.trees import CLOSE, LEAF, OPEN, TreeWriter, joined
+from scanner.transition.sequences.trees import CLOSE, LEAF, OPEN, TreeWriter
 
 ATOM = "atom"
 HOLE = Action("hole")
@@ -95,8 +95,8 @@ class Coarse2Fine(TreeWriter):
                 label, count = _node(action)
                 stack.append((label, [next(details) for _ in range(count)]))
             if action.kind == ATOM or action == CLOSE:
-                form = joined(*stack.pop())
-                stack[-1][1].append(form)
+                label, children = stack.pop()
+                stack[-1][1].append(Call(label, tuple(children)))
         return stack[0][1][0]
 
     def parts(self, action: Action) -> list[str]:

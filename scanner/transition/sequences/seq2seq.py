@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from scanner.funql.tree import Call, Form
 from scanner.transition.sequences.system import NO_PARENT, Action
-from scanner.transition.sequences.trees import CLOSE, OPEN, TreeWriter, joined
+from scanner.transition.sequences.trees import CLOSE, OPEN, TreeWriter
 
 
 class Brackets(Struct, frozen=True, gc=False):
@@ -32,15 +32,20 @@ class Seq2Seq(TreeWriter):
         if leaf := self.trees.leaf_action(form):
             return [leaf]
         assert isinstance(form, Call)
-        label, children = form.name, form.args
-        return [Action(OPEN, label), *(action for child in children for action in self.oracle(child)), CLOSE]
+        return [
+            Action(OPEN, form.name),
+            *(action for child in form.args for action in self.oracle(child)),
+            CLOSE,
+        ]
 
     def build(self, actions: Sequence[Action]) -> Form:
         stack: list[tuple[str, list[Form]]] = [("", [])]
         for action in actions:
             if action.kind == OPEN:
                 stack.append((action.name, []))
+            elif action == CLOSE:
+                label, children = stack.pop()
+                stack[-1][1].append(Call(label, tuple(children)))
             else:
-                form = joined(*stack.pop()) if action == CLOSE else self.trees.leaf(action)
-                stack[-1][1].append(form)
+                stack[-1][1].append(self.trees.leaf(action))
         return stack[0][1][0]

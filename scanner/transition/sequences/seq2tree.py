@@ -48,9 +48,8 @@ class Seq2Tree(TreeWriter):
             if leaf := self.trees.leaf_action(node):
                 return leaf
             assert isinstance(node, Call)
-            label, children = node.name, node.args
-            waiting.append(children)
-            return Action(OPEN, label)
+            waiting.append(node.args)
+            return Action(OPEN, node.name)
 
         actions = [action_of(form)]
         while waiting:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import lru_cache
 
 from scanner.funql.reader import parse
@@ -38,10 +38,6 @@ class Trees:
         if action.kind != CONSTANT:
             return Call(action.name)
         return Call(action.constant) if self._language is None else _parsed(action.constant)
-
-
-def joined(label: str, children: Sequence[Form]) -> Form:
-    return Call(label, tuple(children))
 
 
 class TreeWriter:
