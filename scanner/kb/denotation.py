@@ -1,6 +1,8 @@
 """What a form denotes, and how users are given it."""
 
+import re
 from collections.abc import Callable, Sequence
+from functools import cache
 from operator import itemgetter
 from typing import Any, Literal, NamedTuple
 
@@ -23,6 +25,7 @@ class Entity(NamedTuple):
 Column = Sequence[Entity | str | float | bool | None]
 Status = Literal["answered", "empty", "not_understood", "error"]
 
+_DIGITS = re.compile("([0-9]+)")
 _LABEL, _ID = itemgetter(0), itemgetter(1)
 _WRITERS: dict[str, Callable[[float], Any]] = {"number": plain_number, "date": write_date}
 
@@ -68,7 +71,7 @@ def present(query: Query, columns: Sequence[Column]) -> tuple[list[Any], list[An
         return _present_rows(query, columns)
     cells: list[Any] = [cell for cell in columns[0] if cell is not None]
     if not query.order:
-        cells.sort()
+        cells.sort(key=_by_name if query.kinds[0] == "entity" and _has_numbers(cells) else None)
     kind = query.kinds[0]
     if kind == "entity":
         return list(map(_LABEL, cells)), list(map(_ID, cells))
@@ -77,11 +80,23 @@ def present(query: Query, columns: Sequence[Column]) -> tuple[list[Any], list[An
     return cells, cells.copy()
 
 
+def _has_numbers(entities: Sequence[Entity]) -> bool:
+    return len(entities) > 1 and _DIGITS.search("".join(map(_LABEL, entities))) is not None
+
+
+def _by_name(entity: Entity) -> tuple[str, Entity]:
+    """Puts "Order 9" before "Order 10"."""
+    parts = _DIGITS.split(entity.label)
+    parts[1::2] = [digits.zfill(20) for digits in parts[1::2]]
+    return "".join(parts), entity
+
+
 def _present_rows(query: Query, columns: Sequence[Column]) -> tuple[list[Any], list[Any]]:
     empty = (None,) * len(columns)
     rows: list[Any] = [row for row in zip(*columns, strict=True) if row != empty]
     if not query.order:
-        rows.sort(key=lambda row: [(cell is None, cell) for cell in row])
+        by_name = cache(_by_name)
+        rows.sort(key=lambda row: [(c is None, by_name(c) if type(c) is Entity else c) for c in row])
     labels, ids = [], []
     for kind, cells in zip(query.kinds, zip(*rows, strict=True), strict=bool(rows)):
         if kind == "entity":

@@ -20,6 +20,9 @@ from scanner.kb.store import Cells, Index, Store
 from scanner.kb.tables import Table
 from scanner.schema.schema import Kind
 
+MAX_EXTRA_ANSWERS = 500_000
+"""How many more rows an answer may have than the largest property has facts."""
+
 _NUMERIC: dict[str, Callable[..., Any]] = {
     "<": np.less,
     "<=": np.less_equal,
@@ -75,7 +78,14 @@ class Evaluator:
             order = rows.argsort(kind="stable")
             first = np.sort(order[tables.run_starts(rows[order])])
             outputs = [cells[first] for cells in outputs]
+        self._check_size(len(outputs[0]))
         return [run.decode(kind, cells) for kind, cells in zip(query.kinds, outputs, strict=True)]
+
+    def _check_size(self, rows: int) -> None:
+        """An answer's rows become Python objects, which cost far more than cells of an array."""
+        stored = (len(forward.sources) for forward, _ in self.catalog.store.indexes.values())
+        if rows > MAX_EXTRA_ANSWERS and rows > MAX_EXTRA_ANSWERS + max(stored):
+            raise LimitError(f"the answer pairs values into {rows:,} rows; ask for fewer things or columns")
 
     def _view(self, plan: core.Plan) -> Indexes | None:
         run = _Run(self.catalog, plan)

@@ -15,6 +15,7 @@ Table = dict[str, Cells]
 Positions = NDArray[np.intp]
 
 MAX_EXTRA_ROWS = 20_000_000
+_MANY = 500
 
 
 class Budget:
@@ -52,10 +53,27 @@ def codes(columns: Sequence[Cells]) -> Cells:
     """One number for each row, equal where the rows are equal and ordered as they are."""
     if len(columns) == 1:
         return columns[0]
+    if (packed := _packed(columns)) is not None:
+        return packed
     order = np.lexsort(columns[::-1])
     combined = np.empty(len(order))
     combined[order] = _new_rows([cells[order] for cells in columns]).cumsum()
     return combined
+
+
+def _packed(columns: Sequence[Cells]) -> Cells | None:
+    """`codes` with no sort, for many rows of whole numbers that fit side by side in one."""
+    if len(columns[0]) < _MANY:
+        return None
+    packed, room = np.zeros(len(columns[0])), 2.0**53
+    for cells in columns:
+        least, most = float(cells.min()), float(cells.max())
+        room /= most - least + 1
+        if not (room >= 1 and (np.floor(cells) == cells).all()):
+            return None
+        packed *= most - least + 1
+        packed += cells - least
+    return packed
 
 
 def _new_rows(ordered: Iterable[Cells]) -> NDArray[np.bool_]:
@@ -69,6 +87,9 @@ def distinct(table: Table) -> Table:
         ((name, cells),) = table.items()
         ordered = np.sort(cells)
         return {name: ordered[run_starts(ordered)]}
+    if (packed := _packed(list(table.values())[::-1])) is not None:
+        order = packed.argsort()
+        return take(table, order[run_starts(packed[order])])
     table = take(table, np.lexsort(tuple(table.values())))
     return take(table, _new_rows(table.values()))
 

@@ -1,3 +1,4 @@
+import scanner
 from experiments.agreement.sample import sample_kb
 
 KB = sample_kb()
@@ -33,3 +34,10 @@ def test_an_empty_answer_says_why_if_the_form_is_at_fault():
     assert KB.query("columns(boss_1(entity('p1')), it, it)").status == "empty"
     assert KB.query("age_1(personid('Zed'))").message == "the knowledge base has no personid('Zed')"
     assert "ill-typed" in KB.query("age_1(town(all))").message
+
+
+def test_labels_are_sorted_by_the_numbers_in_them(tmp_path):
+    (tmp_path / "orders.csv").write_text("name,size\nOrder 10,1\nOrder 9,1\nOrder 100,2\n")
+    kb, expected = scanner.open_kb(tmp_path / "orders.csv"), ["Order 9", "Order 10", "Order 100"]
+    assert kb.query("all").answer == expected
+    assert [row[0] for row in kb.query("columns(all, it, size_1(it))").answer] == expected

@@ -76,3 +76,11 @@ def test_decimals_add_exactly_so_that_ties_are_kept():
 def test_an_overflowing_sum_is_an_error():
     with pytest.raises(LimitError, match="too large"):
         sample_kb().query("sum(union(1.7e308, 1.6e308))")
+
+
+def test_an_answer_that_pairs_all_with_all_is_refused(monkeypatch):
+    kb = sample_kb()
+    monkeypatch.setattr("scanner.kb.evaluator.MAX_EXTRA_ANSWERS", 0)
+    assert len(kb.query("columns(all, it, label(it))").answer) == 22
+    with pytest.raises(LimitError, match="pairs values into 484 rows"):
+        kb.query("columns(all, it, all)")
