@@ -86,7 +86,8 @@ class FormModel(StructureModel):
             except LimitError as problem:
                 message = str(problem)
             parses.append(Parse(text=text, status="not_understood", message=message))
-        for width, margin, floor in self.search.rounds():
+        for wide, (width, margin, floor) in enumerate(self.search.rounds()):
+            floor = max(floor, math.log(_MIN_RUNNER_UP)) if wide and self._coverage else floor
             found = self.decoder.readings(
                 [question for _, question in waiting.values()], width, margin, floor
             )
