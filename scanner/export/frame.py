@@ -59,7 +59,7 @@ def _frame(form: Form, language: Language) -> Any:
         each = {"each": args.pop(0)} if operator.binds else {}
         by = {"by": [args.pop(0), args.pop(0)]} if form.name == "per_pair" else {}
         return {"frame": form.name, **each, **by, "cells": args}
-    slots = _OWN_SLOTS.get(form.name) or _SLOTS.get(signature, ("of",))
+    slots = (None if operator.bodies else _OWN_SLOTS.get(form.name)) or _SLOTS.get(signature, ("of",))
     constant = not any(map(_is_frame, args[1:]))
     if (
         signature is types.Select

@@ -43,7 +43,7 @@ def to_lambda(form: Form, language: Language) -> str:
     writer = _Writer(language)
     if isinstance(form, Call) and form.name in ("columns", "row"):
         return writer.table(form)
-    if isinstance(form, Call) and form.name == "per_pair":
+    if isinstance(form, Call) and form.name == "per_pair" and form.name in language.general:
         return writer.pairs(form)
     return writer.term(form, _Scope()) or writer.function(form, _Scope(), keyed=False)
 

@@ -11,7 +11,7 @@ from scanner.funql import advice, meanings, types
 from scanner.funql.core import Facts
 from scanner.funql.defined import DEFINING, Defined
 from scanner.funql.lowering import Lowering
-from scanner.funql.operators import DEFINITIONS, OPERATORS, RESERVED, TERMINALS, Operator
+from scanner.funql.operators import DEFINITIONS, OPERATORS, RESERVED, TERMINALS, YIELDING, Operator
 from scanner.funql.reader import parse
 from scanner.funql.rows import KEY, VALUE
 from scanner.funql.tree import IT, PARAMETER, Call, Form, Literal, subforms
@@ -51,7 +51,10 @@ class Language:
         """Texts of the source that were read as a commoner spelling. A form may have either."""
         self.class_of = cache(self._class_of)
         self.everything = meanings.members(self.classes, everything=True)
-        self.built = dict(OPERATORS)
+        own = YIELDING & {*schema.classes, *schema.definitions}
+        self.general = {name: operator for name, operator in OPERATORS.items() if name not in own}
+        """The domain-general operators that the schema has not replaced."""
+        self.built = dict(self.general)
         """The operators that have been used so far."""
 
     def operator(self, name: str, building: tuple[str, ...] = ()) -> Operator:

@@ -135,5 +135,15 @@ DEFINITIONS = {
 TERMINALS = ("all", "it", "true", "false", "date", "entity")
 """The words that stand at the leaves, beside literals and the constructors of entities."""
 
-RESERVED = frozenset([*OPERATORS, *DEFINITIONS, *TERMINALS, "X", "_"])
+YIELDING = frozenset(
+    """
+    then_descending then_ascending percent_of quarter_of month_of day_of weekday_of days_between per_pair
+    """.split()
+)
+"""Operators that give way to a class or definition of the same name, which saved KBs and models may have.
+
+Every operator that is added belongs here.
+"""
+
+RESERVED = frozenset([*OPERATORS, *DEFINITIONS, *TERMINALS, "X", "_"]) - YIELDING
 """What a class may not be called."""

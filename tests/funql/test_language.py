@@ -4,6 +4,7 @@ from msgspec.structs import replace
 from experiments.agreement.sample import sample_kb
 from scanner.errors import KBError, LimitError
 from scanner.funql import types
+from scanner.funql.operators import YIELDING
 from scanner.funql.reader import parse
 from scanner.kb.backend import LocalBackend
 from scanner.kb.knowledge_base import KnowledgeBase
@@ -76,3 +77,10 @@ def test_definitions_that_double_are_typed_at_once_and_refused_when_lowered():
     assert kb.language.operator("d30").signature.expects(types.ANYTHING, ())
     with pytest.raises(LimitError):
         kb.query("d30(all)")
+
+
+@pytest.mark.parametrize("name", sorted(YIELDING))
+def test_a_definition_replaces_an_operator_that_yields(name):
+    kb, form = with_terms(**{name: "max(age_1(X))"}), f"{name}(manager(all))"
+    assert kb.query(form).answer == [63]
+    assert all(kb.translate(form, to) for to in ("english", "sparql", "lambda", "frame"))

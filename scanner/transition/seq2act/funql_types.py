@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from scanner.funql.language import Language
-from scanner.funql.operators import OPERATORS, TERMINALS
+from scanner.funql.operators import TERMINALS
 from scanner.grounding.utterance import DATE, NUMBER, TEXT
 from scanner.transition import tree_system
 from scanner.transition.seq2act.converters.funql import operator_of
@@ -26,7 +26,7 @@ from scanner.transition.tree_system import TreeSystem
 
 def tree_system_of(language: Language) -> TreeSystem:
     """One with every symbol of a language, each typed only when it is tried."""
-    names = [(name, arity) for name, operator in OPERATORS.items() for arity in operator.arity]
+    names = [(name, arity) for name, operator in language.general.items() for arity in operator.arity]
     names += [(name, 1) for name in (*language.definitions, *language.names(), *language.schema.properties)]
     names += [(name, 0) for name in (*TERMINALS, NUMBER, DATE, TEXT, *language.constructors)]
     return TreeSystem(language, [Symbol(*name, "predicate") for name in dict.fromkeys(names)], scoped=True)
@@ -50,9 +50,9 @@ class FunQLTypes(NamedTuple):
             return None
         if kind == VARIABLE:
             return None if types.tree.finished else FunQLTypes(self.system, types.tree, True)
-        return types._with(
-            *operator_of(label) if kind == OPERATION else ("it" if kind == ARGUMENT else label, 0)
-        )
+        if kind == OPERATION:
+            return types._with(*operator_of(label, self.system.language))
+        return types._with("it" if kind == ARGUMENT else label, 0)
 
     def closed(self) -> FunQLTypes | None:
         return self._with("all", 0) if self.unfinished else self

@@ -8,7 +8,6 @@ An operator that takes any number of arguments has their number in its label, as
 """
 
 from scanner.funql.language import Language
-from scanner.funql.operators import OPERATORS
 from scanner.funql.tree import ALL, IT, Call, Form
 from scanner.transition.seq2act.converters.converter import Converter
 from scanner.transition.seq2act.graph import (
@@ -26,12 +25,12 @@ from scanner.transition.seq2act.graph import (
 from scanner.transition.sequences.trees import Trees
 
 
-def operator_of(label: str) -> tuple[str, int]:
+def operator_of(label: str, language: Language) -> tuple[str, int]:
     """The name and arity that an operation's label stands for."""
-    name, _, arity = label.rpartition("/")
-    if name in OPERATORS and arity.isdigit():
+    general, (name, _, arity) = language.general, label.rpartition("/")
+    if name in general and arity.isdigit():
         return name, int(arity)
-    return label, OPERATORS[label].arity.start if label in OPERATORS else 1
+    return label, general[label].arity.start if label in general else 1
 
 
 class FunQLConverter(Converter):
@@ -50,7 +49,7 @@ class FunQLConverter(Converter):
         return Call("answer", (self._form(graph, 0),))
 
     def arity(self, operation: str) -> range:
-        _, arity = operator_of(operation)
+        _, arity = operator_of(operation, self._language)
         return range(arity, arity + 1)
 
     def relation(self, edge: str) -> tuple[str, bool]:
@@ -63,7 +62,7 @@ class FunQLConverter(Converter):
         language = self._language
         if not isinstance(form, Call) or language.is_leaf(form):
             return VARIABLE if form == ALL else ARGUMENT if form == IT else ENTITY
-        if form.name in OPERATORS or form.name in language.definitions or len(form.args) != 1:
+        if form.name in language.general or form.name in language.definitions or len(form.args) != 1:
             return OPERATION
         return TYPE if form.name in language.schema.classes else EDGE
 
@@ -84,7 +83,7 @@ class FunQLConverter(Converter):
             self._add_variable(graph, form, item)
 
     def _add_operation(self, graph: Graph, form: Call, item: int) -> None:
-        operator, operands = OPERATORS.get(form.name), form.args
+        operator, operands = self._language.general.get(form.name), form.args
         with graph.operation(
             f"{form.name}/{len(operands)}" if operator and len(operator.arity) > 1 else form.name
         ):
@@ -112,7 +111,7 @@ class FunQLConverter(Converter):
             return IT
         if element.kind == OPERATION:
             operands = [inner for inner in graph.inside(place) if graph[inner].kind not in (TYPE, EDGE)]
-            name, arity = operator_of(element.label)
+            name, arity = operator_of(element.label, self._language)
             if len(operands) != arity:
                 raise GraphError
             return Call(name, tuple(self._form(graph, operand) for operand in operands))
