@@ -1,6 +1,7 @@
 """Tells the data under a header from the rows that only lay them out: headings, totals and footnotes."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,11 +15,15 @@ _MAX_FOOTNOTES = 15
 _REMARK = re.compile(r"[#*(†]|\[\w{1,2}\]|\w+: |\d\) ")
 
 
-def data_rows(body: Grid, titles: Cells, caption: str, notes: list[str]) -> tuple[Mask, TextColumn | None]:
-    """Marks the data. Where headings part them into sections, also gives the heading of each row.
+class Data(NamedTuple):
+    rows: Mask
+    sections: TextColumn | None
+    """Where headings part the rows into sections, the heading of each."""
+    has_subtotals: bool
 
-    `caption` is what stands over the header.
-    """
+
+def data_rows(body: Grid, titles: Cells, caption: str, notes: list[str]) -> Data:
+    """`caption` is what stands over the header."""
     is_header = np.zeros(len(body), bool)
     if sum(map(bool, titles)) > 1:
         is_header = np.logical_and.reduce([c.holds(t) for c, t in zip(body.columns, titles, strict=False)])
@@ -35,12 +40,13 @@ def data_rows(body: Grid, titles: Cells, caption: str, notes: list[str]) -> tupl
         more = f", and {len(totals) - 1:,} more" * (len(totals) > 1)
         notes.append(f"{body.place(totals[0])}: skipped this row of totals{more}")
         kept[totals] = False
+    has_subtotals = bool(totals and kept[: totals[0]].any() and kept[totals[0] :].any())
     headings = _headings(body, kept, is_header, totals)
     if not headings.any():
-        return kept, None
+        return Data(kept, None, has_subtotals)
     notes.append(f"{body.place(int(headings.argmax()))}: read this and its like as headings of sections")
     names = [caption, *("".join(body.row(at)).rstrip(":") for at in headings.nonzero()[0].tolist())]
-    return kept & ~headings, TextColumn(names, headings.cumsum()).respelled({})
+    return Data(kept & ~headings, TextColumn(names, headings.cumsum()).respelled({}), has_subtotals)
 
 
 def _footnotes(body: Grid) -> int:

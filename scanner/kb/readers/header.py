@@ -58,7 +58,10 @@ def find_header(name: str, grid: Grid, stated: Table, notes: list[str]) -> Heade
     while end < position + 3 and _continues(titles, rows):
         notes.append(f"{grid.place(end)}: skipped this row of units or further titles")
         full, rows, end = _over_details(full, rows[0]), rows[1:], end + 1
-    if not stated.column.keys() & set(titles) and (sign := sign_of_data(titles, rows)):
+    # What stands beyond a blank column may be a box of remarks.
+    spacers = (at for at, column in enumerate(grid.columns) if at > 1 and not any(column.texts))
+    own = titles[: next(spacers, None)]
+    if not stated.column.keys() & set(titles) and (sign := sign_of_data(own, rows)):
         raise NoHeaderError(name, grid.origin, grid.lines[position], sign)
     return Header(titles, full, position, end)
 
@@ -168,7 +171,7 @@ def _shape(text: str) -> str:
 def _among_names(titles: Cells, rows: Sequence[Cells]) -> str:
     """Words alone are told from a header only by knowing them: "Paris" over "London"."""
     kinds = list(map(_kind_of_name, titles))
-    for title, kind, column in zip(titles, kinds, zip(*rows, strict=True), strict=True):
+    for title, kind, column in zip(titles, kinds, zip(*rows, strict=True), strict=False):
         # Days or people may head the columns of a rota, but then there are many.
         if kind and kinds.count(kind) <= 2 and kind in map(_kind_of_name, column):
             return f"{title!r} is a {kind}, as values under it are"

@@ -6,8 +6,10 @@ from decimal import Decimal
 
 import numpy as np
 
+from scanner.kb.readers.dates import parse_date
 from scanner.kb.readers.sheet import TextColumn
 from scanner.kb.readers.values import CURRENCY, PLACEHOLDERS, is_value
+from scanner.text.numbers import write_date
 
 _TICKS, _CROSSES = frozenset("✓✔☑✅√"), frozenset("✗✘❌☐")
 _QUOTED = re.compile(r'="([^"]*)"|\'(\d{3,})')
@@ -17,6 +19,11 @@ _NIL = re.compile(rf"(?:{CURRENCY}) *[-–]|[-–] *(?:{CURRENCY})")
 _FOOTNOTED = re.compile(r"(.*[\d%]) ?(?:[*†‡]{1,3}|(?:\[\w{1,2}\])+)")
 _SCALED = re.compile(rf"(-?(?:({CURRENCY}) ?)?)(\d+(?:\.\d\d?)?) ?([a-z]{{1,8}})", re.IGNORECASE)
 _POWERS = {"k": 3, "thousand": 3, "m": 6, "mn": 6, "million": 6, "b": 9, "bn": 9, "billion": 9}
+_GROUPS = re.compile(
+    r"(?i)\b(region|area|country|continent|state|(sub.?)?category|department|dept|division|team|group|class"
+    r"|section|type|year|quarter|month|week|order|invoice|row labels)$|^(day|date)$"
+)
+_MONTH = re.compile(r"[A-Z][a-z]{2}-\d\d")
 _PROBES = 200
 
 
@@ -30,6 +37,8 @@ def longhand(column: TextColumn, is_text: bool) -> dict[str, str]:
         return {}
     if len(texts) <= 8 and (truths := _ticks(texts)):
         return truths
+    if months := _months(texts):
+        return months
     if 2 * sum(bool(re.search(r"\d", text)) for text in texts[:_PROBES]) < len(texts[:_PROBES]):
         return {}
     return _amounts([text for text in texts if text and not text[-1].isdigit()], texts)
@@ -44,6 +53,15 @@ def _ticks(texts: list[str]) -> dict[str, str]:
     ticked = found & _TICKS or found & {"x"}
     truths = {text: "yes" if mark in ticked else "no" for text, mark in marks.items()}
     return truths | ({"": "no"} if found == ticked and "" in texts else {})
+
+
+def _months(texts: list[str]) -> dict[str, str]:
+    """Spreadsheets write a month as "Mar-24". That is no day if few numbers go with many months."""
+    if not all(not text or (_MONTH.fullmatch(text) and is_value(f"1-{text}")) for text in texts):
+        return {}
+    months = {text: write_date(parse_date(f"1-{text}") or 0)[:7] for text in texts if text}
+    years = [int(text[-2:]) for text in months]
+    return months if years and max(years) - min(years) < min(len(months) // 3, 27) else {}
 
 
 def _amounts(odd: list[str], texts: list[str]) -> dict[str, str]:
@@ -63,8 +81,13 @@ def _is_plainly_scaled(match: re.Match[str]) -> bool:
     return "." in match[3] or len(match[4]) > 1 or match[4] == "k"
 
 
-def filled_down(column: TextColumn, beside: TextColumn) -> TextColumn | None:
-    """A leading column that names each group only in its first row, as a pivot table does, made whole."""
+def filled_down(title: str, column: TextColumn, beside: TextColumn, has_subtotals: bool) -> TextColumn | None:
+    """A leading column that names each group only in its first row, as a pivot table does, made whole.
+
+    Its blanks may be mere gaps, so it must be named for groups, or the table must have subtotals.
+    """
+    if not (has_subtotals or _GROUPS.search(title)):
+        return None
     blank = column.blank
     named = np.count_nonzero(~blank)
     if 3 * np.count_nonzero(blank) < len(blank) or named < 2 or blank[0] or beside.blank.any():

@@ -60,7 +60,7 @@ def _sheet(name: str, grid: Grid, stated: Table, notes: list[str]) -> Sheet:
     header = find_header(name, grid, stated, notes)
     width = len(stated.columns) or int(grid.sizes[header.position])
     body = grid.take(slice(header.end, None))
-    kept, sections = data_rows(body, header.titles, _caption(grid, header.position), notes)
+    kept, sections, has_subtotals = data_rows(body, header.titles, _caption(grid, header.position), notes)
     body = body.take(kept)
     _check_widths(body, width, notes)
     columns = _named(header, body, stated)
@@ -68,7 +68,7 @@ def _sheet(name: str, grid: Grid, stated: Table, notes: list[str]) -> Sheet:
         columns = _titled([*columns, "section"], [*columns.values(), sections.take(kept)])
     line = int(grid.lines[header.position]) if stated.header is None and not stated.columns else 0
     sheet = Sheet(name, grid.origin, columns, body.lines, header=line, typed=True)
-    _write_out(sheet, stated, notes)
+    _write_out(sheet, stated, has_subtotals, notes)
     return sheet
 
 
@@ -104,12 +104,12 @@ def _titled(titles: Sequence[str], columns: Sequence[TextColumn]) -> dict[str, T
     return named
 
 
-def _write_out(sheet: Sheet, stated: Table, notes: list[str]) -> None:
+def _write_out(sheet: Sheet, stated: Table, has_subtotals: bool, notes: list[str]) -> None:
     """Cells stay as they are in a column that the domain file calls `exact`."""
     wishes = {title: stated.column.get(title, Column()) for title in sheet.columns}
     for title, beside in pairwise(wishes):
-        whole = None if wishes[title].exact else filled_down(sheet.columns[title], sheet.columns[beside])
-        if whole is None:
+        whole = filled_down(title, sheet.columns[title], sheet.columns[beside], has_subtotals)
+        if whole is None or wishes[title].exact:
             break
         notes.append(f"{sheet.where(title, '')}: took each blank for the value above it")
         sheet.columns[title] = whole

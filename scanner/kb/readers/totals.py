@@ -19,9 +19,9 @@ _TOTAL = re.compile(
     r"(grand |sub-? ?)?(totals?|totale|totaal|sum|summe|gesamt|итого|合计|总计):?", re.IGNORECASE
 )
 _SUM = re.compile(
-    rf"{_TOTAL.pattern}( .{{1,40}})?|.{{1,40}} (sub)?totals?:?|all( \w+)?|overall|combined", re.IGNORECASE
+    rf"{_TOTAL.pattern}( .{{1,40}})?|.{{1,40}} (sub)?totals?:?|all( \w+)?|overall|combined|ytd", re.IGNORECASE
 )
-_HINT = re.compile("tota|sum|gesamt|итого|计|all|combined")
+_HINT = re.compile("tota|sum|gesamt|итого|计|all|combined|ytd")
 """What every such name has in lower case. One search of a whole column is quicker than a match a cell."""
 _STATISTICS: dict[str, Callable[[Floats], Any]] = {
     "average|avg|mean": np.mean,
@@ -118,17 +118,20 @@ def _rounds_to(exact: float, shown: float) -> bool:
 
 
 def _after_total(body: Grid, rows: Numbers, totals: list[int]) -> list[int]:
-    """The few rows under the last total, if they are remarks or further sums, such as "Net"."""
-    after = rows[rows > totals[-1]].tolist() if totals else []
-    if len(after) > min(_MAX_CLOSING, len(rows) - len(after) - len(totals)):
-        return []
-    titles = [" ".join(_words(body.row(row))) for row in after]
-    figures = (_BALANCE.match(title) or _SUM.fullmatch(title) for title in titles)
-    return (
-        after
-        if all(is_sum or body.filled[row] == 1 for row, is_sum in zip(after, figures, strict=True))
-        else []
-    )
+    """The few rows under a closing total that are remarks or further sums, such as "Tax" and "Net"."""
+    for total in totals[-_MAX_CLOSING:]:
+        first = next(column for column in body.columns if any(column.texts))
+        after = [row for row in rows[rows > total][: 2 * _MAX_CLOSING].tolist() if row not in totals]
+        if len(after) > min(_MAX_CLOSING, len(rows) - len(after) - len(totals)):
+            continue
+        titles = [" ".join(_words(body.row(row))) for row in after]
+        is_indented = first.blank[[total, *after]].all() and not first.blank[rows[rows < total]].any()
+        if is_indented or all(
+            body.filled[row] == 1 or _BALANCE.match(title) or _SUM.fullmatch(title)
+            for row, title in zip(after, titles, strict=True)
+        ):
+            return after
+    return []
 
 
 def _words(cells: list[str]) -> list[str]:

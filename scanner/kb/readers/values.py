@@ -167,7 +167,8 @@ def _as_numbers(values: list[str], decimal: Mark | None) -> Spelling | None:
         doubtful = doubtful or (value if len(set(readings.values())) > 1 else None)
     units = {_unit(match) for value in unusual if (match := _AMOUNT.fullmatch(value))} - {""}
     units -= {unit for unit in units if {f"{unit}s", f"{unit}es"} & units and unit != "m"}
-    if len(units) > 1:
+    # Among percentages, 0.25 may mean 25%.
+    if len(units) > 1 or (units == {"%"} and any(re.fullmatch(r"0?[.,]\d*[1-9]\d*", v) for v in values)):
         return None
     if doubtful and len(marks) > 1:
         if decimal is None:

@@ -59,6 +59,18 @@ CASES = {
         "sum(sales_1(region_2('North')))",
         [300],
     ),
+    "a date for the first row of each day": (
+        "Date,Job,Hours|2024-03-01,A,3|,B,5|2024-03-02,A,8",
+        "count(date_2(min(date_1(all))))",
+        [2],
+    ),
+    "gaps in the first column": ("Note,Name|new,Ann|,Bob|,Cy|away,Di|,Ed", "note_2('new')", ["Ann"]),
+    "an invoice": (
+        "Item,Price,Amount|Saw,10,20|Axe,30,30|,Subtotal,50|,Tax,5|,Total,55",
+        "row(sum(price_1(all)), sum(amount_1(all)))",
+        [[40, 50]],
+    ),
+    "a box beside the header": ("Item,Cost,,Spent,36|Saw,10,,Budget,50|Axe,26,,,", "sum(cost_1(all))", [36]),
     "sections": (
         "Item,Cost|HOUSING,|Rent,900|Power,80|FOOD,|Bread,40",
         "row(count(all), sum(cost_1(section_2('HOUSING'))))",
@@ -77,6 +89,8 @@ CASES = {
     ),
     "accounting": ('Name,Sum|Ann," $ (1,200.50)"|Bob, $ -   |Cy, $ 20.00 ', "sum_1(all)", [-1200.5, 0, 20]),
     "magnitudes": ("Name,Raised|Ann,$1.1M|Bob,$800k|Cy,$5", "sum(raised_1(all))", [1900005]),
+    "months": ("Month,Sales|Jan-24,4|Feb-24,5|Mar-24,7", "sales_1(smallest_one(month_1(all)))", [4]),
+    "days": ("Day,Sales|Mar-01,4|Mar-02,5|Mar-03,7", "day_1(sales_2(4))", ["Mar-01"]),
     "seats": ("Name,Seat|Ann,12B|Bob,4K", "seat_1(all)", ["12B", "4K"]),
     "units": (
         'Name,Area,Way|Ann,"1,100 m2",1 mile|Bob,85 m2,2 miles',

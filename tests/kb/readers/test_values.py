@@ -54,6 +54,7 @@ def test_values_are_read(texts, values):
         ["inf"],
         ["1 Elm", "2 Elm"],
         ["1990s"],
+        ["50%", "0.25"],
         ["$5/day", "$9/week"],
     ],
 )
