@@ -9,7 +9,6 @@ import argparse
 import os
 import random
 import resource
-import shutil
 import statistics
 import tempfile
 import time
@@ -97,9 +96,14 @@ def main() -> None:
     parser.add_argument("--file", type=Path, help="only compare loading this file with rdflib")
     options = parser.parse_args()
     if options.file:
+        from scanner.errors import KBError
+        from scanner.files import opened
+
         with tempfile.TemporaryDirectory() as folder:
             os.environ["SCANNER_CACHE"] = folder
-            path = Path(shutil.copy(options.file, folder))
+            path = Path(folder, options.file.name.removesuffix(".gz"))  # rdflib does not unzip
+            with opened(options.file, KBError) as file:
+                path.write_bytes(file.read())
             time.sleep(2)
             ours, theirs = alone(load, path)[0], alone(load_with_rdflib, path)
         print(f"{path.name}: {ours:.2f} s, and rdflib {theirs:.2f} s ({theirs / ours:.1f}x)")
