@@ -180,5 +180,5 @@ def _check(example: Example, language: Language) -> None:
 def _system(language: Language, forms: Sequence[Form], scoped: bool) -> TreeSystem:
     actions = (action for form in forms for action in oracle(form, language))
     used = dict.fromkeys(name_of(action.node, language) for action in actions if action.node is not None)
-    names = sorted(used, key=lambda name: scoped and not is_general(name))
+    names = sorted(used, key=lambda name: scoped and not is_general(name, language))
     return TreeSystem(language, inventory(language, names), scoped)

@@ -61,8 +61,8 @@ def inventory(language: Language, used: Iterable[Name]) -> list[Symbol]:
     ]
 
 
-def is_general(name: Name) -> bool:
-    return name[0] in OPERATORS or name[0] in DEFINITIONS if name[1] else name[0] in ("all", *_BARE)
+def is_general(name: Name, language: Language) -> bool:
+    return name[0] in language.general or name[0] in DEFINITIONS if name[1] else name[0] in ("all", *_BARE)
 
 
 def label_stems(symbol: Symbol) -> list[str]:
@@ -76,7 +76,7 @@ def _stems(label: str) -> tuple[str, ...]:
 
 def symbol_of(name: str, arity: int, language: Language) -> Symbol:
     schema = language.schema
-    if is_general((name, arity)):
+    if is_general((name, arity), language):
         return Symbol(name, arity, "general")
     if not arity:
         nouns = [noun for c in language.constructors.get(name, ()) for noun in schema.classes[c].nouns(c)]

@@ -65,7 +65,7 @@ def _as_mentioned(form: Form, constants: Iterator[Form], language: Language) -> 
     """The form with each constant spelled as the linker gives it."""
     if isinstance(form, Call) and not language.is_leaf(form):
         return Call(form.name, tuple(_as_mentioned(argument, constants, language) for argument in form.args))
-    return form if is_general(name_of(form, language)) else next(constants)
+    return form if is_general(name_of(form, language), language) else next(constants)
 
 
 def _wording(corpus: Corpus) -> Wording:

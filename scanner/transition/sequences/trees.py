@@ -27,7 +27,11 @@ class Trees:
             if not self._language.is_leaf(form):
                 return None
             name = name_of(form, self._language)
-            return Action(LEAF, name[0]) if is_general(name) else Action(CONSTANT, name[0], str(form))
+            return (
+                Action(LEAF, name[0])
+                if is_general(name, self._language)
+                else Action(CONSTANT, name[0], str(form))
+            )
         if isinstance(form, Literal) or form.args:
             return None
         kind = NOTATIONS[self._notation].constant_type(form)
