@@ -11,7 +11,7 @@ from functools import cached_property
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from scanner.errors import ScannerError
 from scanner.funql.tree import Call, Form
@@ -98,7 +98,7 @@ class CombinedParser:
         won = answers[winner.candidates[0].form]
         best = replace(winner.candidates[0], confidence=min(votes[won], 1))
         if (result := results[best.form]) is not None:
-            best = Executed(**asdict(best) | {"result": result})
+            best = Executed.of(best, result)
         others = sorted((answer for answer in votes if answer != won), key=lambda answer: -votes[answer])
         rest = [Candidate(spokesman[answer].form, min(votes[answer], votes[won])) for answer in others]
         return replace(winner, candidates=[best, *rest])

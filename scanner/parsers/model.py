@@ -47,6 +47,11 @@ class Executed(Candidate, frozen=True, kw_only=True):
 
     result: QueryResult
 
+    @staticmethod
+    def of(candidate: Candidate, result: QueryResult) -> Executed:
+        fields: dict[str, Any] = asdict(candidate) | {"result": result}
+        return Executed(**fields)
+
 
 class Model:
     """Threads can share a model."""

@@ -5,11 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Any
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from scanner.config import RerankConfig
 from scanner.errors import LimitError
@@ -67,8 +66,7 @@ class RerankedParser:
                 candidate = _without(topic, candidate)
                 if not (result := self.kb.query(candidate.form)).answer:
                     return None
-        fields: dict[str, Any] = asdict(candidate) | {"result": result}
-        return Executed(**fields)
+        return Executed.of(candidate, result)
 
     def general(self, question: Question, candidate: Candidate, lexical: float) -> dict[str, float]:
         features = question.general(candidate.form, candidate.confidence, lexical)

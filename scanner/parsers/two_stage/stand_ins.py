@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scanner.parsers.grammar.wording import Wording, lemma, wording
+from scanner.text.numbers import ORDINALS
 from scanner.text.wording import FUNCTION_WORDS
 
 _PLAIN_CUES = {"ask", "be", "do", "have", "wh"}
@@ -67,7 +68,7 @@ def _same_degree(word: str, tables: Wording) -> Iterator[str]:
 
 def _is_polar(word: str, tables: Wording) -> bool:
     """An encoder puts "smallest" next to "largest", and "without" next to "with"."""
-    listed = (tables.adjectives, tables.operators, tables.opposites, tables.ordinals, tables.cues)
+    listed = (tables.adjectives, tables.operators, tables.opposites, ORDINALS, tables.cues)
     return (
         word.endswith("est")
         or any(word in table for table in listed)
