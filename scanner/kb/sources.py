@@ -59,7 +59,7 @@ def with_triples_found(files: Mapping[Path, Format], domain: Domain) -> dict[Pat
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """Reading makes millions of objects and no cycles, and looking for cycles took a tenth of its time."""
+    """Reading makes millions of objects and no cycles, so looking for cycles is time lost."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

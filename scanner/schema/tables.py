@@ -48,6 +48,8 @@ class Column(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     """Further texts that stand for no value."""
     separator: Separator | None = None
     """What parts the items of a cell that is a list; "" if cells are never lists."""
+    fill: bool | None = None
+    """Whether a blank stands for the value above it."""
     exact: bool = False
     """Whether cells stay as they are: no blank is filled, and no spelling merged or written out."""
     ignore: bool = False

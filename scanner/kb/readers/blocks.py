@@ -3,7 +3,7 @@
 from itertools import groupby, pairwise
 
 from scanner.errors import KBError
-from scanner.kb.readers.grid import SAMPLE, Cells, Grid, heads_values, over_values
+from scanner.kb.readers.grid import SAMPLE, Cells, Grid, heads_values
 from scanner.kb.readers.header import header_position, sign_of_data
 from scanner.kb.readers.values import is_value
 
@@ -24,7 +24,7 @@ def _stacked(grid: Grid) -> list[Grid]:
             header, *above = grid.rows(top, min(gap - top, SAMPLE))
             cells, *below = grid.rows(at, min(end - at, SAMPLE))
             if _is_new_header(cells, below, header, above):
-                if at == gap and _may_be_data(cells, below, header):
+                if at == gap and _may_be_data(cells, header):
                     raise KBError(
                         f"{grid.place(at)}: a second table seems to start here; put its name on a row above,"
                         " or else remove the blank row"
@@ -46,14 +46,10 @@ def _is_new_header(cells: Cells, below: list[list[str]], header: Cells, above: l
     return not titles.isdisjoint(header) or (heads_values(cells, above) and heads_values(below[0], above))
 
 
-def _may_be_data(cells: Cells, below: list[list[str]], header: Cells) -> bool:
-    """Whether this could as well be a row of the table above, with a remark in place of a number."""
+def _may_be_data(cells: Cells, header: Cells) -> bool:
+    """Whether this could as well be a row of the table above, with remarks in place of numbers."""
     same_shape = list(map(bool, cells)) == list(map(bool, header))
-    return (
-        same_shape
-        and len(set(over_values(cells, below))) == 1
-        and set(header).isdisjoint(filter(None, cells))
-    )
+    return same_shape and set(header).isdisjoint(filter(None, cells))
 
 
 def _side_by_side(grid: Grid) -> list[Grid]:
@@ -78,4 +74,5 @@ def _stand_apart(left: Grid, right: Grid) -> bool:
     if theirs[0] and theirs[0] in ours:
         return True
     is_unbroken = not right.after_gap[header_position(right) + 1 :].any()
-    return abs(heights[0] - heights[1]) > 1 and is_unbroken and all(cells[0] for cells in rows)
+    is_named = all(cells[0] and not is_value(cells[0]) for cells in rows)
+    return abs(heights[0] - heights[1]) > 1 and is_unbroken and is_named

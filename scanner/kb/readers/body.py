@@ -22,8 +22,8 @@ class Data(NamedTuple):
     has_subtotals: bool
 
 
-def data_rows(body: Grid, titles: Cells, caption: str, notes: list[str]) -> Data:
-    """`caption` is what stands over the header."""
+def data_rows(body: Grid, titles: Cells, caption: str | None, notes: list[str]) -> Data:
+    """`caption` is what stands over the header; None if there are to be no sections."""
     is_header = np.zeros(len(body), bool)
     if sum(map(bool, titles)) > 1:
         is_header = np.logical_and.reduce([c.holds(t) for c, t in zip(body.columns, titles, strict=False)])
@@ -42,7 +42,7 @@ def data_rows(body: Grid, titles: Cells, caption: str, notes: list[str]) -> Data
         kept[totals] = False
     has_subtotals = bool(totals and kept[: totals[0]].any() and kept[totals[0] :].any())
     headings = _headings(body, kept, is_header, totals)
-    if not headings.any():
+    if caption is None or not headings.any():
         return Data(kept, None, has_subtotals)
     notes.append(f"{body.place(int(headings.argmax()))}: read this and its like as headings of sections")
     names = [caption, *("".join(body.row(at)).rstrip(":") for at in headings.nonzero()[0].tolist())]
@@ -88,7 +88,9 @@ def _headings(body: Grid, kept: Mask, is_header: Mask, totals: list[int]) -> Mas
     later = places[1:]
     set_apart = (body.after_gap[later] | np.isin(later - 1, totals)).all()
     others = next(column for column in body.columns if any(column.texts)).take(kept & ~lone).texts
-    stand_out = all(name.isupper() or name.endswith(":") for name in names) and not any(
-        map(str.isupper, others)
+    # Short names in capitals, such as IBM, are as likely things.
+    in_capitals = (
+        all(map(str.isupper, names)) and max(map(len, names)) > 4 and not any(map(str.isupper, others))
     )
+    stand_out = in_capitals or all(name.endswith(":") for name in names)
     return lone if set_apart or stand_out or not any(others) else none

@@ -4,10 +4,9 @@ import re
 from collections.abc import Sequence
 
 from scanner.schema.tables import COUNTS, DateOrder
+from scanner.text.english import MONTHS
 from scanner.text.numbers import read_date
 
-_NAMES = "january february march april may june july august september october november december"
-_MONTHS = {name[:end]: n for n, name in enumerate(_NAMES.split(), 1) for end in (3, None)} | {"sept": 9}
 _ZONES = {"est": "-5", "edt": "-4", "cst": "-6", "cdt": "-5", "mst": "-7", "mdt": "-6", "pst": "-8"}
 _ZONES |= {"pdt": "-7", "cet": "+1", "cest": "+2"}
 ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:\d\d)?)?", re.ASCII)
@@ -78,9 +77,9 @@ def counted_from(numbers: Sequence[str]) -> DateOrder | None:
 def _day(first: str, second: str, third: str, mark: str, order: DateOrder) -> str | None:
     if len(first) == 4 and first.isdigit():
         year, month, day = first, second, third
-    elif first in _MONTHS:
+    elif first in MONTHS:
         month, day, year = first, second, third
-    elif second in _MONTHS:
+    elif second in MONTHS:
         day, month, year = first, second, third
     elif mark == " " or (mark == "." and len(third) < 4 and len(first + second) < 4):
         return None  # "1.2.10" is a version
@@ -90,7 +89,7 @@ def _day(first: str, second: str, third: str, mark: str, order: DateOrder) -> st
         month, day, year = first, second, third
     else:
         return None
-    month = str(_MONTHS.get(month, month))
+    month = str(MONTHS.get(month, month))
     if len(year) == 2:
         year = ("19" if year >= "69" else "20") + year  # as POSIX has it
     return f"{year}-{month:0>2}-{day:0>2}" if len(year) == 4 and (month + day).isdigit() else None

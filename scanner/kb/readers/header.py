@@ -13,10 +13,13 @@ from scanner.kb.readers.grid import Cells, Grid, heads_values, over_values
 from scanner.kb.readers.sheet import Sheet
 from scanner.kb.readers.values import PLACEHOLDERS, is_value
 from scanner.schema.tables import Table
+from scanner.text.english import MONTHS
+from scanner.text.given_names import GIVEN_NAMES
 
 _MAX_ABOVE = 30
 _ADDRESS = re.compile(r"(?P<mail>[^@\s]+@[\w-]+\.[\w.-]+)|(?P<web>https?://\S+)")
 _PERIODS = re.compile(r"(1[89]|20)\d\d"), re.compile(r"(1[89]|20)\d\d[-/].*")
+_ALSO_TITLES = frozenset(["al", "bill", "dot", "ed", "pat", "ray", "will"])
 _PROPER_NAMES = Path(__file__).parents[2] / "data" / "proper-names.toml"
 
 
@@ -119,9 +122,7 @@ def _continues(titles: Cells, rows: Sequence[Cells]) -> bool:
     if all(cell in PLACEHOLDERS or cell[0] in "([{" or cell in words for cell in cells):
         return True
     fills_gaps = not cells[0] and any(cell and not title for cell, title in zip(cells, titles, strict=True))
-    return not any(map(is_value, cells)) and (
-        len(words) > 2 or fills_gaps or bool(words.intersection(titles))
-    )
+    return not any(map(is_value, cells)) and (fills_gaps or bool(words.intersection(titles)))
 
 
 def _over_details(titles: Cells, details: Cells) -> list[str]:
@@ -172,8 +173,8 @@ def _among_names(titles: Cells, rows: Sequence[Cells]) -> str:
     """Words alone are told from a header only by knowing them: "Paris" over "London"."""
     kinds = list(map(_kind_of_name, titles))
     for title, kind, column in zip(titles, kinds, zip(*rows, strict=True), strict=False):
-        # Days or people may head the columns of a rota, but then there are many.
-        if kind and kinds.count(kind) <= 2 and kind in map(_kind_of_name, column):
+        # Days or people may head the columns of a rota, but then there are several.
+        if kind and (kinds.count(kind) == 1 or len(titles) == 2) and kind in map(_kind_of_name, column):
             return f"{title!r} is a {kind}, as values under it are"
     return ""
 
@@ -189,7 +190,8 @@ def _kind_of_name(text: str) -> str | None:
 @cache
 def _proper_names() -> dict[str, str]:
     lists = tomllib.loads(_PROPER_NAMES.read_text(encoding="utf-8"))
-    return {name.replace("_", " "): kind for kind, names in lists.items() for name in names.split()}
+    kinds = {name.replace("_", " "): kind for kind, names in lists.items() for name in names.split()}
+    return kinds | dict.fromkeys(GIVEN_NAMES - _ALSO_TITLES, "name") | dict.fromkeys(MONTHS, "month")
 
 
 def check_headers(sheets: Sequence[Sheet]) -> None:

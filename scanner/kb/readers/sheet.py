@@ -32,6 +32,8 @@ class TextColumn:
     form: Literal["text", "loose", "blob"] = "text"
     declared: str = ""
     """The type that a database gives it, in upper case."""
+    is_filled: bool = False
+    """Whether its blanks were given the value above them."""
 
     def take(self, rows: Mask | slice) -> TextColumn:
         codes, used = self.codes[rows], np.zeros(len(self.texts), bool)

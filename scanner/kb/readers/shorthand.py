@@ -9,7 +9,8 @@ import numpy as np
 from scanner.kb.readers.dates import parse_date
 from scanner.kb.readers.sheet import TextColumn
 from scanner.kb.readers.values import CURRENCY, PLACEHOLDERS, is_value
-from scanner.text.numbers import write_date
+from scanner.text.numbers import find_numbers, write_date
+from scanner.text.tokens import tokenize
 
 _TICKS, _CROSSES = frozenset("✓✔☑✅√"), frozenset("✗✘❌☐")
 _QUOTED = re.compile(r'="([^"]*)"|\'(\d{3,})')
@@ -17,11 +18,10 @@ _QUOTED = re.compile(r'="([^"]*)"|\'(\d{3,})')
 _NIL = re.compile(rf"(?:{CURRENCY}) *[-–]|[-–] *(?:{CURRENCY})")
 """Zero, in the accounting format."""
 _FOOTNOTED = re.compile(r"(.*[\d%]) ?(?:[*†‡]{1,3}|(?:\[\w{1,2}\])+)")
-_SCALED = re.compile(rf"(-?(?:({CURRENCY}) ?)?)(\d+(?:\.\d\d?)?) ?([a-z]{{1,8}})", re.IGNORECASE)
-_POWERS = {"k": 3, "thousand": 3, "m": 6, "mn": 6, "million": 6, "b": 9, "bn": 9, "billion": 9}
+_SCALED = re.compile(rf"(-?(?:({CURRENCY}) ?)?)(\d+(?:\.\d\d?)?) ?([A-Za-z]{{1,8}})")
 _GROUPS = re.compile(
     r"(?i)\b(region|area|country|continent|state|(sub.?)?category|department|dept|division|team|group|class"
-    r"|section|type|year|quarter|month|week|order|invoice|row labels)$|^(day|date)$"
+    r"|section|type|year|quarter|month|week|row labels)$|^(day|date)$"
 )
 _MONTH = re.compile(r"[A-Z][a-z]{2}-\d\d")
 _PROBES = 200
@@ -66,33 +66,40 @@ def _months(texts: list[str]) -> dict[str, str]:
 
 def _amounts(odd: list[str], texts: list[str]) -> dict[str, str]:
     """Only if that makes numbers of them all: a seat 12B or a room 4* is none."""
-    scaled = [match for text in odd if (match := _SCALED.fullmatch(text)) and match[4].lower() in _POWERS]
-    is_money = any(match[2] for match in scaled)
-    if not is_money and (any(m[4] == "m" for m in scaled) or not any(_is_plainly_scaled(m) for m in scaled)):
-        scaled = []
-    found = {m[0]: f"{m[1]}{Decimal(m[3]).scaleb(_POWERS[m[4].lower()]):f}" for m in scaled}
+    matches = [match for text in odd if (match := _SCALED.fullmatch(text))]
+    is_money = any(match[2] for match in matches)
+    scales = {suffix: _scale("$" * is_money + f"1{suffix}") for suffix in {match[4] for match in matches}}
+    scaled = [match for match in matches if scales[match[4]] >= 1000]
+    is_sure = is_money or any("." in match[3] or len(match[4]) > 1 for match in scaled)
+    found = {
+        match[0]: f"{match[1]}{(Decimal(match[3]) * int(scales[match[4]])).normalize():f}"
+        for match in scaled
+        if is_sure or match[4] == "k"
+    }
     found |= dict.fromkeys(filter(_NIL.fullmatch, odd), "0")
     found |= {text: match[1] for text in odd if (match := _FOOTNOTED.fullmatch(text))}
     meant = (found.get(text, text) for text in texts)
     return found if found and all(text in PLACEHOLDERS or is_value(text) for text in meant) else {}
 
 
-def _is_plainly_scaled(match: re.Match[str]) -> bool:
-    return "." in match[3] or len(match[4]) > 1 or match[4] == "k"
+def _scale(text: str) -> float:
+    """A cell's suffix means what it would in a question."""
+    return next((number.value for number in find_numbers(text, tokenize(text))), 1.0)
 
 
-def filled_down(title: str, column: TextColumn, beside: TextColumn, has_subtotals: bool) -> TextColumn | None:
-    """A leading column that names each group only in its first row, as a pivot table does, made whole.
+def may_be_groups(title: str) -> bool:
+    return bool(_GROUPS.search(title))
 
-    Its blanks may be mere gaps, so it must be named for groups, or the table must have subtotals.
-    """
-    if not (has_subtotals or _GROUPS.search(title)):
-        return None
+
+def names_groups_once(column: TextColumn, beside: TextColumn) -> bool:
+    """Whether a leading column is as a pivot table's, which names each group only in its first row."""
     blank = column.blank
     named = np.count_nonzero(~blank)
     if 3 * np.count_nonzero(blank) < len(blank) or named < 2 or blank[0] or beside.blank.any():
-        return None
-    if len(column.texts) - 1 < named or len(beside.texts) < 2:
-        return None
-    above = np.maximum.accumulate(np.where(blank, 0, np.arange(len(blank))))
+        return False
+    return bool(len(column.texts) - 1 == named and len(beside.texts) > 1)
+
+
+def filled_down(column: TextColumn) -> TextColumn:
+    above = np.maximum.accumulate(np.where(column.blank, 0, np.arange(len(column.codes))))
     return replace(column, codes=column.codes[above]).take(slice(None))

@@ -7,6 +7,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -16,10 +17,11 @@ from scanner.kb.readers.body import data_rows
 from scanner.kb.readers.grid import Grid, too_wide
 from scanner.kb.readers.header import Header, find_header, header_position
 from scanner.kb.readers.sheet import Sheet, TextColumn
-from scanner.kb.readers.shorthand import filled_down, longhand
+from scanner.kb.readers.shorthand import filled_down, longhand, may_be_groups, names_groups_once
 from scanner.schema.tables import Column, Table
 
 _LONGEST_CAPTION = 40
+_SECTION = "section"
 
 
 def find_tables(name: str, grid: Grid, stated: Mapping[str, Table], notes: list[str]) -> list[Sheet]:
@@ -60,15 +62,19 @@ def _sheet(name: str, grid: Grid, stated: Table, notes: list[str]) -> Sheet:
     header = find_header(name, grid, stated, notes)
     width = len(stated.columns) or int(grid.sizes[header.position])
     body = grid.take(slice(header.end, None))
-    kept, sections, has_subtotals = data_rows(body, header.titles, _caption(grid, header.position), notes)
+    # A domain file that tells the kind of every column, and has none for sections, leaves no room for one.
+    is_listed = all(stated.column.get(title, Column()).kind for title in filter(None, header.titles))
+    caption = None if is_listed and _SECTION not in stated.column else _caption(grid, header.position)
+    kept, sections, has_subtotals = data_rows(body, header.titles, caption, notes)
     body = body.take(kept)
     _check_widths(body, width, notes)
     columns = _named(header, body, stated)
     if sections:
-        columns = _titled([*columns, "section"], [*columns.values(), sections.take(kept)])
+        columns = _titled([*columns, _SECTION], [*columns.values(), sections.take(kept)])
     line = int(grid.lines[header.position]) if stated.header is None and not stated.columns else 0
     sheet = Sheet(name, grid.origin, columns, body.lines, header=line, typed=True)
-    _write_out(sheet, stated, has_subtotals, notes)
+    _fill_down(sheet, stated, has_subtotals, notes)
+    _write_out(sheet, stated, notes)
     return sheet
 
 
@@ -104,18 +110,26 @@ def _titled(titles: Sequence[str], columns: Sequence[TextColumn]) -> dict[str, T
     return named
 
 
-def _write_out(sheet: Sheet, stated: Table, has_subtotals: bool, notes: list[str]) -> None:
-    """Cells stay as they are in a column that the domain file calls `exact`."""
+def _fill_down(sheet: Sheet, stated: Table, has_subtotals: bool, notes: list[str]) -> None:
+    """Blanks may be mere gaps, so the column must be named for groups, or the table must have subtotals."""
     wishes = {title: stated.column.get(title, Column()) for title in sheet.columns}
+    guessed = []
     for title, beside in pairwise(wishes):
-        whole = filled_down(title, sheet.columns[title], sheet.columns[beside], has_subtotals)
-        if whole is None or wishes[title].exact:
+        wish, is_plausible = wishes[title], has_subtotals or may_be_groups(title)
+        is_open = wish.fill is None and not (wish.kind or wish.exact)
+        if not (is_open and is_plausible and names_groups_once(sheet.columns[title], sheet.columns[beside])):
             break
         notes.append(f"{sheet.where(title, '')}: took each blank for the value above it")
-        sheet.columns[title] = whole
-    for title, wish in wishes.items():
-        found = {} if wish.exact else longhand(sheet.columns[title], wish.kind == "text")
+        guessed.append(title)
+    for title in [*guessed, *(title for title, wish in wishes.items() if wish.fill)]:
+        sheet.columns[title] = replace(filled_down(sheet.columns[title]), is_filled=True)
+
+
+def _write_out(sheet: Sheet, stated: Table, notes: list[str]) -> None:
+    for title, column in sheet.columns.items():
+        wish = stated.column.get(title, Column())
+        found = {} if wish.exact else longhand(column, wish.kind == "text")
         if found := {short: long for short, long in found.items() if short not in wish.missing}:
             short, long = next(iter(found.items()))
             notes.append(f"{sheet.where(title, short)}: read {short!r} as {long!r}, and others likewise")
-            sheet.columns[title] = sheet.columns[title].respelled(found)
+            sheet.columns[title] = column.respelled(found)

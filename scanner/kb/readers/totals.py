@@ -18,9 +18,8 @@ Floats = NDArray[np.float64]
 _TOTAL = re.compile(
     r"(grand |sub-? ?)?(totals?|totale|totaal|sum|summe|gesamt|итого|合计|总计):?", re.IGNORECASE
 )
-_SUM = re.compile(
-    rf"{_TOTAL.pattern}( .{{1,40}})?|.{{1,40}} (sub)?totals?:?|all( \w+)?|overall|combined|ytd", re.IGNORECASE
-)
+_LOOSE = re.compile(r"all( \w+)?|overall|combined|ytd", re.IGNORECASE)
+_SUM = re.compile(rf"{_TOTAL.pattern}( .{{1,40}})?|.{{1,40}} (sub)?totals?:?|{_LOOSE.pattern}", re.IGNORECASE)
 _HINT = re.compile("tota|sum|gesamt|итого|计|all|combined|ytd")
 """What every such name has in lower case. One search of a whole column is quicker than a match a cell."""
 _STATISTICS: dict[str, Callable[[Floats], Any]] = {
@@ -65,11 +64,22 @@ def _totals(body: Grid, rows: Numbers) -> list[int]:
     closing = places >= len(rows) - np.arange(len(places), 0, -1)
     unnamed = np.array([not title for title in titles.values()])
     proven = (agreed > 0) & (np.where(closing & unnamed, 3, 2) * agreed >= given)
-    if not proven[unnamed].all():
-        proven &= ~unnamed | (places == len(rows) - 1)
+    # Any one row may chance to be the sum of two others. So a loose name, or none, needs more than that.
+    loose = np.array([not _is_explicit(words[at]) for at in titles])
+    crowded = np.array([len(words[at]) > 1 for at in titles])
+    is_scheme = proven.sum() > 1 and proven[unnamed].all() and proven[closing].any()
+    is_end = (closing & (places > 2)) | ((places == 0) & ~unnamed)
+    proven &= ~loose | (~crowded & (unnamed | (2 * agreed > given)) & (is_end | is_scheme))
     # At the end, the name is enough, unless the row is full and too small for a total: there is a firm Total.
     plain = np.array([bool(_TOTAL.fullmatch(title)) and len(words[at]) == 1 for at, title in titles.items()])
     return rows[places[proven | (closing & plain & (places > 0) & (small < len(body.columns) - 1))]].tolist()
+
+
+def _is_explicit(words: list[str]) -> bool:
+    """Whether a row is just called "Total", or has one name with that word in it."""
+    return bool(
+        words and (_TOTAL.fullmatch(words[0]) or (len(words) == 1 and not _LOOSE.fullmatch(words[0])))
+    )
 
 
 def _candidates(body: Grid, rows: Numbers) -> list[int]:
@@ -126,8 +136,12 @@ def _after_total(body: Grid, rows: Numbers, totals: list[int]) -> list[int]:
             continue
         titles = [" ".join(_words(body.row(row))) for row in after]
         is_indented = first.blank[[total, *after]].all() and not first.blank[rows[rows < total]].any()
+        # One "Net pay" under a total may be a later entry.
+        has_sums = len(totals) > 1 or body.after_gap[[total, *after[:1]]].any()
         if is_indented or all(
-            body.filled[row] == 1 or _BALANCE.match(title) or _SUM.fullmatch(title)
+            title.count(" ") > 1
+            if body.filled[row] == 1
+            else has_sums and (_BALANCE.match(title) or _SUM.fullmatch(title))
             for row, title in zip(after, titles, strict=True)
         ):
             return after

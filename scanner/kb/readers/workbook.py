@@ -27,7 +27,9 @@ _DEFAULT_TITLE = re.compile(
 _PROSE = re.compile(
     r"read ?me|notes?|about|info|instructions|cover|contents|summary|overview|dashboard|totals", re.IGNORECASE
 )
-_AMOUNT = re.compile(r"(?i)\b(amount|total|sum|cost|fee|shipping|tax|revenue|sales|budget|qty|quantity)s?\b")
+_AMOUNT = re.compile(
+    r"(?i)(?<!unit )\b(amount|total|sum|cost|fee|shipping|tax|revenue|sales|budget|qty|quantity)s?\W*$"
+)
 _DAMAGE = (CalamineError, BadZipFile, LookupError, ParseError, ValueError, OverflowError, OSError, zlib.error)
 
 
@@ -61,7 +63,9 @@ def _sheets(
             yield Sheet.empty(name)
             continue
         digits = package.checked(title, place)
-        grid = Grid.of(f"{place}, row", _rows(book.get_sheet_by_name(title, load_merged_cells=True), digits))
+        worksheet, origin = book.get_sheet_by_name(title, load_merged_cells=True), f"{place}, row"
+        grid = Grid.of(origin, _rows(worksheet, digits, origin, notes))
+        del worksheet
         may_be_prose = _PROSE.fullmatch(title) and name not in stated
         try:
             found = find_tables(name, grid, stated, notes)
@@ -76,7 +80,9 @@ def _sheets(
             yield from (replace(sheet, decimal={".": "."}) for sheet in found)
 
 
-def _rows(worksheet: CalamineSheet, digits: Digits) -> Iterator[tuple[int, list[str]]]:
+def _rows(
+    worksheet: CalamineSheet, digits: Digits, origin: str, notes: list[str]
+) -> Iterator[tuple[int, list[str]]]:
     """A cell that is merged down its column stands for each row that it covers, unless it is an amount."""
     if worksheet.start is None:
         return
@@ -85,6 +91,7 @@ def _rows(worksheet: CalamineSheet, digits: Digits) -> Iterator[tuple[int, list[
         spans.setdefault(top, []).append((left, bottom))
     carried: dict[int, tuple[str, int]] = {}
     titles: dict[int, str] = {}
+    amounts: dict[str, int] = {}
     for number, values in enumerate(_from_the_corner(worksheet)):
         cells = [value if isinstance(value, str) else _text(value) for value in values]
         for column, width in digits.get(number, ()):
@@ -97,7 +104,12 @@ def _rows(worksheet: CalamineSheet, digits: Digits) -> Iterator[tuple[int, list[
             for column, bottom in (span for span in spans.get(number, ()) if span[0] < len(cells)):
                 if not (isinstance(values[column], float) and _AMOUNT.search(titles.get(column, ""))):
                     carried[column] = cells[column], bottom
+                elif bottom > number:
+                    amounts.setdefault(titles[column], number + 1)
         yield number + 1, cells
+    notes += (
+        f"{origin} {row}: a merged {title!r} counts once, for its first row" for title, row in amounts.items()
+    )
 
 
 def _from_the_corner(worksheet: CalamineSheet) -> Iterator[list[Any]]:

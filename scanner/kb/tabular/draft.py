@@ -12,7 +12,7 @@ from scanner.kb.numbering import Numbers
 from scanner.kb.readers.sheet import Sheet
 from scanner.kb.tables import matches
 from scanner.kb.tabular.fields import Field
-from scanner.kb.tabular.vocabulary import Words, without_periods
+from scanner.kb.tabular.vocabulary import Words, topic_of
 from scanner.schema.tables import Link, Table
 
 
@@ -45,10 +45,10 @@ class Draft:
 
     @cached_property
     def topic(self) -> Words:
-        return without_periods(self.words)
+        return topic_of(self.words)
 
-    def is_period_of(self, other: Draft) -> bool:
-        """Whether the two are the same table for different times, like `sales_jan` and `sales_feb`."""
+    def is_sibling(self, other: Draft) -> bool:
+        """Whether the two are one table for different times or areas, like `sales_jan` and `sales_feb`."""
         alike = self.topic == other.topic and self.fields.keys() == other.fields.keys()
         return alike and self.words != other.words and self.topic not in (self.words, other.words)
 

@@ -33,7 +33,7 @@ def guess_links(drafts: Mapping[str, Draft]) -> None:
                 (score, (theirs.name,) == target.key, -target.size, -number)
                 for number in (() if field.name in draft.linked else numbers)
                 for target, theirs in [targets[number]]
-                if theirs is not field and not draft.is_period_of(target)
+                if theirs is not field and not draft.is_sibling(target)
                 if (score := judge(draft, field, target, theirs))
                 if not _is_copy(draft, field, target, theirs)
             ]
@@ -190,7 +190,7 @@ def _is_twin(draft: Draft, home: Draft) -> bool:
     ours, theirs = draft.fields[draft.key[0]], home.fields[home.key[0]]
     alike = bool(home.things) and home.things == draft.things[: len(home.things)]
     same = ours.words == theirs.words or (ours.is_text and theirs.is_text)
-    if draft.is_period_of(home) or not (alike or (same and (ours.is_text or not keys.owns(draft, ours)))):
+    if draft.is_sibling(home) or not (alike or (same and (ours.is_text or not keys.owns(draft, ours)))):
         return False
     if theirs.name in home.linked or not ours.distinct <= theirs.distinct:
         return False

@@ -15,7 +15,7 @@ def items_of(text: str, separator: str) -> list[str]:
 
 
 def guess_separator(column: TextColumn, is_plural: bool) -> Separator | None:
-    """The items of lists recur, and in any place. The parts of "Austin, TX" keep to theirs."""
+    """The items of lists recur, and in any place. Two parts may be a "James, Henry" or an "Austin, TX"."""
     texts = column.texts[:_SAMPLE]
     for separator in _SEPARATORS:
         cells = [items_of(text, separator) for text in texts if text]
@@ -27,6 +27,9 @@ def guess_separator(column: TextColumn, is_plural: bool) -> Separator | None:
         moves = 5 * len(first & later) >= len(first) or (is_plural and len(set(map(len, cells))) > 1)
         recurring = sum(counts[item] > 1 for items in lists for item in items) >= 0.6 * sum(map(len, lists))
         is_worded = all(any(map(str.isalpha, item)) and item.count("(") == item.count(")") for item in counts)
-        if moves and recurring and is_worded:
+        may_be_names = (
+            separator == "," and max(map(len, lists)) == 2 and not (is_plural and len(lists) < len(cells))
+        )
+        if moves and recurring and not may_be_names and is_worded:
             return separator
     return None

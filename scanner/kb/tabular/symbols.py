@@ -111,7 +111,10 @@ class _Symbols:
         classes = self.builder.classes
         wholes = {d.name: _checked(d.stated.within) for d in self.drafts.values() if d.stated.within}
         for things, group in series(self.drafts.values()):
-            wholes |= dict.fromkeys((draft.name for draft in group), self.names.of_class(" ".join(things)))
+            whole = self.names.of_class(" ".join(things))
+            wholes |= dict.fromkeys((draft.name for draft in group), whole)
+            tables = f"{group[0].name} and {len(group) - 1:,} more with the same columns"
+            self.builder.notes.append(f"the class {whole} has all the rows of the tables {tables}")
         taken = set(self.classes.values())
         for table, whole in wholes.items():
             if self.drafts[table].role != "class" or whole in taken:
@@ -169,11 +172,15 @@ class _Symbols:
                 spelling = field.spelling
                 subject = draft.role != "class" and name in draft.links[0].columns
                 nothing = draft.role == "relation" and name in draft.linked
-                stated = replace(stated, separator=_separator(draft, field, stated))
+                if (separator := _separator(draft, field, stated)) and not stated.separator:
+                    example = next(text for text in field.column.texts if separator in text)
+                    self.builder.notes.append(f"{draft.sheet.where(name, example)}: read such cells as lists")
+                stated = replace(stated, separator=separator)
                 stated = replace(
                     stated,
                     property="" if subject or nothing else self._attribute(draft, field, stated),
                     kind=spelling.kind,
+                    fill=field.column.is_filled or stated.fill,
                     decimal=spelling.decimal if spelling.decimal != "." else stated.decimal,
                     dates=spelling.dates if spelling.dates != "ymd" else None,
                     missing=tuple(sorted(field.missing)),

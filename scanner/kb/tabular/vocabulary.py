@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import zip_longest
 
 from scanner.schema.naming import singular
-from scanner.text.english import words_of
+from scanner.text.english import MONTHS, words_of
 
 Words = tuple[str, ...]
 
@@ -52,8 +53,9 @@ _GLUED = (
     KEYS - {"no"} | NAMES | _set("date time first last full type price unit order birth year hire start end")
 )
 _UNITS = _set("kg g mg km m cm mm mi ft lb lbs usd eur gbp kw kwh mph kmh ms sec mb gb km2 m2 pct")
-_PERIODS = _set("january february march april may june july august september october november december")
-_PERIODS |= {month[:3] for month in _PERIODS} | _set("sept q h fy w wk week day month quarter year sheet")
+_PARTS = _set("north south east west central").union(MONTHS)
+_NUMBERED = _set("q h fy w wk week day month quarter year sheet") | {""}
+"""What tells one part of a table from another: alone, and before a number."""
 _LONGEST_WORD = 20
 _ABBREVIATIONS = {"acct": "account", "addr": "address", "amt": "amount", "avg": "average", "cnt": "count"}
 _ABBREVIATIONS |= {"cust": "customer", "dept": "department", "desc": "description", "dest": "destination"}
@@ -99,9 +101,14 @@ def unit_of(identifier: str, words: Words) -> str:
     return words[-1] if len(words) > 1 and words[-1] in _UNITS else ""
 
 
-def without_periods(words: Words) -> Words:
-    """A table's name less what tells the time that it covers: "jan", "2024", "q1"."""
-    return tuple(word for word in words if (letters := word.rstrip("0123456789")) and letters not in _PERIODS)
+def topic_of(words: Words) -> Words:
+    """A table's name less what tells the time or area that it covers: "jan", "2024", "week 3", "north"."""
+    return tuple(
+        word
+        for word, following in zip_longest(words, words[1:], fillvalue="")
+        for letters in [word.rstrip("0123456789")]
+        if letters not in _PARTS and not (letters in _NUMBERED and (letters != word or following.isdigit()))
+    )
 
 
 def things_of(table: Words) -> Words:

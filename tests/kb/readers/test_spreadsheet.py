@@ -88,9 +88,32 @@ CASES = {
         [[2, 1, 2]],
     ),
     "accounting": ('Name,Sum|Ann," $ (1,200.50)"|Bob, $ -   |Cy, $ 20.00 ', "sum_1(all)", [-1200.5, 0, 20]),
-    "magnitudes": ("Name,Raised|Ann,$1.1M|Bob,$800k|Cy,$5", "sum(raised_1(all))", [1900005]),
+    "magnitudes": (
+        "Name,Raised|Ann,$1.1M|Bob,$800k|Cy,$5|Di,$2 million|Ed,$1m",
+        "sum(raised_1(all))",
+        [4900005],
+    ),
     "months": ("Month,Sales|Jan-24,4|Feb-24,5|Mar-24,7", "sales_1(smallest_one(month_1(all)))", [4]),
     "days": ("Day,Sales|Mar-01,4|Mar-02,5|Mar-03,7", "day_1(sales_2(4))", ["Mar-01"]),
+    "plans": ("Name,Plan|Ann,401k|Bob,403b", "plan_1(all)", ["401k", "403b"]),
+    "surnames first": (
+        'Id,Name,Author|1,A,"James, Henry"|2,B,"Miller, Henry"|3,C,"Miller, James"',
+        "count(author_2('Miller, Henry'))",
+        [1],
+    ),
+    "figures for the first few": (
+        "Name,Age,,Bonus,Why|Ann,3,,5,a|Bob,4,,6,b|Cy,5,,,|Di,6,,,",
+        "bonus_1(itemid('Ann'))",
+        [5],
+    ),
+    "a first row of remarks": (
+        "Name,A,B,C|Ann,absent,ill,exempt|Bob,1,2,3|Cy,4,5,6|Di,7,8,9",
+        "count(all)",
+        [4],
+    ),
+    "sums by chance": ("Item,Cost|Saw,10|Axe,20|All Bran,30|Hoe,7|,37|Pot,1|Pan,2", "count(all)", [7]),
+    "acronyms": ("Item,Cost|IBM,|Acme,2|SAP,|Bolt,8", "count(all)", [4]),
+    "a rota": ("Task,Ann,Bob|Cook,Carl,Dan|Wash,Eve,Fred", "count(all)", [2]),
     "seats": ("Name,Seat|Ann,12B|Bob,4K", "seat_1(all)", ["12B", "4K"]),
     "units": (
         'Name,Area,Way|Ann,"1,100 m2",1 mile|Bob,85 m2,2 miles',
@@ -152,6 +175,8 @@ def test_the_same_things_in_each_year_are_rows_of_their_own(tmp_path):
     [
         {"sales_1": SALES.format(1), "sales_2": SALES.format(1)},
         {"sales": SALES.format(1), "sales_old": SALES.format(2)},
+        {"sales_day": SALES.format(1), "sales_month": SALES.format(2)},
+        {"staff_2023": "Name,Age|Ann,3|Bob,4", "staff_2024": "Name,Age|Ann,4|Cy,5"},
         {"buyers": "Name,Town,Age|Ann,Ghent,3", "sellers": "Name,Town,Age|Bob,Graz,4"},
     ],
 )
@@ -167,6 +192,9 @@ def test_copies_and_other_things_with_the_same_columns_stay_apart(tmp_path, tabl
         ("a table beside another", 'column.Coach.kind = "text"', "coach_1(itemid('Ann'))", ["Kim"]),
         ("a pivot table", "column.Region.exact = true", "sum(sales_1(region_2('North')))", [100]),
         ("one of words under another", 'column.Town.property = "town"', "town_2('Graz')", ["Bob"]),
+        ("a pivot table", 'column.Region.kind = "text"', "sum(sales_1(region_2('North')))", [100]),
+        ("gaps in the first column", "column.Note.fill = true", "count(note_2('new'))", [3]),
+        ("sections", 'column = { Item.kind = "text", Cost.kind = "number" }', "count(all)", [5]),
         ("ticks", 'column.Paid.kind = "text"', "paid_2('x')", ["Ann"]),
         ("lists", 'column.Skill.separator = ""', "skill_2('Go')", ["Bob"]),
     ],
