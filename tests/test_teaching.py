@@ -69,6 +69,14 @@ def test_a_restriction_is_never_put_in_the_wrong_scope(model, teacher):
     assert "greater" not in (model.ask("how large is Brel").funql or "")
 
 
+def test_a_restriction_holds_for_what_is_counted_and_not_for_a_verb(kb):
+    teacher = scanner.Teacher(scanner.load(kb=kb))
+    teacher.word("wee", "less(population_1(X), 150)")
+    teacher.word("zogging", "less(population_1(X), 150)")
+    assert sorted(teacher.model.ask("which island has the most wee towns").answer) == ["Arra", "Corv"]
+    assert "less" not in (teacher.model.ask("which towns zog").funql or "")
+
+
 def test_a_taught_word_does_not_hide_an_unknown_one(model, teacher):
     teacher.word("Zed Rock", "Arra")
     assert model.ask("towns on Zed Rock with a ferry").unplaced == ["ferry"]

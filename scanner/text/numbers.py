@@ -27,7 +27,7 @@ _MULTIPLES = SCALES | {"dozen": 12.0, "lakh": 1e5, "crore": 1e7}
 _SUFFIXES = {"k": 1e3, "K": 1e3, "M": 1e6, "mn": 1e6, "mln": 1e6, "B": 1e9, "bn": 1e9}
 _MONEY_SUFFIXES = _SUFFIXES | {"m": 1e6, "MM": 1e6, "mil": 1e6, "b": 1e9, "grand": 1e3}
 """A small "m" may be metres, so it is a million only after a currency sign."""
-_CURRENCY = "$€£¥₹"
+CURRENCY_SIGNS = "$€£¥₹"
 _PARTS = {("half", "a"): 0.5, ("half", "an"): 0.5, ("a", "quarter", "of", "a"): 0.25, ("a",): 1.0}
 _OPENERS = frozenset([*_WORDS, "minus", "negative", "half", "a"])
 _BEFORE_DAYS = frozenset("on since before after from until till by".split())
@@ -100,7 +100,7 @@ class _Reader:
     def number_at(self, start: int) -> Quantity | None:
         words = self.words
         at = start + (words[start] in ("minus", "negative"))
-        negative = at > start or bool(re.search(rf"(?:\s|^)[-−–][{_CURRENCY}]$", self.before(at)[-3:]))
+        negative = at > start or bool(re.search(rf"(?:\s|^)[-−–][{CURRENCY_SIGNS}]$", self.before(at)[-3:]))
         negative &= at > start or not words[start - 1][-1:].isdigit()  # As in "$5 -$30".
         if not (opening := self._numeral(at) or self._spelled(at)):
             return None
@@ -110,7 +110,7 @@ class _Reader:
     def joined(self, low: Quantity, high: Quantity) -> tuple[Quantity, Quantity]:
         """Two neighbours. In "between 1 and 2 million" the first is in millions too."""
         link = self.words[low.end : high.start]
-        marks = "" if link else self.before(high.start).rstrip(_CURRENCY)
+        marks = "" if link else self.before(high.start).rstrip(CURRENCY_SIGNS)
         is_dashed = marks.strip() in ("-", "–", "—") and self.words[high.start][-1].isdigit()
         is_range = is_dashed or link == ["to"] or self.words[low.start - 1] in ("between", "from")
         if is_range and len(link) <= 1 and low.scale == 1 and low.value < high.value / high.scale:
@@ -202,7 +202,7 @@ class _Reader:
             return None
         typed = self.text[self.tokens[at].start : self.tokens[at].end]
         ends_phrase = not self.words[at + 1] or self.words[at + 1] in FUNCTION_WORDS
-        is_money = self.before(start).endswith(tuple(_CURRENCY)) or (len(typed) > 2 and ends_phrase)
+        is_money = self.before(start).endswith(tuple(CURRENCY_SIGNS)) or (len(typed) > 2 and ends_phrase)
         return (_MONEY_SUFFIXES if is_money else _SUFFIXES).get(typed)
 
     def _goes_on_after_and(self, at: int) -> bool:

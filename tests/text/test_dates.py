@@ -66,6 +66,7 @@ def test_a_period(texts, expected):
         "in March",
         "the last year",
         "in their 40s",
+        "in their thirties",
         "99999999999 years ago",
     ],
 )

@@ -20,6 +20,7 @@ from scanner.parsers.taught.phrases import Use
 from scanner.parsers.taught.questions import nodes
 from scanner.parsers.taught.words import Edit, TaughtWords
 
+_LOOPS = ("per", "columns")
 _ANY_ITEM: dict[Form, Type] = {IT: Type(SCALAR)}
 
 
@@ -120,6 +121,13 @@ def _restricted(
         for place, node in enumerate(tree)
         if place and not language.is_leaf(node) and language.type_of(node, _ANY_ITEM).values & sorts
     ]
+    # In "the client with the most orders", the orders that are counted may have no node of their own.
+    per_item = [
+        place for place in fitting if IT in subforms(tree[place]) and _name(tree[place]) not in _LOOPS
+    ]
+    looped = [node.args[0] for node in tree if isinstance(node, Call) and node.name in _LOOPS]
+    if per_item and not any(language.type_of(node, _ANY_ITEM).values & sorts for node in looped):
+        fitting = per_item
     if head.referents:
         constants = {referent.form for referent in head.referents}
         return [place for place in fitting if constants.intersection(subforms(tree[place]))][-1:]

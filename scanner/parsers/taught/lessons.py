@@ -19,6 +19,7 @@ from msgspec.structs import replace
 
 from scanner.errors import DataError
 from scanner.files import read_lines, write_atomically
+from scanner.text.numbers import CURRENCY_SIGNS
 from scanner.text.tokens import name_key
 
 LOCK_SECONDS = 60
@@ -28,7 +29,7 @@ FIELDS = {"word": "means", "question": "funql"}
 
 def text_key(text: str) -> str:
     """What all spellings of a word or question share. The marks that change a number stay."""
-    return name_key(re.sub(r"(?<=\d)\+", " or more ", re.sub(r"(?<!\S)-[$€£¥₹]", "-", text)))
+    return name_key(re.sub(r"(?<=\d)\+", " or more ", re.sub(rf"(?<!\S)-[{CURRENCY_SIGNS}]", "-", text)))
 
 
 class Lesson(Struct, frozen=True):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from msgspec import Struct
 
 from scanner.grounding.utterance import Utterance, Word
-from scanner.parsers.taught.meanings import Meaning, Name, Restriction
+from scanner.parsers.taught.meanings import Meaning, Name, Restriction, Wording
 from scanner.text.english import plural, root
 from scanner.text.tokens import Token, tokenize
 
@@ -53,8 +53,7 @@ class Phrases:
             if (longest := self._longest.get(root(token.text))) and not (uses and token.start < uses[-1].end):
                 found = self._opening(tokens[at : at + longest], utterance.words)
                 use = next((u for u in found if not any(_crosses(w, u) for w in utterance.words)), None)
-                # "How big" asks for a size, whichever things count as big.
-                if use and not (at and tokens[at - 1].text == "how" and isinstance(use.meaning, Restriction)):
+                if use and not (at and _is_another_sense(tokens[at - 1].text, use, utterance)):
                     uses.append(use)
         return uses
 
@@ -69,14 +68,22 @@ class Phrases:
             elif typed not in self._own and not any(w.referents and w.start == start for w in linked):
                 for spelling, meaning in reversed(spellings.items()):
                     denied = words.count("no") != spelling.split().count("no")
-                    if isinstance(meaning, Name) and typed != plural(spelling) != plural(typed):
-                        continue  # "Billed" has nothing to do with Bill.
+                    # "Billed" has nothing to do with Bill, nor "works in Rome" with the working ones.
+                    is_fixed = isinstance(meaning, Name) or (length == 1 and not isinstance(meaning, Wording))
+                    if is_fixed and typed != plural(spelling) != plural(typed):
+                        continue
                     if not denied or isinstance(meaning, Restriction):
                         yield Use(start, end, meaning, True, denied)
 
 
 def _roots(words: Sequence[str]) -> tuple[str, ...]:
     return tuple(root(w) for at, w in enumerate(words) if at in (0, len(words) - 1) or w not in _IDLE)
+
+
+def _is_another_sense(before: str, use: Use, utterance: Utterance) -> bool:
+    """ "How big" asks for a size, whichever things count as big, and "who leads" is not about the leads."""
+    is_verb = before == "who" and use.inflected and utterance.question[use.start : use.end].isalpha()
+    return isinstance(use.meaning, Restriction) and (before == "how" or is_verb)
 
 
 def _crosses(word: Word, use: Use) -> bool:

@@ -9,10 +9,10 @@ from msgspec import Struct
 
 from scanner.funql.language import Language
 from scanner.funql.lowering import find_entities
-from scanner.funql.tree import Call, Form
+from scanner.funql.tree import Call, Form, subforms
 from scanner.grounding.utterance import DATE, NUMBER, TEXT, Referent, Utterance, Word
 from scanner.parsers.taught.lessons import text_key
-from scanner.parsers.taught.times import moved, replaced, sides
+from scanner.parsers.taught.times import has_other_times, is_time, moved, replaced, sides
 from scanner.text.dates import Period, find_periods
 from scanner.text.english import root
 
@@ -132,6 +132,13 @@ def _filled(template: _Template, mentions: Sequence[Word | _Time], language: Lan
         if not found or None in found.values() or not changes.keys().isdisjoint(found):
             return None
         changes |= found
+    times = [mention.period for mention in template.mentions if isinstance(mention, _Time)]
+    said = [constant for _, constant in template.sources.values()]
+    said += [end for period in times for end in moved(template.form, period, period)]
+    if any(is_time(part) for old in changes for part in subforms(old)) and has_other_times(
+        template.form, said
+    ):
+        return None
     return replaced(template.form, changes, language.constructors)
 
 

@@ -1,10 +1,14 @@
 """The dates in a taught form follow the period that was said: another month, or "last month" a month on."""
 
+import re
 from collections.abc import Collection, Mapping
 from datetime import date, timedelta
 
+from scanner.errors import DataError
 from scanner.funql.tree import Call, Form, Literal, call, subforms
 from scanner.text.dates import Period, find_periods
+from scanner.text.numbers import find_numbers
+from scanner.text.tokens import tokenize
 
 _LATER = timedelta(800)
 """After so long, every period that is counted from today has moved."""
@@ -16,10 +20,28 @@ def is_relative(text: str, today: date) -> bool:
 
 def as_of(form: Form, text: str, then: date, today: date) -> Form:
     """The form that `text` has today, given the one that it had `then`."""
+    before, now = find_periods(text, then), find_periods(text, today)
+    if before == now:
+        return form
     changes: dict[Form, Form | None] = {}
-    for old, new in zip(find_periods(text, then), find_periods(text, today), strict=False):
+    for old, new in zip(before, now, strict=False):
         changes |= moved(form, old, new)
+    said = [Literal(float(number.value)) for number in find_numbers(text, tokenize(text))]
+    if None in changes.values() or has_other_times(form, [*changes, *said]):
+        raise DataError(f"its dates were those of {then}, and not all of them follow from its words")
     return replaced(form, changes)
+
+
+def has_other_times(form: Form, known: Collection[Form]) -> bool:
+    """Whether it has a time that was not said, such as the month before. How that would move is unknown."""
+    if form in known:
+        return False
+    return is_time(form) or (isinstance(form, Call) and any(has_other_times(a, known) for a in form.args))
+
+
+def is_time(form: Form) -> bool:
+    """A date, a year, or the text of a month or a quarter."""
+    return isinstance(form, Literal) and bool(re.fullmatch(r"'\d{4}-.*|(19|20)\d\d", str(form)))
 
 
 def moved(form: Form, old: Period, new: Period) -> dict[Form, Form | None]:

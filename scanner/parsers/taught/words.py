@@ -55,10 +55,11 @@ class TaughtWords:
         self.knows, self.uses = self._phrases.knows, self._phrases.uses
 
     def add(self, phrase: str, meaning: Meaning) -> None:
-        """A word for anything but a class or property may have degrees."""
+        """A word for another word that is not a class or property may have degrees."""
         key = name_key(phrase)
         if isinstance(meaning, Wording) and key.isascii() and key.isalpha():
-            for grade in (comparative, superlative) if meaning.nouns[0] not in self._nouns else ():
+            has_degrees = meaning.nouns[0].isalpha() and meaning.nouns[0] not in self._nouns
+            for grade in (comparative, superlative) if has_degrees else ():
                 self._phrases.add(grade(key), Wording((grade(meaning.nouns[0]),)), derived=True)
         self._phrases.add(key, meaning)
 

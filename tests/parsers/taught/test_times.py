@@ -4,6 +4,8 @@ from datetime import date, timedelta
 import pytest
 
 import scanner
+from scanner.funql.reader import parse
+from scanner.parsers.taught.times import as_of
 
 TODAY = date.today()
 
@@ -56,3 +58,17 @@ def test_a_time_that_is_counted_from_today_moves_on(teacher, tmp_path):
     assert teacher.model.ask("fresh sales").answer == ["S5"]
     assert [check.fault for check in teacher.check()] == [None, None]
     assert scanner.evaluate(teacher.model, examples=file).scores["examples"] == 1
+
+
+def test_a_form_with_a_time_that_was_not_said_is_not_moved(teacher):
+    march, february = (
+        total("between", "2020-03-01", "2020-03-31"),
+        total("between", "2020-02-01", "2020-02-29"),
+    )
+    teacher.form("zog in March 2020", f"subtract({march}, {february})")
+    years = (f"count(equal(date_1(sale(all)), {year}))" for year in (2020, 2019))
+    teacher.form("yod in 2020", "subtract({}, {})".format(*years))
+    found = teacher.model.ask_many(["zog for March 2020", "zog in April 2020", "yod in 2021"])
+    assert [answer.status for answer in found] == ["answered", "not_understood", "not_understood"]
+    with pytest.raises(scanner.ScannerError, match="not all of them follow"):
+        as_of(parse(f"subtract({march}, {february})"), "zog last month", date(2020, 4, 9), date(2020, 5, 9))
