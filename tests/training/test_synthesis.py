@@ -14,6 +14,7 @@ from scanner.training.corpus import Corpus
 from scanner.training.nesting import nested
 from scanner.training.swapping import swapped
 from scanner.training.synthesis.questions import synthesise
+from scanner.training.synthesis.thesaurus import with_more_words
 
 LIBRARY = Path(__file__).parents[2] / "data" / "library"
 
@@ -33,6 +34,26 @@ def test_questions_on_any_schema_are_well_typed_varied_and_learnable(source, sha
 def test_a_kb_of_one_bare_column(tmp_path):
     (tmp_path / "birds.csv").write_text("name\nwren\nrook\n")
     assert len(synthesise(scanner.open_kb(tmp_path), 50, seed=0)) == 50
+
+
+def test_the_english_tables_add_words_that_mean_one_thing(tmp_path):
+    rows = [f"Van {n},{900 + n},{n % 3 + 2},{n},{n * 2},{n}" for n in range(30)]
+    (tmp_path / "cars.csv").write_text("\n".join(["name,weight,seats,price,cost,mass_storage", *rows]))
+    schema = with_more_words(scanner.open_kb(tmp_path).schema)
+    assert "vehicle" in schema.classes["car"].words
+    weight, seats, price = (schema.properties[name] for name in ("weight", "seats", "price"))
+    assert (weight.high, weight.low, weight.words, seats.units) == (
+        ("heavy",),
+        ("light",),
+        ("weight",),
+        ("seats",),
+    )
+    assert (price.words, price.low) == (("price",), ())
+
+
+def test_a_category_is_asked_for_through_a_link_table(shared_data):
+    examples = synthesise(scanner.open_kb(shared_data("own-kb") / "world" / "kb"), 1500, seed=0)
+    assert any("speak" in e.question and "country_1(language_2(" in str(e.form) for e in examples)
 
 
 def made(method, kb, pairs):

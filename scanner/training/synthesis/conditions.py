@@ -21,6 +21,16 @@ class Condition(NamedTuple):
     """For a plural subject: "border", "have"."""
     rest: str
     apply: Callable[[Form], Form]
+    modifier: str = ""
+    """How it is said before the noun, if it can be: "diesel"."""
+    clause: str = ""
+    """How it is said after "whose", if it can be: "fuel is diesel"."""
+
+
+def plain(p: Phrases, name: str, depth: int) -> Condition | None:
+    """The commonest kind: a link to something, or a category's value."""
+    valued = p.categories[name] and (p.chance(0.5) or not p.links[name])
+    return (_valued if valued else related if p.links[name] else condition)(p, name, depth)
 
 
 def related(p: Phrases, name: str, depth: int) -> Condition | None:
@@ -46,13 +56,16 @@ def related(p: Phrases, name: str, depth: int) -> Condition | None:
         joint = "and" if both and verb == "are in" else "or"
         text = f"{p.pick('either ', '', '') if joint == 'or' else ''}{other.text} {joint} {second.text}"
         other = Phrase(text, call("union", other.form, second.form))
-    return Condition(verb, lead + other.text, lambda things: _and(things, link.towards(other.form)))
+    is_name = p.kb.language.is_leaf(other.form) and not other.text.startswith("the ")
+    modifier = other.text if is_name and link.forward and link.other != name else ""
+    return Condition(verb, lead + other.text, lambda s: _and(s, link.towards(other.form)), modifier)
 
 
 def condition(p: Phrases, name: str, depth: int) -> Condition | None:
     kinds = [related, _negated, _negated, _counted, *[_compared, _compared, _rival] * bool(p.measures[name])]
-    kinds += [_valued, _valued] if p.attributes[name] else []
-    kinds += [_dated] if p.dates[name] else []
+    kinds += [_valued] if p.categories[name] else []
+    kinds += [_flagged] if _flags(p, name) else []
+    kinds += [_dated] if _times(p, name) else []
     if p.chance(0.07):
         kinds = [_spelled, _spelled, _unequal, _having]
     return (_called if p.chance(0.06) else p.pick(*kinds))(p, name, depth)
@@ -104,7 +117,9 @@ def _compared(p: Phrases, name: str, depth: int) -> Condition | None:
     options = [f"{article}{noun} {of}{bounds}" for article in ("a ", "") for of in ("of ", "")]
     if units:
         options += [f"{bounds} {p.usual(units)}"] * 4 + [f"a {noun} of {bounds} {p.usual(units)}"]
-    return Condition("have", p.pick(*options), lambda things: compare(call(f"{measure}_1", things)))
+    return Condition(
+        "have", p.pick(*options), lambda s: compare(call(f"{measure}_1", s)), clause=f"{noun} is {bounds}"
+    )
 
 
 def _rival(p: Phrases, name: str, depth: int) -> Condition | None:
@@ -117,6 +132,12 @@ def _rival(p: Phrases, name: str, depth: int) -> Condition | None:
     options += [("are", comparative(adjective)) for adjective in p.adjectives(name, measure, high)]
     (verb, words), other, step = p.pick(*options), p.one(name, depth), f"{measure}_1"
     operator = "greater" if high else "less"
+    if p.chance(0.2):
+        average = f"{p.pick('the ', '')}average{p.pick('', f' {noun}')}"
+        side = f"a {noun} {'above' if high else 'below'} {average}"
+        verb, rest = p.pick((verb, f"{words} than {average}"), ("have", side))
+        mean = call("avg", call(step, call(name, ALL)))
+        return Condition(verb, rest, lambda s: call(operator, call(step, s), mean))
     return Condition(
         verb,
         f"{words} than {other.text}",
@@ -136,31 +157,68 @@ def _counted(p: Phrases, name: str, depth: int) -> Condition | None:
     return Condition(verb, f"{bounds} {nouns}", lambda things: compare(call("per", things, count)))
 
 
-def _valued(p: Phrases, name: str, depth: int) -> Condition | None:
-    attribute = p.pick(*p.attributes[name])
-    entry, noun = p.schema.properties[attribute], p.property_noun(attribute)
-    if entry.kind == "boolean":
-        verb, rest, having = "are", noun.removeprefix("is "), call(f"{attribute}_2", Call("true"))
-    elif entry.categorical:
-        value = p.pick(*p.values(attribute))
-        verb, rest = p.pick(("have", f"{noun} {value}"), ("have", f"the {value} {noun}"), ("are", value))
-        having = call(f"{attribute}_2", Literal(value))
-    else:
-        return None
+def _valued(p: Phrases, name: str, depth: int) -> Condition:
+    link = p.pick(*p.categories[name])
+    noun, value = p.property_noun(link.name), p.pick(*p.values(link.name))
+    text, having = value, link.towards(Literal(value))
+    if p.chance(0.15) and (second := p.pick(*p.values(link.name))) != value:
+        if link.via and p.chance(0.5):
+            text = f"{p.pick('both ', '')}{value} and {second}"
+            having = call("intersection", having, link.towards(Literal(second)))
+        else:
+            text, having = (
+                f"{value} or {second}",
+                link.towards(call("union", Literal(value), Literal(second))),
+            )
+    options = [
+        ("have", f"{noun} {text}"),
+        ("have", f"the {text} {noun}"),
+        ("have", f"{text} as their {noun}"),
+    ]
+    options += [(verb, text) for verb in p.schema.properties[link.name].verbs or ("are in", "are in", "are")]
+    options += [("have", text)] if link.via else [("are in", f"the {text} {noun}")]
+    verb, rest = p.pick(*options)
+    if p.chance(0.15):
+        return Condition(
+            _negation(verb), rest, lambda s: call("exclude", s, having), clause=f"{noun} is not {text}"
+        )
+    return Condition(verb, rest, lambda things: _and(things, having), text, f"{noun} is {text}")
+
+
+def _flags(p: Phrases, name: str) -> list[str]:
+    return [flag for flag in p.attributes[name] if p.schema.properties[flag].kind == "boolean"]
+
+
+def _flagged(p: Phrases, name: str, depth: int) -> Condition:
+    flag = p.pick(*_flags(p, name))
+    word, having = p.property_noun(flag).removeprefix("is "), call(f"{flag}_2", Call("true"))
     if p.chance(0.2):
-        return Condition(_negation(verb), rest, lambda things: call("exclude", things, having))
-    return Condition(verb, rest, lambda things: _and(things, having))
+        return Condition("are not", word, lambda things: call("exclude", things, having))
+    return Condition("are", word, lambda things: _and(things, having), word)
+
+
+def _times(p: Phrases, name: str) -> list[str]:
+    return [*p.dates[name], *(measure for measure in p.measures[name] if "year" in measure.split("_"))]
 
 
 def _dated(p: Phrases, name: str, depth: int) -> Condition:
-    attribute, year = p.pick(*p.dates[name]), p.rng.randint(1950, 2030)
+    attribute, year = p.pick(*_times(p, name)), p.rng.randint(1950, 2030)
     word, operator = p.pick(
         ("before", "less"), ("after", "greater"), ("since", "at_least"), ("equal to", "equal")
     )
-    text = p.pick(str(year), f"{year}-05-17")
+    text = p.pick(str(year), f"{year}-05-17") if attribute in p.dates[name] else str(year)
     bound = Literal(float(year)) if text.isdigit() else call("date", Literal(text))
-    rest = f"{p.pick('a ', '')}{p.property_noun(attribute)} {word} {text}"
-    return Condition("have", rest, lambda things: call(operator, call(f"{attribute}_1", things), bound))
+    verb, rest = "have", f"{p.pick('a ', '')}{p.property_noun(attribute)} {word} {text}"
+    # Such a verb does not say which time is meant, so there must be just one, with no name of its own.
+    if (
+        _times(p, name) == [attribute]
+        and attribute in ("year", "date")
+        and operator != "equal"
+        and p.chance(0.7)
+    ):
+        verb = p.pick("are", "are made", "are produced", "are built", "are released", "are published")
+        rest = f"{word} {text}"
+    return Condition(verb, rest, lambda things: call(operator, call(f"{attribute}_1", things), bound))
 
 
 def _spelled(p: Phrases, name: str, depth: int) -> Condition:

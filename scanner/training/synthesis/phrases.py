@@ -71,16 +71,23 @@ class Phrases(Vocabulary):
         things = Things(name, self.noun(name), (), call(name, ALL))
         for _ in range(count):
             simple = self.chance(0.6 if not things.tails and count == 1 else 0.8 if not things.tails else 0.2)
-            if condition := (conditions.related if simple and self.links[name] else conditions.condition)(
-                self, name, depth
-            ):
-                things = things._replace(tails=(*things.tails, condition), form=condition.apply(things.form))
+            if condition := (conditions.plain if simple else conditions.condition)(self, name, depth):
+                things = things._replace(form=condition.apply(things.form))
+                if (
+                    condition.modifier
+                    and " of " not in condition.modifier
+                    and not things.tails
+                    and self.chance(0.2)
+                ):
+                    things = things._replace(noun=f"{condition.modifier} {things.noun}")
+                else:
+                    things = things._replace(tails=(*things.tails, condition))
         return things
 
     def words(self, things: Things, many: bool) -> str:
         tails = [self.tail(condition, many) for condition in things.tails]
         if len(tails) == 2 and self.chance(0.3):
-            tails[1] = f"and {tails[1]}"
+            tails[1] = f"{self.pick('and', 'and', 'but')} {tails[1]}"
         if not tails and self.chance(0.1):
             tails = [self.pick("in the world", "overall", "on earth", "worldwide", "of all", "in total")]
         return " ".join([plural(things.noun) if many else things.noun, *tails])
@@ -92,6 +99,8 @@ class Phrases(Vocabulary):
     def tail(self, condition: Condition, many: bool) -> str:
         """A condition as it follows a noun: "bordering Peru", "that borders Peru"."""
         verb, rest = condition.verb, condition.rest
+        if condition.clause and self.chance(0.25):
+            return f"{self.pick('whose', 'whose', 'where the')} {condition.clause}"
         if verb == "have" and self.chance(0.7):
             return f"without {rest[3:]}" if rest.startswith("no ") and self.chance(0.5) else f"with {rest}"
         if verb == "are in" and self.chance(0.3):

@@ -9,7 +9,7 @@ from scanner.errors import DataError
 from scanner.funql.tree import call
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.text.english import comparative, participle, plural, third_person
-from scanner.training.synthesis import conditions, tables
+from scanner.training.synthesis import categories, conditions, tables
 from scanner.training.synthesis.links import Link
 from scanner.training.synthesis.phrases import Phrases
 from scanner.training.synthesis.vocabulary import Phrase, Unsayable
@@ -51,6 +51,7 @@ def _which(p: Phrases) -> str:
 
 def _listing(p: Phrases, name: str, depth: int) -> Phrase | None:
     things = p.things(name, depth, p.pick(0, 1, 1, 1, 1, 1, 2))
+    things = things._replace(noun=p.distinct() + things.noun)
     if p.chance(0.15) and not things.tails:
         return Phrase(
             f"{_which(p)} {p.words(things, True)} {p.pick('are there', 'exist', 'do you know')}", things.form
@@ -63,7 +64,7 @@ def _listing(p: Phrases, name: str, depth: int) -> Phrase | None:
 def _selection(p: Phrases, name: str, depth: int) -> Phrase | None:
     """Which countries in Asia border Russia? How many do?"""
     things = p.things(name, 0, p.pick(0, 0, 1))
-    if not (condition := (conditions.related if p.chance(0.35) else conditions.condition)(p, name, depth)):
+    if not (condition := (conditions.plain if p.chance(0.35) else conditions.condition)(p, name, depth)):
         return None
     form, many = condition.apply(things.form), p.chance(0.8)
     if (
@@ -83,13 +84,14 @@ def _selection(p: Phrases, name: str, depth: int) -> Phrase | None:
 
 def _counting(p: Phrases, name: str, depth: int) -> Phrase | None:
     things = p.things(name, depth, p.pick(0, 1, 1, 1, 2))
+    things = things._replace(noun=p.distinct() + things.noun)
     words, noun = p.words(things, True), plural(things.noun)
     options = [
         f"how many {words} are there",
         f"how many {noun} are there{words.removeprefix(noun)}",
         f"how many {words}",
         p.request(f"the {p.pick('', '', 'total ')}number of {words}"),
-        f"count {p.pick('the ', '')}{words}",
+        f"count {p.pick('the ', '', 'the number of ')}{words}",
     ]
     return Phrase(p.pick(*options), call("count", things.form))
 
@@ -218,8 +220,9 @@ def _total(p: Phrases, name: str, depth: int) -> Phrase | None:
     owners += p.words(things, True)
     text = p.request(f"the {words} {p.property_noun(measure)} {owners}")
     units = p.schema.properties[measure].units
-    if function == "sum" and units and p.chance(0.3):
-        text = f"how many {p.usual(units)} {p.pick('live in', 'are in')} the {p.words(things, True)}"
+    if function == "sum" and units and p.chance(0.5):
+        place = f"{p.pick('live in', 'are in')} {p.pick('the ', '')}{p.words(things, True)}"
+        text = f"how many {p.usual(units)} {place}"
     return Phrase(text, call(function, call(f"{measure}_1", things.form)))
 
 
@@ -245,7 +248,7 @@ def _yes_or_no(p: Phrases, name: str, depth: int) -> Phrase | None:
         things = p.things(name, 0, 1)
         return Phrase(f"are there no {p.words(things, True)}", call("not", call("exists", things.form)))
     condition, subject = (
-        (conditions.related if p.chance(0.65) else conditions.condition)(p, name, 0),
+        (conditions.plain if p.chance(0.65) else conditions.condition)(p, name, 0),
         p.named(name),
     )
     if not condition or "not" in condition.verb.split():
@@ -279,7 +282,8 @@ _KINDS: dict[Callable[[Phrases, str, int], Phrase | None], int] = {
     tables.columns: 5,
     tables.grouped: 3,
     tables.ordered: 2,
-    tables.commonest: 1,
+    categories.values: 8,
+    categories.commonest: 3,
     tables.computed: 1,
     tables.summary: 1,
     tables.year: 1,

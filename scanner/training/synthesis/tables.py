@@ -53,16 +53,6 @@ def ordered(p: Phrases, name: str, depth: int) -> Phrase:
     return Phrase(text, call(direction, call(f"{measure}_1", things.form)))
 
 
-def commonest(p: Phrases, name: str, depth: int) -> Phrase:
-    """What is the most common currency of the countries in Africa?"""
-    categories = [a for a in p.attributes[name] if p.schema.properties[a].categorical]
-    chosen = p.pick(*categories, *(link.name for link in p.links[name] if link.forward and not link.via))
-    owner, often = p.several(name, 0), p.pick("common", "frequent", "popular")
-    operator, most = p.pick(("most", "most"), ("most", "most"), ("fewest", "least"))
-    text = p.request(f"the {most} {often} {p.property_noun(chosen)} {p.pick('of', 'among')} {owner.text}")
-    return Phrase(text, call(operator, call(f"{chosen}_1", owner.form)))
-
-
 def computed(p: Phrases, name: str, depth: int) -> Phrase:
     measure, first, second = p.pick(*p.measures[name]), p.named(name), p.named(name)
     noun = p.property_noun(measure)

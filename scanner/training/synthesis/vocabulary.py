@@ -17,6 +17,7 @@ from scanner.text.english import plural
 from scanner.text.numbers import UNITS
 from scanner.text.tokens import name_key
 from scanner.training.synthesis.links import Link, holders, links_of
+from scanner.training.synthesis.thesaurus import with_more_words
 
 T = TypeVar("T")
 _NAMES_SAMPLED = 300
@@ -40,13 +41,11 @@ class Phrase(NamedTuple):
 
 class Vocabulary:
     def __init__(self, kb: KnowledgeBase, rng: random.Random) -> None:
-        self.kb, self.schema, self.rng = kb, kb.schema, rng
+        self.kb, self.schema, self.rng = kb, with_more_words(kb.schema), rng
         self.names, self._repeats = cache(self._names), cache(self._has_several)
         self.classes = [name for name, entry in self.schema.classes.items() if not entry.mediator]
-        self.links = {
-            name: [link for link in links if link.other in self.classes]
-            for name, links in links_of(kb.language).items()
-        }
+        links = links_of(kb.language)
+        self.links = {name: [link for link in links[name] if link.other in self.classes] for name in links}
         self.measures: dict[str, list[str]] = defaultdict(list)
         """The numeric attributes of each class."""
         self.dates: dict[str, list[str]] = defaultdict(list)
@@ -59,6 +58,8 @@ class Vocabulary:
                     self.measures[subject].append(name)
                 elif not sorts & ENTITY and entry.role != "label":
                     (self.dates if sorts == DATE else self.attributes)[subject].append(name)
+        self.categories = {name: self._categories(name, links[name]) for name in self.classes}
+        """The texts with few values that a class has, or that its rows in a link table have."""
 
     def properties(self, name: str) -> list[str]:
         """What can be asked of a member of a class."""
@@ -71,6 +72,8 @@ class Vocabulary:
         opening = self.pick(*[f"what {be}"] * 4, f"which {be}", "what's", "", "", *_COMMANDS)
         if self.chance(0.07):
             opening = self.pick("find", "get", "return", f"what {be} the name of", "list the names of")
+        elif many and self.chance(0.1):
+            opening = f"{self.pick('what are', 'give', 'return')} the names of"
         if text.startswith("the ") and self.chance(0.25 if opening else 0.7):
             text = text.removeprefix("the ")
         return f"{opening} {text}"
@@ -78,6 +81,10 @@ class Vocabulary:
     def aggregate(self) -> tuple[str, str]:
         function = self.pick("sum", "sum", "avg", "avg", "max", "min")
         return function, self.usual(_AGGREGATES[function])
+
+    def distinct(self) -> str:
+        """What may stand before a plural and changes nothing, since answers are sets."""
+        return self.pick("different ", "distinct ", "unique ") if self.chance(0.1) else ""
 
     def pick(self, *options: T) -> T:
         if not options:
@@ -166,6 +173,15 @@ class Vocabulary:
 
     def small_number(self, number: int) -> str:
         return self.pick(str(number), UNITS[number])
+
+    def _categories(self, name: str, links: Sequence[Link]) -> list[Link]:
+        rows = [(link.other, (link,)) for link in links if link.other not in self.classes and not link.via]
+        return [
+            Link(attribute, "", True, via)
+            for holder, via in [(name, ()), *rows]
+            for attribute in self.attributes[holder]
+            if self.schema.properties[attribute].categorical
+        ]
 
     def _has_several(self, name: str, link: Link) -> bool:
         counts = call("per", call(name, ALL), call("count", link.from_(IT)))
