@@ -11,7 +11,7 @@ class Kind(NamedTuple):
     """The sections of a config that it reads."""
 
 
-_TWO_STAGE = ("encoder", "network", "training", "search", "rerank")
+_TWO_STAGE = ("encoder", "network", "training", "search", "rerank", "kernels")
 _BASELINE = Kind("a baseline", ("encoder", "decoder", "training", "search"))
 SEQUENCE_PARSERS = {
     "seq2act": Kind("builds a semantic graph", ("encoder", "decoder", "seq2act", "training", "search")),

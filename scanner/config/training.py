@@ -60,7 +60,7 @@ class SearchConfig(Section, frozen=True):
     wide_beam: Annotated[int, Meta(ge=0, le=1000)] = 40
     """Tried when nothing in the beam accounts for every word. 0 turns it off."""
     min_confidence: Share | None = None
-    """Refuse below this. By default 0.005 with real examples and 0.2 without."""
+    """Refuse below this. By default 0.005; or 0.2 if it learns from the schema and under 100 examples."""
 
     def rounds(self) -> list[tuple[int, float, float]]:
         """The width, margin and floor of the usual search, and of the wide one for what that leaves."""

@@ -9,12 +9,10 @@ from scanner.parsers.combined import CombinedParser, Mixture, combined_files
 from scanner.parsers.model import Model
 from scanner.parsers.parser import Parser
 from scanner.training.synthesis.questions import synthesise
-from scanner.training.train import train_model
+from scanner.training.train import MANY_EXAMPLES, train_model
 
 _SYNTHESISED_PER_EXAMPLE = 40
 """How many synthesised questions a real example is worth."""
-_MANY_EXAMPLES = 100
-"""With this many real examples the network has met the users' own wording, and gets the greater vote."""
 
 
 def train_with_synthesis(
@@ -32,6 +30,6 @@ def synthesised(kb: KnowledgeBase, examples: Sequence[Example], config: Config, 
 
 def combined(neural: Model, grammar: Parser) -> Model:
     """`grammar` has the user's lexicons, and any weights learned from the examples."""
-    mixture = Mixture(neural=0.7, sure=0.7) if neural.training["examples"] >= _MANY_EXAMPLES else Mixture()
+    mixture = Mixture(neural=0.7, sure=0.7) if neural.training["examples"] >= MANY_EXAMPLES else Mixture()
     files = combined_files(neural.parser.files(), grammar.files(), mixture)
     return Model(CombinedParser(neural.kb, files), neural.kb, neural.training)

@@ -27,6 +27,7 @@ def launch(
     request: Request, alone: bool = False, watch: Callable[[float, Check], None] | None = None
 ) -> Model:
     """Under `torchrun`, unless it is to train `alone`, every process calls this, and the first one saves."""
+    request.config.kernels.check(request.parser, request.config.rerank.beam)
     run = Run(identity=identity_of(request), watch=watch)
     if not alone and "TORCHELASTIC_RUN_ID" in os.environ:
         run.rank, run.processes = int(os.environ["RANK"]), int(os.environ["WORLD_SIZE"])

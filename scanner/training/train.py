@@ -22,13 +22,18 @@ _USUAL_PASSES = 75_000
 """Unless the config sets the epochs, they are chosen so that training sees about this many examples."""
 _MIN_EPOCHS, _MAX_EPOCHS = 3, 200
 _MIN_CONFIDENCE = (0.2, 0.005)
-"""Without real examples and with them. Synthesis covers its own wording well, so doubt there means more."""
+"""With few real examples and with many. Synthesis covers its own wording well, so doubt there means more."""
+MANY_EXAMPLES = 100
+"""With this many, the network has met the users' own wording."""
 
 
-def with_min_confidence(config: Config, examples: Sequence[Example]) -> Config:
+def with_min_confidence(
+    config: Config, examples: Sequence[Example], synthetic: Sequence[Example] = ()
+) -> Config:
     if config.search.min_confidence is not None:
         return config
-    return replace(config, search=replace(config.search, min_confidence=_MIN_CONFIDENCE[bool(examples)]))
+    real = len(examples) >= (MANY_EXAMPLES if synthetic else 1)
+    return replace(config, search=replace(config.search, min_confidence=_MIN_CONFIDENCE[real]))
 
 
 def keeps_dev(config: TrainingConfig) -> bool:
@@ -51,8 +56,8 @@ def train_model(
     linker: Linker | None = None,
 ) -> Model:
     """The two-stage parser alone. A data set that gives its own entity links brings its `linker`."""
-    config = with_min_confidence(config, examples)
     synthetic = synthetic or synthesise(kb, round(config.training.from_schema * len(examples)), seed)
+    config = with_min_confidence(config, examples, synthetic)
     corpus = Corpus(kb, examples, synthetic, config.training, seed, linker, progress is True)
     trainee, check = train_network(corpus, config, seed, progress)
     parser = TwoStageParser(trainee.files(corpus.attested), kb.language, kb)

@@ -63,6 +63,7 @@ def test_examples_that_cannot_be_learned_are_counted_and_named(tiny, caplog):
         ({"examples": [{"question": "x", "funql": "area_1(townid('Dunn'))"}]}, "no examples that the parser"),
         ({"encoder": "nothing"}, "no encoder"),
         ({"data": "geoquery:nothing"}, "no split"),
+        ({"config": changed(Config(), [{"kernels": {"kernel": "ptk"}}])}, "no readings to rerank"),
     ],
 )
 def test_bad_input(tiny, options, message):
@@ -103,7 +104,8 @@ def test_geoquery_is_learned(shared_data):
 
 def test_a_data_set_may_add_questions_from_its_schema(tiny):
     config = changed(read_config(tiny / "config.toml"), [{"training": {"from_schema": 1.5, "epochs": 1}}])
-    assert train(tiny, config=config).training["synthesised"] == 21
+    record = train(tiny, config=config).training
+    assert (record["synthesised"], record["config"]["search"]["min_confidence"]) == (21, 0.2)
     shares = [settings(f"geoquery:{split}").training.from_schema for split in ("standard", "de")]
     assert shares == [1.5, 0]
 
