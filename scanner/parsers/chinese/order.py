@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
 from typing import NamedTuple
 
 from scanner.parsers.chinese.segments import Segment
@@ -88,9 +87,7 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile("^" * pattern.startswith("^") + body + "$" * pattern.endswith("$"))
 
 
-@cache
-def _rules() -> list[tuple[str, re.Pattern[str], list[str]]]:
-    return [(kind, _compiled(pattern), order.split()) for kind, pattern, order in _RULES]
+_COMPILED = [(kind, _compiled(pattern), order.split()) for kind, pattern, order in _RULES]
 
 
 def reordered(segments: Sequence[Segment]) -> list[Segment] | None:
@@ -102,7 +99,7 @@ def reordered(segments: Sequence[Segment]) -> list[Segment] | None:
     while [phrase.kind for phrase in phrases] != ["question"]:
         kinds = "".join(f" {phrase.kind}" for phrase in phrases)
         found = (
-            (kind, match, order) for kind, pattern, order in _rules() if (match := pattern.search(kinds))
+            (kind, match, order) for kind, pattern, order in _COMPILED if (match := pattern.search(kinds))
         )
         if (first := next(found, None)) is None:
             return None

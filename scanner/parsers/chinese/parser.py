@@ -1,26 +1,28 @@
 """A parser of English, given Chinese questions in English order. Other questions reach it untouched."""
 
-import re
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
-from itertools import accumulate, groupby
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-
-from scanner.grounding.linker import Linker
 from scanner.grounding.utterance import Utterance
 from scanner.kb.knowledge_base import KnowledgeBase
-from scanner.parsers.chinese.order import reordered
-from scanner.parsers.chinese.segments import UNKNOWN, Segment, Segmenter
-from scanner.parsers.parser import Interpretation, Link, Parser
-from scanner.text.tokens import tokenize
+from scanner.parsers.parser import Interpretation, Parser
 
-_HAN = re.compile("[\u3400-\u9fff]")
+if TYPE_CHECKING:
+    from scanner.parsers.chinese.reader import ChineseReader
 
 
 class WithChinese:
     def __init__(self, parser: Parser, kb: KnowledgeBase) -> None:
-        self.name, self.parser, self._linker = parser.name, parser, Linker(kb)
-        self._segmenter = Segmenter(self._linker.names)
+        self.name, self.parser, self._kb = parser.name, parser, kb
+
+    @cached_property
+    def _reader(self) -> ChineseReader:
+        from scanner.parsers.chinese.reader import ChineseReader  # English need not wait for its tables.
+
+        return ChineseReader(self.parser, self._kb)
 
     def knows(self, word: str) -> bool:
         return self.parser.knows(word)
@@ -36,33 +38,5 @@ class WithChinese:
         return [results.get(at) or next(others) for at in range(len(utterances))]
 
     def _chinese(self, utterance: Utterance, limit: int) -> Interpretation | None:
-        question = utterance.question
-        if not (utterance.words and _HAN.search(question)):
-            return None
-        segments = self._segmenter.segments(question, tokenize(question))
-        if any(segment.kind == UNKNOWN and segment.text.isascii() for segment in segments):
-            return None  # English, about things with Chinese names.
-        runs = [list(run) for unknown, run in groupby(segments, lambda s: s.kind == UNKNOWN) if unknown]
-        if runs or (words := reordered(segments)) is None:
-            return Interpretation(utterance, (), [question[run[0].start : run[-1].end] for run in runs])
-        reworded = Utterance(text := " ".join(word.text for word in words), self._linker.link(text).words)
-        (reading,) = self.parser.interpret([reworded], limit)
-        candidates = [
-            replace(candidate, links=tuple(_as_typed(link, words, question) for link in candidate.links))
-            for candidate in reading.candidates
-        ]
-        unplaced = [
-            question[w.start : w.end] for w in words if w.end and any(u in w.text for u in reading.unplaced)
-        ]
-        return Interpretation(utterance, candidates, unplaced)
-
-
-def _as_typed(link: Link, words: Sequence[Segment], question: str) -> Link:
-    ends = accumulate(len(word.text) + 1 for word in words)
-    start, stop = link.span or (0, 0)
-    under = (
-        w for w, end in zip(words, ends, strict=True) if w.end and start < end and end - len(w.text) <= stop
-    )
-    if word := next(under, None):
-        return replace(link, word=question[word.start : word.end], span=(word.start, word.end))
-    return replace(link, span=None)
+        has_han = any("\u3400" <= character <= "\u9fff" for character in utterance.question)
+        return self._reader.interpret(utterance, limit) if has_han and utterance.words else None

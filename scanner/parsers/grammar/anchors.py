@@ -29,6 +29,8 @@ def anchors(state: State, move: Move) -> Iterator[tuple[int, Features]]:
         is_other_attribute = node.attribute is not None and node.attribute is not sense.step
         if is_other_attribute and not (move.has_scope or "and" in cues):
             continue  # Its holder is a head too, and gives the same tree.
+        if is_other_attribute and move.is_negated and node.attribute and node.attribute.kind != "text":
+            continue  # "The amounts of unpaid bills" are not those that no paid bill has.
         if "or" in cues and not _has_condition(state, head):
             continue
         far = min(passed, int("have" in cues and not is_parallel)) if is_predicate else passed

@@ -8,8 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scanner.parsers.grammar.joins import Graph, Path, Step, join_features
-from scanner.parsers.grammar.phrases import Sense
-from scanner.parsers.grammar.query import Node, Nodes
+from scanner.parsers.grammar.query import Node, Nodes, holder
 from scanner.parsers.grammar.weights import Features
 
 
@@ -26,32 +25,34 @@ class Site(Struct, frozen=True):
     """Whether the rest of the question is joined to the property's subject."""
 
 
-def sites(graph: Graph, nodes: Nodes, anchor: int, sense: Sense, apart: bool) -> Iterator[Site]:
+def sites(
+    graph: Graph, nodes: Nodes, anchor: int, sorts: int, step: Step | None, apart: bool
+) -> Iterator[Site]:
     """With `apart`, things that are already in the tree may be met anew, as in "and singers under 30"."""
-    step = sense.step
     if anchor < 0:
-        yield _ended(graph, (*nodes, Node(-1, None, sense.sorts)), len(nodes), sense, (), False)
+        yield _ended(
+            graph, Site((*nodes, Node(-1, None, sorts)), len(nodes), len(nodes), ()), sorts, step, False
+        )
         return
     here = nodes[anchor]
     if here.attribute and here.attribute is step:
         yield Site(nodes, anchor, here.parent if here.step else anchor, ())
         return
     lead: Path = (here.attribute.back,) if here.attribute else ()
-    sorts = here.attribute.source if here.attribute else here.sorts
-    if here.attribute and here.step:
-        sorts = nodes[here.parent].sorts
+    start = here.attribute.source if here.attribute and not here.step else nodes[holder(nodes, anchor)].sorts
     apart = apart and not (here.attribute and here.attribute.kind != "text")
-    for forward in (True, False) if step and step.target else (True,):
-        wanted = sense.sorts if forward else step.target  # type: ignore[union-attr]
-        paths = graph.paths(sorts, wanted)
+    for forward, wanted in (
+        ((True, sorts), (False, step.target)) if step and step.target else ((True, sorts),)
+    ):
+        paths = graph.paths(start, wanted)
         for path in paths:
             for anew in (False, True) if apart else (False,):
                 walked, at, features, could_part = _walk(graph, nodes, anchor, lead + path, anew)
                 if paths[0] and len(path) > len(paths[0]) and len(walked) - len(nodes) > len(paths[0]):
                     features += ("join_detour",)
                 if walked[at].sorts & wanted:
-                    site = _ended(graph, walked, at, sense, features + ("join_apart",) * anew, anew, forward)
-                    yield site
+                    reached = Site(walked, at, at, features + ("join_apart",) * anew, forward)
+                    yield (site := _ended(graph, reached, sorts, step, anew))
                     could_part = could_part or (step is not None and len(site.nodes) == len(walked))
                 if not could_part:
                     break
@@ -81,25 +82,23 @@ def _along(nodes: Nodes, at: int, step: Step) -> int:
     return -1
 
 
-def _ended(
-    graph: Graph, nodes: Nodes, at: int, sense: Sense, features: Features, anew: bool, forward: bool = True
-) -> Site:
+def _ended(graph: Graph, reached: Site, sorts: int, step: Step | None, anew: bool) -> Site:
     """Adds the phrase's own property, from the node that the join led to."""
-    if sense.step is None:
-        if nodes[at].sorts & ~sense.sorts:
-            nodes = changed(nodes, at, sorts=nodes[at].sorts & sense.sorts)
-        return Site(nodes, at, at, features)
-    step = sense.step if forward else sense.step.back
+    nodes, at, features = reached.nodes, reached.node, reached.features
+    if step is None:
+        is_wider = nodes[at].sorts & ~sorts
+        return (
+            replace(reached, nodes=changed(nodes, at, sorts=nodes[at].sorts & sorts)) if is_wider else reached
+        )
+    step = step if reached.forward else step.back
     other = _along(nodes, at, step)
     if other < 0 or (anew and not graph.is_single(step)):
-        nodes, other = (
-            (*nodes, Node(at, step, step.target, None if step.target else step, stated=True)),
-            len(nodes),
-        )
+        other = len(nodes)
+        nodes += (Node(at, step, step.target, None if step.target else step, stated=True),)
     elif step.target:
         features += ("join_repeated",) if nodes[max(at, other)].stated else ("join_confirmed",)
         nodes = changed(nodes, max(at, other), stated=True)
-    return Site(nodes, other, at, features) if forward else Site(nodes, at, other, features, False)
+    return Site(nodes, other, at, features) if reached.forward else Site(nodes, at, other, features, False)
 
 
 def changed(nodes: Nodes, at: int, **changes: object) -> Nodes:

@@ -93,7 +93,7 @@ def one_to(lexicon: Lexicon, low: Phrase, word: Phrase, gap: Gap) -> Iterator[Ph
         yield Phrase(0, 0, WORD, operator="lower end", tests=low.tests)
 
 
-@rule(WORD, (Category.NUMBER, Category.DATE), gap="and in")
+@rule(WORD, (Category.NUMBER, Category.DATE), gap="and in the")
 def and_another(lexicon: Lexicon, low: Phrase, high: Phrase, gap: Gap) -> Iterator[Phrase]:
     if low.operator == "lower end" and type(low.tests[0].operands[0]) is type(high.tests[0].operands[-1]):
         ends = [low.tests[0].operands[0], high.tests[0].operands[-1]]

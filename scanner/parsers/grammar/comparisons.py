@@ -162,7 +162,11 @@ def _is_year(test: Test) -> bool:
 
 def _unstated(lexicon: Lexicon, step: Step, test: Test) -> Features:
     """ "In 1990" is a time, and "under 21" most likely an age or a price."""
-    if step in lexicon.times and test.operator not in ("greater", "less"):
+    if (
+        step in lexicon.times
+        and test.operator not in ("greater", "less")
+        and not _is_age(lexicon, step, test)
+    ):
         return ("unstated_time", *lexicon.lateness(step))
     is_usual = test.rival is None and not lexicon.wording.lists["usual"].isdisjoint(lexicon.words_of(step))
     is_usual = is_usual or _is_age(lexicon, step, test)
@@ -208,7 +212,9 @@ def _test(lexicon: Lexicon, sense: Sense, test: Test, bound: Phrase, high: bool)
     numbers = numbers_of(test)
     if sense.kind == "text" and bound.operator == "bare" and bound.number >= _LEAST_CODE:
         return Test(operator, (Literal(str(plain_number(numbers[0]))),)) if len(bound.tests) == 1 else None
-    if "money" in bound.features and (sense.step in lexicon.times or sense.aggregates == ("count",)):
+    if ("no_year" in bound.features and sense.step in lexicon.times) or (
+        "money" in bound.features and sense.aggregates == ("count",)
+    ):
         return None
     if (
         sense.step

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from scanner.funql.tree import Form, Literal, call
 from scanner.grounding.linker import is_pronoun_one
 from scanner.parsers.grammar.phrases import Category, Phrase, Test
+from scanner.parsers.grammar.weights import Features
 from scanner.parsers.grammar.wording import lemma, wording
 from scanner.text.dates import Period, find_periods
 from scanner.text.numbers import find_numbers, read_ordinal
@@ -25,18 +26,18 @@ def literals(question: str, tokens: Sequence[Token], times: Sequence[Phrase]) ->
     dated = {at for p in times if p.category is Category.DATE for at in range(p.start, p.end)}
     numbers = [n for n in find_numbers(question, tokens) if n.start not in dated]
     for found in numbers:
+        features = _amount(question, tokens[found.start].start, tokens[found.end - 1].end)
         if found.role == "alone" and not is_pronoun_one(tokens, found.start):
-            typed = question[max(tokens[found.start].start - 1, 0) : tokens[found.end - 1].end + 1]
-            features = ("money",) * any(unicodedata.category(sign) == "Sc" for sign in typed)
             yield replace(number(found.start, found.end, float(found.value)), features=features)
         elif found.role == "least":
             test = Test("at_least", (Literal(float(found.value)),))
-            yield Phrase(found.start, found.end, Category.BOUND, tests=(test,))
+            yield Phrase(found.start, found.end, Category.BOUND, features=features, tests=(test,))
     for low, high in pairwise(numbers):
         if (low.role, high.role) == ("low", "high"):
             start = low.start - (low.start > 0 and tokens[low.start - 1].text in ("between", "from"))
             test = Test("between", (Literal(float(low.value)), Literal(float(high.value))))
-            yield Phrase(start, high.end, Category.BOUND, tests=(test,))
+            features = _amount(question, tokens[low.start].start, tokens[high.end - 1].end)
+            yield Phrase(start, high.end, Category.BOUND, features=features, tests=(test,))
     words = [token.text for token in tokens]
     for at in range(len(words)):
         if at not in dated and (ordinal := read_ordinal(words, at)) and ordinal[0] > 1:
@@ -44,6 +45,13 @@ def literals(question: str, tokens: Sequence[Token], times: Sequence[Phrase]) ->
     for match in _QUOTED.finditer(question):
         if inside := _within(tokens, *match.span()):
             yield text(inside[0], inside[-1] + 1, match[match.lastindex or 0], "quoted")
+
+
+def _amount(question: str, start: int, end: int) -> Features:
+    """A number with a currency is money. Like one with a comma or a scale, it is no year."""
+    if any(unicodedata.category(sign) == "Sc" for sign in question[max(start - 1, 0) : end + 1]):
+        return ("money", "no_year")
+    return ("no_year",) * bool(re.search(r"\d,\d{3}|\d ?[^\W\d]+$", question[start:end]))
 
 
 def number(start: int, end: int, value: float) -> Phrase:

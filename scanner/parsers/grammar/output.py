@@ -19,23 +19,30 @@ from scanner.parsers.grammar.state import State
 from scanner.parsers.grammar.weights import Features
 
 
-def outputs(lexicon: Lexicon, state: State) -> Iterator[tuple[Form, Features]]:
-    """Each form with its global features."""
-    doubts = (*unexplained(lexicon.graph, state), *unfounded(lexicon, state))
-    for marks, features in _completed(lexicon, state):
-        features += (*doubts, *idle(lexicon.graph, state.nodes, marks))
-        with suppress(Unwritable):
-            yield from ((form, features + more) for form, more in _forms(lexicon, state, marks))
-
-
-def _completed(lexicon: Lexicon, state: State) -> Iterator[tuple[list[Mark], Features]]:
+def completions(lexicon: Lexicon, state: State) -> Iterator[tuple[list[Mark], Features]]:
     """The marks, with those that no one phrase made: what is asked for, and how it is ranked."""
+    doubts = (*unexplained(lexicon.graph, state), *unfounded(lexicon, state))
     with suppress(Unwritable):
         marks = with_ranking(state)
         marks += _nonzero(lexicon, state, marks)
         is_asked = state.yes_no or any(mark.role == "ask" for mark in marks)
         for asking, features in [(marks, ())] if is_asked else focused(lexicon, state, marks):
-            yield from ((made, features + more) for made, more in ranked_groups(lexicon, state, asking))
+            for made, more in ranked_groups(lexicon, state, asking):
+                yield made, (*features, *more, *doubts, *idle(lexicon.graph, state.nodes, made))
+
+
+def outputs(lexicon: Lexicon, state: State, marks: list[Mark]) -> Iterator[tuple[Form, Features]]:
+    """The forms for one completion, each with its own global features."""
+    with suppress(Unwritable):
+        if "only" in state.cues:
+            marks = exclusive(lexicon.graph, state, marks)
+        if operator := next((CONTRASTS[cue] for cue in CONTRASTS if cue in state.cues), None):
+            (first, features), (second, _) = (_figure(lexicon, state, half) for half in sides(state, marks))
+            yield call(operator, first, second), features
+        elif "versus" in (*state.cues, *state.features):
+            yield from Layout(lexicon, state, side_by_side(state, marks)).forms()
+        else:
+            yield from Layout(lexicon, state, marks).forms()
 
 
 def _nonzero(lexicon: Lexicon, state: State, marks: list[Mark]) -> list[Mark]:
@@ -48,20 +55,6 @@ def _nonzero(lexicon: Lexicon, state: State, marks: list[Mark]) -> list[Mark]:
         if at not in used and node.attribute and is_quantity(node)
         if (node.said == "having" or node.attribute in verbs) and lexicon.graph.span(node.attribute)[0] == 0
     ]
-
-
-def _forms(lexicon: Lexicon, state: State, marks: list[Mark]) -> Iterator[tuple[Form, Features]]:
-    if "only" in state.cues:
-        marks = exclusive(lexicon.graph, state, marks)
-    if operator := next((CONTRASTS[cue] for cue in CONTRASTS if cue in state.cues), None):
-        (first, features), (second, _) = (_figure(lexicon, state, half) for half in sides(state, marks))
-        yield call(operator, first, second), features
-    else:
-        yield from Layout(
-            lexicon,
-            state,
-            side_by_side(state, marks) if "versus" in (*state.cues, *state.features) else marks,
-        ).forms()
 
 
 def _figure(lexicon: Lexicon, state: State, marks: list[Mark]) -> tuple[Form, Features]:

@@ -108,7 +108,7 @@ class GrammarParser:
         return ranked if ranked and ranked[0].confidence >= MIN_CONFIDENCE else []
 
     def _interpret(self, utterance: Utterance, limit: int) -> Interpretation:
-        sentence = self.preprocessor.read(utterance.question)
+        sentence = self.preprocessor.read(utterance.question, utterance.words)
         if unknown := sentence.uncovered():
             return Interpretation(utterance, unplaced=[sentence.typed(at, at + 1) for at in unknown])
         states, loose = self.states(sentence)

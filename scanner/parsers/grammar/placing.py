@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -26,24 +28,25 @@ _MODIFIER = frozenset(["modifier"])
 
 
 class Placer:
-    """For one question. States that cannot reach the score `floor` may be left out."""
+    """For one question."""
 
     def __init__(self, lexicon: Lexicon, weights: Weights) -> None:
         self.lexicon, self.graph, self.weights = lexicon, lexicon.graph, weights
+        self.floor = -math.inf
+        """States that cannot reach this score are left out. The search raises it as it finds better ones."""
+        self.sites = cache(lambda *place: list(sites(lexicon.graph, *place)))
         self.allowance = 0
         """How many more attachments may be tried. It keeps the time linear in the length of a question."""
 
-    def place(self, state: State, cues: frozenset[str], phrase: Phrase, floor: float) -> Iterator[State]:
+    def place(self, state: State, cues: frozenset[str], phrase: Phrase) -> Iterator[State]:
         if len(state.nodes) > MAX_NODES:
             return
         state = self._charged(state, phrase.features + context(state, cues, phrase))
         for sense in phrase.senses:
-            if not self._can_reach(state, sense.features, floor) or (
-                "measure" in cues and not sense.is_measure
-            ):
+            if not self._can_reach(state, sense.features) or ("measure" in cues and not sense.is_measure):
                 continue
             for role, features in roles(state, cues, phrase, sense):
-                if self._can_reach(state, sense.features + features, floor):
+                if self._can_reach(state, sense.features + features):
                     ready, move = (
                         self._charged(state, sense.features + features),
                         Move(cues, phrase, sense, role),
@@ -51,11 +54,11 @@ class Placer:
                     yield from (
                         asked_again(ready, move)
                         if phrase.operator == "again"
-                        else self._put(ready, move, None, floor)
+                        else self._put(ready, move, None)
                     )
 
-    def _can_reach(self, state: State, features: Features, floor: float) -> bool:
-        return state.score + self.weights.score(features) + SLACK >= floor
+    def _can_reach(self, state: State, features: Features) -> bool:
+        return state.score + self.weights.score(features) + SLACK >= self.floor
 
     def _charged(self, state: State, features: Features) -> State:
         if not features:
@@ -64,52 +67,53 @@ class Placer:
             state, score=state.score + self.weights.score(features), features=state.features + features
         )
 
-    def _put(self, state: State, move: Move, given: int | None, floor: float) -> Iterator[State]:
+    def _put(self, state: State, move: Move, given: int | None) -> Iterator[State]:
         """Hangs a phrase from the `given` node, or from any that it may be about."""
         self.allowance -= 1
         if self.allowance < 0:
             return
         if move.phrase.owner:
-            yield from self._owned(state, move, move.phrase.owner, given, floor)
+            yield from self._owned(state, move, move.phrase.owner, given)
             return
         sense = move.sense
         is_relation = sense.step is not None and bool(sense.step.target)
         apart = is_relation or "other" in move.cues or not PARALLEL.isdisjoint(move.cues)
         apart = move.role != "ask" and (apart or (move.cues == _MODIFIER and bool(sense.tests)))
         for head, cost in anchors(state, move) if given is None else [(given, ())]:
-            if not self._can_reach(state, cost, floor):
+            if not self._can_reach(state, cost):
                 continue
             nodes, anchor = _with_joints(state.nodes, head, move)
-            for site in sites(self.graph, nodes, anchor, sense, apart):
+            for site in self.sites(nodes, anchor, sense.sorts, sense.step, apart):
+                if not self._can_reach(state, cost + site.features):
+                    continue
                 features = cost + site.features + agreement(self.lexicon, state, move, site, anchor)
-                if state.score + self.weights.score(features) + SLACK * bool(move.phrase.modifiers) >= floor:
+                if (
+                    state.score + self.weights.score(features) + SLACK * bool(move.phrase.modifiers)
+                    >= self.floor
+                ):
                     for made, more in marked(self.graph, state, move, site, anchor):
-                        yield from self._modified(
-                            self._charged(made, features + more), move, site, anchor, floor
-                        )
+                        yield from self._modified(self._charged(made, features + more), move, site, anchor)
 
-    def _owned(
-        self, state: State, move: Move, owner: Phrase, given: int | None, floor: float
-    ) -> Iterator[State]:
+    def _owned(self, state: State, move: Move, owner: Phrase, given: int | None) -> Iterator[State]:
         """The owner takes the phrase's place in the tree, and the phrase hangs from it."""
         rest = Move(move.cues & {"have"}, replace(move.phrase, owner=None), move.sense, move.role)
         role = "each" if "each" in move.cues and move.phrase.is_possessed else ""
         for sense in owner.senses:
             features = owner.features + sense.features
-            if sense.aggregates or sense.kind != "entity" or not self._can_reach(state, features, floor):
+            if sense.aggregates or sense.kind != "entity" or not self._can_reach(state, features):
                 continue
             features += ("borrowed",) * (not sense.step and rest.could_be_of(sense.sorts))
             for owned in self._put(
-                self._charged(state, features), Move(move.cues, owner, sense, role), given, floor
+                self._charged(state, features), Move(move.cues, owner, sense, role), given
             ):
                 outer = next((head for head in owned.heads[1:] if head < len(state.nodes)), -1)
-                for made in self._put(replace(owned, ends=None), rest, owned.heads[0], floor):
+                for made in self._put(replace(owned, ends=None), rest, owned.heads[0]):
                     last = made.marks[-1] if len(made.marks) > len(owned.marks) else None
                     if last and last.aggregate and last.owner >= 0 and outer >= 0:
                         made = replace(made, marks=(*made.marks[:-1], replace(last, owner=outer)))
                     yield made
 
-    def _modified(self, state: State, move: Move, site: Site, anchor: int, floor: float) -> Iterator[State]:
+    def _modified(self, state: State, move: Move, site: Site, anchor: int) -> Iterator[State]:
         if not move.phrase.modifiers:
             yield state
             return
@@ -121,9 +125,9 @@ class Placer:
                 inner = Move(_MODIFIER, modifier, sense, "")
                 features = modifier.features + sense.features + ("borrowed",) * inner.could_be_of(sorts)
                 is_wide = sense.rank and not sense.aggregates and self._ranks_within(move, site, anchor)
-                for before in (s for s in states if self._can_reach(s, features, floor)):
+                for before in (s for s in states if self._can_reach(s, features)):
                     ready = self._charged(replace(before, ends=None, role="noun"), features)
-                    found += self._put(ready, inner, anchor if is_wide else site.node, floor)
+                    found += self._put(ready, inner, anchor if is_wide else site.node)
             states = sorted(found, key=lambda made: -made.score)[:_MODIFIED]
         yield from (replace(made, heads=state.heads, role=state.role, ends=state.ends) for made in states)
 

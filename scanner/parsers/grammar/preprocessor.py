@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from scanner.funql.types import ENTITY
+from scanner.grounding.utterance import Word
 from scanner.parsers.grammar import literals
 from scanner.parsers.grammar.guessing import Guesser, is_sure
 from scanner.parsers.grammar.joins import Step
@@ -13,7 +15,7 @@ from scanner.parsers.grammar.lexicon import Lexicon
 from scanner.parsers.grammar.matching import Matcher
 from scanner.parsers.grammar.mentions import Mentions
 from scanner.parsers.grammar.operators import Operators
-from scanner.parsers.grammar.phrases import Category, Phrase
+from scanner.parsers.grammar.phrases import Category, Phrase, Sense, Test
 from scanner.parsers.grammar.sentence import Sentence
 from scanner.text.dates import may_have_date
 from scanner.text.wording import TITLES
@@ -29,12 +31,16 @@ class Preprocessor:
         )
         self._guesser = Guesser(self.matcher, self.mentions)
 
-    def read(self, question: str) -> Sentence:
+    def read(self, question: str, linked: Sequence[Word] = ()) -> Sentence:
+        """Some of the `linked` words may come with the condition that a lesson gives them."""
         sentence = Sentence.of(question)
+        taught = list(self._taught(sentence, linked))
         self._look_up(sentence)
+        sentence.entries += taught
         guesses = list(self._guesser.names(sentence))
         if self._guesser.mend(sentence, sentence.uncovered([*sentence.entries, *guesses])):
             self._look_up(sentence)
+            sentence.entries += taught
         sentence.entries += guesses
         if may_have_date(question):
             nouns = {p.start for p in sentence.entries if any(sense.name for sense in p.senses)}
@@ -49,6 +55,14 @@ class Preprocessor:
             sentence.entries += [p for p in near if any(p.start <= at < p.end for at in unknown)]
         sentence.entries += [*self._guesser.texts(sentence), *self._guesser.verbs(sentence)]
         return sentence
+
+    def _taught(self, sentence: Sentence, linked: Sequence[Word]) -> Iterator[Phrase]:
+        for word in linked:
+            if word.condition:
+                at = sum(token.end < word.end for token in sentence.tokens)
+                sorts = self.lexicon.graph.kb.language.type_of(word.condition).values & ENTITY
+                sense = Sense(sorts, None, ("name",), tests=(Test("among", (word.condition,)),))
+                yield Phrase(at, at + 1, Category.CONDITION, (sense,))
 
     def _look_up(self, sentence: Sentence) -> None:
         words = sentence.words

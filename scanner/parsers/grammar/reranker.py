@@ -12,14 +12,18 @@ from scanner.errors import FunQLError, ScannerError
 from scanner.funql.tree import Form, call
 from scanner.kb.denotation import QueryResult
 from scanner.parsers.grammar.lexicon import Lexicon
-from scanner.parsers.grammar.output import outputs
+from scanner.parsers.grammar.output import completions, outputs
 from scanner.parsers.grammar.state import State
 from scanner.parsers.grammar.weights import Features, Weights
 
 EXECUTED = 6
 """How many readings are run on the knowledge base."""
 _WRITTEN = 24
-_MARGIN = 2.2
+_MARGIN = 1.5
+"""A reading that is further behind the best has too small a share to be worth writing or running."""
+_BONUS = 0.3
+_SETBACK = 0.6
+"""About the most that a form's layout adds to its score, and that its answer takes away."""
 _SHARPNESS = 4.0
 """Scores are multiplied by this to make probabilities."""
 _CEILING = 0.98
@@ -48,18 +52,22 @@ def rerank(
 ) -> list[Reading]:
     """Readings with different forms, best first."""
     kb, found = lexicon.graph.kb, dict[Form, Reading]()
-    best, margin = -math.inf, _MARGIN * (1 if count <= EXECUTED else 2)
+    best, margin = -math.inf, _MARGIN * (1 if count <= EXECUTED else 3)
     for state in states[: max(_WRITTEN, count)]:
         if state.score < best - margin:
             break
-        for body, features in outputs(lexicon, state):
-            form, score = call("answer", body), state.score + weights.score(features)
-            if (form not in found or score > found[form].score) and kb.language.type_of(form):
-                found[form] = Reading(form, state, state.features + features, score)
-                best = max(best, score)
-    readings = []
+        for marks, features in completions(lexicon, state):
+            if state.score + weights.score(features) + _BONUS < best - margin:
+                continue
+            for body, more in outputs(lexicon, state, marks):
+                form, score = call("answer", body), state.score + weights.score(features + more)
+                is_better = score >= best - margin and (form not in found or score > found[form].score)
+                if is_better and kb.language.type_of(form):
+                    found[form] = Reading(form, state, state.features + features + more, score)
+                    best = max(best, score - _SETBACK)
+    readings: list[Reading] = []
     for reading in sorted(found.values(), key=lambda reading: -reading.score)[:count]:
-        if reading.score < best - margin:
+        if any(reading.score < other.score - margin for other in readings):
             break
         try:
             reading.result = kb.query(reading.form)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 
 from msgspec.structs import replace
 
@@ -18,7 +18,7 @@ from scanner.parsers.grammar.state import State
 from scanner.parsers.grammar.weights import Weights
 
 BEAM = 14
-MARGIN = 3.5
+MARGIN = 3.0
 """How far a reading may fall behind the best one of the same words."""
 _ATTACHMENTS = 160
 """How many are tried for the phrases that end at one token."""
@@ -73,23 +73,22 @@ def search(
 def _expanded(arrivals: list[tuple[float, State, Gap, Phrase]], placer: Placer) -> list[State]:
     """The best states that end at one token. Phrases are tried in order of promise, until none can get in."""
     found: dict[object, State] = {}
-    floor, placer.allowance = -math.inf, _ATTACHMENTS
-    for hope, state, gap, phrase in sorted(arrivals, key=lambda arrival: -arrival[0])[: BEAM * 6]:
-        if hope + SLACK < floor or placer.allowance < 0:
+    placer.floor, placer.allowance = -math.inf, _ATTACHMENTS
+    for hope, state, gap, phrase in sorted(arrivals, key=itemgetter(0), reverse=True)[: BEAM * 6]:
+        if hope + SLACK < placer.floor or placer.allowance < 0:
             break
         if (ready := _across(state, gap, phrase, placer.weights)) is None:
             continue
-        for made in placer.place(ready, gap.cues, phrase, floor):
-            key = (made.nodes, frozenset(made.marks), made.cues, made.limit, made.heads[:1], made.role)
-            if made.score >= floor and (key not in found or made.score > found[key].score):
-                found[key] = made
-        scores = sorted((state.score for state in found.values()), reverse=True)
-        floor = max([floor, *(score - MARGIN for score in scores[:1]), *scores[BEAM - 1 : BEAM]])
-    return [
-        state
-        for state in sorted(found.values(), key=attrgetter("score"), reverse=True)[:BEAM]
-        if state.score >= floor
-    ]
+        for made in placer.place(ready, gap.cues, phrase):
+            if made.score >= placer.floor:
+                key = (made.nodes, frozenset(made.marks), made.cues, made.limit, made.heads[:1], made.role)
+                if key not in found or made.score > found[key].score:
+                    found[key] = made
+                placer.floor = max(placer.floor, made.score - MARGIN)
+        if len(found) >= BEAM:
+            placer.floor = max(placer.floor, sorted(state.score for state in found.values())[-BEAM])
+    best = sorted(found.values(), key=attrgetter("score"), reverse=True)[:BEAM]
+    return [state for state in best if state.score >= placer.floor]
 
 
 def _across(state: State, gap: Gap, phrase: Phrase | None, weights: Weights) -> State | None:

@@ -73,6 +73,7 @@ PARSER = {
     "per": 0.0,
     "listing": 0.0,
     "money": 0.0,
+    "no_year": 0.0,
     "versus": 0.0,
     "shortfall": 0.0,
     "limit": -0.3,
