@@ -28,7 +28,7 @@ def aggregated(lexicon: Lexicon, aggregator: Phrase, noun: Phrase, gap: Gap) -> 
         for made in _aggregated(lexicon, functions, sense, "distinct" in gap.cues)
     ]
     senses = _stored(lexicon, aggregator.operator, noun, "of" in gap.cues) or senses
-    if senses and noun.operator not in QUESTION_WORDS:
+    if senses and noun.operator not in (*QUESTION_WORDS, "grouping", "margin"):
         yield replace(noun, senses=tuple(senses), operator="")
 
 
@@ -37,11 +37,13 @@ def _stored(lexicon: Lexicon, function: str, noun: Phrase, has_of: bool) -> list
     lists, sense = lexicon.wording.lists, noun.senses[0]
     steps = []
     if function in ("count", "sum") and noun.operator == "holder":
-        column = noun.modifiers[0].senses[0].step
+        column, is_total = noun.modifiers[0].senses[0].step, function == "sum" and not noun.plural
         is_goods = column and lexicon.words_of(column)[-1] in lists["goods"]
         steps, function = lexicon.measures_of(sense.sorts, "quantities") if is_goods else [], "sum"
+        steps = steps or (lexicon.measures_of(sense.sorts, "additive") if is_total else [])
     elif sense.name and not sense.aggregates:
-        is_money = has_of or not lists["additive"].isdisjoint(lexicon.nouns_of(sense.sorts))
+        said = {feature.partition(":")[0] for feature in sense.features}
+        is_money = has_of or not lists["additive"].isdisjoint({*said, *lexicon.nouns_of(sense.sorts)})
         if (function == "sum" and is_money) or (function == "avg" and not noun.plural):
             steps = lexicon.measures_of(sense.sorts, "additive")
     return [Sense(sense.sorts, steps[0], sense.features, aggregates=(function,))] if len(steps) == 1 else []
@@ -87,6 +89,12 @@ def all_of_them(lexicon: Lexicon, word: Phrase, noun: Phrase, gap: Gap) -> Itera
         yield Phrase(0, 0, CONDITION, tuple(senses), operator="every")
 
 
+@rule(AGGREGATOR, NOUN, cost="per on_average")
+def average_monthly(lexicon: Lexicon, aggregator: Phrase, period: Phrase, gap: Gap) -> Iterator[Phrase]:
+    if aggregator.operator == "avg" and period.operator == "grouping" and not period.parts:
+        yield period
+
+
 @rule(NOUN, AGGREGATOR, cost="postposed")
 def noun_count(lexicon: Lexicon, noun: Phrase, aggregator: Phrase, gap: Gap) -> Iterator[Phrase]:
     if aggregator.end - aggregator.start == 1 and not any(
@@ -126,8 +134,15 @@ def the_number(lexicon: Lexicon, aggregator: Phrase) -> Iterator[Phrase]:
         yield Phrase(0, 0, NOUN, (Sense(0, aggregates=(aggregator.operator,)),), operator="again")
     if aggregator.operator == "share" and not aggregator.parts:
         yield Phrase(0, 0, NOUN, (Sense(0, aggregates=("count",), outer="share"),), operator="again")
-    if aggregator.operator in ("count", "share") and not aggregator.parts and len(lexicon.things) == 1:
-        (rows,) = lexicon.things
+    if aggregator.parts or len(lexicon.things) != 1:
+        return
+    (rows,) = lexicon.things
+    if (
+        aggregator.operator in ("sum", "avg")
+        and len(amounts := lexicon.measures_of(rows.sorts, "additive")) == 1
+    ):
+        yield Phrase(0, 0, NOUN, (Sense(rows.sorts, amounts[0], aggregates=(aggregator.operator,)),))
+    if aggregator.operator in ("count", "share"):
         yield Phrase(
             0, 0, NOUN, tuple(_aggregated(lexicon, (aggregator.operator,), Sense(rows.sorts), False))
         )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from scanner.parsers.grammar.anchors import PARALLEL
 from scanner.parsers.grammar.attachment import Site
 from scanner.parsers.grammar.lexicon import Lexicon
@@ -50,28 +52,30 @@ def context(state: State, cues: frozenset[str], phrase: Phrase) -> Features:
         return ("conflict",) * 2
     if phrase.operator == "subject":
         return ("wrong_end", "wrong_end") if cues.isdisjoint(("that", "wh", "and")) else ("subject",)
-    if "of" in cues and state.role == "ask" and first.name and not any(node.name for node in state.nodes):
-        # In "the names and credits of courses", all that courses have is theirs.
-        asked = (
-            (p, s) for p, s in state.used if s and not (p.owner or s.sorts & first.sorts or s.aggregates)
-        )
-        if any(
-            own.sorts & first.sorts and len(own.features) <= len(s.features)
-            for p, s in asked
-            for own in p.senses
-        ):
-            return ("of_another",)
+    if "of" in cues and state.role == "ask" and first.name and _is_of_another(state, first.sorts):
+        return ("of_another",)
     if phrase.operator == "every":
         return ("universal",) * (not is_object)
     is_grouping = "grouping" in (phrase.operator, state.used[-1][0].operator if state.used else "")
     if phrase.category is Category.NOUN and not cues and state.role not in ("", "verb") and not is_grouping:
         after_number = state.used[-1][0].operator == "unstated"  # It counts the noun, then.
-        return (
-            ("juxtaposed",) * bool((first.name or first.aggregates) and not state.ends) * (1 + after_number)
-        )
+        is_thing = first.name or first.aggregates or (after_number and first.is_measure)
+        return ("juxtaposed",) * bool(is_thing and not state.ends) * (1 + after_number)
     if phrase.operator == "counted" and first.aggregates and state.role != "verb":
         return ("counted_number",) * cues.isdisjoint(("begin", *_LINKING))
     return ()
+
+
+def _is_of_another(state: State, sorts: int) -> bool:
+    """In "the names and credits of courses", all that courses have is theirs."""
+    starts = Counter(phrase.start for phrase, sense in state.used if sense)
+    alone = [(phrase, sense) for phrase, sense in state.used if sense and starts[phrase.start] == 1]
+    return not any(sense.name for _, sense in alone) and any(
+        own.sorts & sorts and len(own.features) <= len(sense.features) + 1
+        for phrase, sense in alone
+        if not (sense.sorts & sorts or sense.aggregates)
+        for own in phrase.senses
+    )
 
 
 def agreement(lexicon: Lexicon, state: State, move: Move, site: Site, anchor: int) -> Features:
@@ -161,7 +165,11 @@ def _of_test(lexicon: Lexicon, state: State, move: Move, site: Site, anchor: int
     elif is_name and state.role == "noun" and at == state.heads[0] and nodes[at].said:
         features += ("echo",) * cues.isdisjoint(("and", "comma", *_LINKING))
     if move.phrase.operator == "unstated" and step:
-        asked = {mark.node for mark in state.marks if mark.role == "ask" and is_name}
+        asked = {
+            mark.node
+            for mark in state.marks
+            if mark.role == "ask" and (is_name or mark.aggregate == "amount")
+        }
         if any(node.attribute is step and number not in asked for number, node in enumerate(state.nodes)):
             features += ("same_attribute",) if "unstated_attribute" in sense.features else ("same_time",)
         elif (is_name or sense.tests[0].rival == "") and "unstated_attribute" in sense.features:

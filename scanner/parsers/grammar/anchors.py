@@ -43,7 +43,7 @@ def anchors(state: State, move: Move) -> Iterator[tuple[int, Features]]:
         elif move.has_scope and not node.said:
             features += ("unsaid_anchor",) * (3 if is_parallel and "have" in cues else 1)
         if "their" in cues and ancestry(nodes, head)[-1]:
-            features += ("correlated",)  # "Than their department's average" cannot be written.
+            features += ("correlated",)  # "Than their manager's salary" cannot be written.
         is_subject = not node.attribute or (move.has_scope and not nodes[node.parent].said)
         passed += is_subject and bool(node.said) and head not in named
         yield head, features + ("borrowed",) * _is_borrowed(state, move, head)

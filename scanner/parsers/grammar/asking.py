@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from scanner.parsers.grammar.joins import Graph
 from scanner.parsers.grammar.lexicon import Lexicon
+from scanner.parsers.grammar.phrases import PERIODS
 from scanner.parsers.grammar.query import Mark, Node, Nodes, ancestry, holder, is_single, neighbours, route
 from scanner.parsers.grammar.state import State
 from scanner.parsers.grammar.weights import Features
@@ -54,7 +55,7 @@ def focused(lexicon: Lexicon, state: State, marks: list[Mark]) -> Iterator[tuple
 
 def asked_for(lexicon: Lexicon, state: State, marks: Sequence[Mark], groups: Sequence[int]) -> list[Mark]:
     """The columns of the answer, with the aggregates that other words of the question give them."""
-    nodes, cues = state.nodes, state.cues
+    nodes, cues = state.nodes, state.cues | ({"avg"} if "on_average" in state.features else set())
     asked = [mark for mark in marks if mark.role == "ask"]
     if "restart" in cues and asked and _is_replaced(state, *asked):
         asked = asked[1:]
@@ -71,6 +72,12 @@ def asked_for(lexicon: Lexicon, state: State, marks: Sequence[Mark], groups: Seq
                 asked[number] = replace(mark, aggregate=function)
             elif function == "avg" and mark.aggregate == "count":
                 asked[number] = replace(mark, outer=function)
+    periods = [step for at in groups if (step := nodes[at].attribute) and step.operator in PERIODS.values()]
+    if len(asked) == len(periods) == len(groups) == 1 and "per" in state.features:
+        # "Average sales per month" is one figure, where "average price per month" is one for each.
+        step = nodes[asked[0].node].attribute
+        if asked[0].aggregate == "avg" and step and lexicon.is_additive(step):
+            asked = [replace(asked[0], aggregate="sum", outer="avg")]
     # "How many people" is a stored number of one thing, and a sum of several.
     starts = [m.node for m in marks if m.is_name and len(m.tests) == 1 and not nodes[m.node].attribute]
     starts += [mark.owner for mark in marks if mark.role == "rank"]
@@ -154,7 +161,8 @@ def misasked(graph: Graph, state: State, marks: Sequence[Mark], asked: Sequence[
 
 
 def is_quantity(node: Node) -> bool:
-    return _is_figure(node) and node.attribute is not None and node.attribute.kind == "number"
+    step = node.attribute
+    return _is_figure(node) and step is not None and step.kind == "number" and step.operator != "year"
 
 
 def _is_figure(node: Node) -> bool:

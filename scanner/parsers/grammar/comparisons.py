@@ -29,6 +29,7 @@ _DENIED = {
     "equal": "unequal",
 }
 _OLDEST = 120
+_ERA = 300
 _LEAST_CODE = 10_000
 """From here on, a number after a text attribute is a code that it may have, such as a postcode."""
 
@@ -266,7 +267,9 @@ def _fits(lexicon: Lexicon, step: Step, test: Test) -> bool:
         return test.rival is not None or step.kind == "date"
     low, high = lexicon.graph.span(step)
     if step in lexicon.times:
-        return _is_age(lexicon, step, test) or all(1000 <= number <= 2200 for number in numbers_of(test))
+        return _is_age(lexicon, step, test) or all(
+            low - _ERA <= number <= high + _ERA for number in numbers_of(test)
+        )
     slack = (high - low) / 2 * (test.operator != "equal")
     return any(min(low, max(low - slack, 0)) <= number <= high + slack for number in numbers_of(test))
 

@@ -50,7 +50,7 @@ def exclusive(graph: Graph, state: State, marks: list[Mark]) -> list[Mark]:
     """ "Only speaks Dutch" is to speak Dutch, and no language that is not Dutch."""
     subject = next((mark.node for mark in marks if mark.role == "ask"), 0)
     open_ = [m for m in marks if m.is_name and not is_single(graph, route(state.nodes, subject, m.node))]
-    if not open_:
+    if not open_ or any(mark.role == "test" and mark.aggregate for mark in marks):  # "Only in one country".
         return marks
     name = open_[0]
     if len(open_) > 1 or len(name.tests) > 1 or name.rival >= 0:

@@ -327,7 +327,7 @@ class Writer:
         is_other = root.said and not root.sorts & self.nodes[holder(self.nodes, mark.node)].sorts
         if rivals is None and not test.rival and not (is_other or (root.said and mark.aggregate)):
             raise Unwritable
-        if mark.aggregate:
+        if mark.aggregate and mark.outer != "pooled":
             return self.keyed(rivals or self.everything(mark.rival), mark.owner, mark)
         if (other := rival_measure(self.nodes, self.marks, mark)) is not None:
             return self.members(other)

@@ -54,6 +54,9 @@ class Guesser:
                     continue
                 if not (misspelled or capitalised) and len(guess.senses[0].tests) > 2 and _is_word(words[at]):
                     continue  # A common word that many names have, such as "quiet".
+                stored = (str(t.operands[0]) for s in guess.senses if s.step for t in s.tests)
+                if not (misspelled or capitalised) and any(f" {words[at]}" in text for text in stored):
+                    continue  # Inside a text, a word with no capital is no name.
                 before = guess.start - 1 in names and not sentence.pauses[guess.start]
                 if before or (guess.end in names and not sentence.pauses[guess.end]):
                     continue  # "Maria Rossi" is neither Maria Lopez nor Mario Rossi.

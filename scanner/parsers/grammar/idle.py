@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from scanner.parsers.grammar.joins import Graph
 from scanner.parsers.grammar.lexicon import Lexicon
 from scanner.parsers.grammar.morphology import are_related
-from scanner.parsers.grammar.query import Mark, Nodes, ancestry, is_single, neighbours, rival_measure, route
+from scanner.parsers.grammar.query import Mark, Nodes, ancestry, neighbours, rival_measure
 from scanner.parsers.grammar.state import State
 
 
@@ -47,10 +47,6 @@ def unexplained(graph: Graph, state: State) -> Iterator[str]:
         yield "idle_sort"
     if "both" in state.cues and "and_as_or" in state.features:
         yield "either_for_both"
-    rivals = [mark.node for mark in state.marks if mark.role == "rival" and "additive" in state.features]
-    routes = (route(state.nodes, mark.node, at) for mark in state.marks if mark.is_name for at in rivals)
-    if any(steps is not None and not is_single(graph, steps) for steps in routes):
-        yield "correlated"  # "Spent more than Ada" compares two totals, and not their parts.
     joins = [
         node.step
         for node in state.nodes

@@ -21,6 +21,8 @@ class Layout:
     def __init__(self, lexicon: Lexicon, state: State, marks: list[Mark]) -> None:
         self.graph, self.state, self.nodes, self.marks = lexicon.graph, state, state.nodes, marks
         measures = {mark.node for mark in marks if mark.role == "rank"}  # "Rent per month".
+        if "per" in state.features:  # "The average tip per shift", where each has one.
+            measures |= {holder(self.nodes, m.node) for m in marks if m.aggregate == "avg"}
         keys = (mark.node for mark in marks if mark.role == "each" and mark.node not in measures)
         self.groups = list(dict.fromkeys(map(self._subject, keys)))
         self.each = self.groups[0] if self.groups else None
@@ -43,6 +45,8 @@ class Layout:
 
     def _forms(self) -> Iterator[tuple[Form, Features]]:
         if self.state.yes_no:
+            if any(mark.rank and mark.rank.is_choice for mark in self.marks):
+                raise Unwritable
             yield call("exists", self.writer.members(0)), ()
             return
         if any(ancestry(self.nodes, mark.node)[-1] for mark in self.asked):
@@ -66,6 +70,12 @@ class Layout:
 
     def _has_one(self, start: int, end: int) -> bool:
         return is_single(self.graph, route(self.nodes, start, end))
+
+    def _is_roundabout(self, start: int, end: int) -> bool:
+        """Whether two things are joined only by way of a third, where the schema has a direct link."""
+        start, end = holder(self.nodes, start), holder(self.nodes, end)
+        paths = self.graph.paths(self.nodes[start].sorts, self.nodes[end].sorts)
+        return bool(paths) and len(route(self.nodes, start, end) or ()) > len(paths[0]) + 1
 
     def _described(self, at: int) -> Form:
         """Things with all their attributes, and what each has one of."""
@@ -166,6 +176,9 @@ class Layout:
         if not all(self._has_one(at, group) for group in self.groups):
             raise Unwritable
         features += ("aggregate_of_one",) * 2 * any(self._has_one(at, mark.node) for mark in measured)
+        features += ("roundabout",) * (
+            len(measured) > 1 and any(self._is_roundabout(at, m.node) for m in measured)
+        )
         cells = [*(Mark("ask", group) for group in self.groups[1:]), *self.asked]
         if not any(self._has_one(at, mark.node) for mark in plain):
             cells = [Mark("ask", at), *cells]

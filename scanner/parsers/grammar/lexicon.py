@@ -93,8 +93,19 @@ class Lexicon:
                 is_own = step.entry.role == "label" or graph.is_single(step.back)
                 if is_own and noun[0] not in self.by_word and noun[0] not in lists["name_parts"]:
                     self.add_class(self._spelled_out(step.entry.nouns(step.name)[0]).split()[0], name)
+        compounds = [step for step in graph.attributes if len(self.words_of(step)) == 2]
+        for step in (step for step in compounds if step.kind == "date"):  # "Gift date" beside "gift amount".
+            first = self.words_of(step)[0]
+            is_shared = sum(self.words_of(other)[0] == first for other in compounds) > 1
+            if (
+                is_shared
+                and first not in self.by_word
+                and first not in lists["generic"] | lists["name_parts"]
+            ):
+                self.add_class(self._spelled_out(step.entry.nouns(step.name)[0]).split()[0], name)
         words = {word for step in graph.attributes for word in self.words_of(step)}
-        if not any(lemma(noun) in self.by_word for nouns, _ in self.wording.rows for noun in nouns):
+        own = self.nouns_of(graph.sorts[name])
+        if not any(lemma(noun) in own for nouns, _ in self.wording.rows for noun in nouns):
             fitting = (noun for nouns, signs in self.wording.rows if signs & words for noun in nouns)
             for other in dict.fromkeys(noun for noun in fitting if lemma(noun) not in words):
                 self.add_class(other, name, ("synonym",))
@@ -121,10 +132,8 @@ class Lexicon:
         elif not step.target:
             is_key = step.entry.role == "key" and self._is_foreign(step)
             self._add(noun, Category.NOUN, Sense(step.source, step, features + ("key_attribute",) * is_key))
-            if is_participle(first := [*before, last][0]):  # "Unassigned", if "assigned to" is blank.
-                self._add(
-                    f"un{first}", Category.CONDITION, Sense(step.source, step, features, tests=_MISSING)
-                )
+            for word in filter(is_participle, [*before, last]):  # "Unassigned", if "assigned to" is blank.
+                self._add(f"un{word}", Category.CONDITION, Sense(step.source, step, features, tests=_MISSING))
         elif before and last == "of":
             self._add_role(" ".join(before), step.back, features)
         elif before and last in self.wording.lists["prepositions"]:

@@ -107,10 +107,13 @@ def asked_again(state: State, move: Move) -> Iterator[State]:
 def _shared_aggregates(state: State, move: Move, at: int) -> tuple[Mark, ...]:
     """ "The average age and weight" asks for two averages."""
     sense = move.sense
-    if not (move.role == state.role == "ask" and sense.kind == "number") or "the" in move.cues:
+    if not move.role == state.role == "ask" or "the" in move.cues or sense.aggregates or sense.rank:
         return ()
     previous = state.marks[-1]
-    if sense.aggregates or sense.rank or previous.aggregate not in ("avg", "sum", "min", "max"):
+    is_count = (
+        previous.aggregate == "count" and sense.name and move.phrase.plural and move.cues <= {"and", "comma"}
+    )
+    if not (is_count or (sense.kind == "number" and previous.aggregate in ("avg", "sum", "min", "max"))):
         return ()
     return tuple(replace(m, node=at) for m in state.marks if m.role == "ask" and m.node == previous.node)
 

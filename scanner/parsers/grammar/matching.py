@@ -78,6 +78,8 @@ class Matcher:
         sense = label.sense
         if "vector_far" in features and sense.kind == "entity":
             return
+        if sense.name and "synonym" in sense.features and features:
+            return  # Rows may be called volunteers, but that does not say who "volunteered".
         entry = f"{lemma(' '.join(words))}:{sense.step.name if sense.step else sense.name}"
         sense = replace(sense, features=(*sense.features, *features, entry))
         step, varied = sense.step, not {"derived", "hinted", "inflected"}.isdisjoint(features)
@@ -198,6 +200,8 @@ class Matcher:
         implied = label.implied if label.implied.isdisjoint(said) or label.sense.kind == "entity" else ()
         core = (label.words[0], *takewhile(lambda word: word not in ("of", "on", "per"), label.words[1:]))
         telling = [word for word in core if word not in generic] or core
+        if said == (lemma("name"),) and label.sense.step and label.sense.step.entry.role == "value":
+            implied = ()  # A thing's name is its label sooner than another column that ends so.
         return tuple(
             "missing_generic"
             if word in generic

@@ -55,6 +55,10 @@ class Operators:
             yield from self.entries(name, key)
         if key in wording.numbers:
             yield literals.number(0, 0, float(wording.numbers[key]))
+        if days := wording.weekdays.get(key):
+            tests = tuple(Test("is", (Literal(day),)) for day in days)
+            if dated := tuple(replace(s, tests=tests) for s in self._referred_to("weekday", key)):
+                yield Phrase(0, 0, Category.CONDITION, dated)
         if key in wording.repeats:
             yield replace(
                 literals.number(0, 0, float(wording.repeats[key])), senses=lexicon.measured(("@count",), True)
@@ -112,7 +116,7 @@ class Operators:
                 operator=_IN_TIME[name],
                 literal_only=literal_only,
             )
-        elif name in AGGREGATORS:
+        elif name in (*AGGREGATORS, "min max"):
             yield Phrase(
                 0,
                 0,
@@ -166,7 +170,7 @@ class Operators:
                 return lexicon.listed("places")
             case "when" | "date":
                 return tuple(Sense(step.source, step, lexicon.lateness(step)) for step in lexicon.times)
-            case "year" | "quarter" | "month" | "day":
+            case _ if name in PERIODS:
                 return tuple(
                     Sense(
                         step.source,

@@ -14,7 +14,7 @@ from scanner.parsers.grammar.layout import Layout
 from scanner.parsers.grammar.lexicon import Lexicon
 from scanner.parsers.grammar.phrases import Test
 from scanner.parsers.grammar.query import Mark
-from scanner.parsers.grammar.ranking import ranked_groups, with_ranking
+from scanner.parsers.grammar.ranking import pooled, with_ranking
 from scanner.parsers.grammar.state import State
 from scanner.parsers.grammar.weights import Features
 
@@ -27,7 +27,7 @@ def completions(lexicon: Lexicon, state: State) -> Iterator[tuple[list[Mark], Fe
         marks += _nonzero(lexicon, state, marks)
         is_asked = state.yes_no or any(mark.role == "ask" for mark in marks)
         for asking, features in [(marks, ())] if is_asked else focused(lexicon, state, marks):
-            for made, more in ranked_groups(lexicon, state, asking):
+            for made, more in pooled(lexicon, state, asking):
                 yield made, (*features, *more, *doubts, *idle(lexicon.graph, state.nodes, made))
 
 

@@ -76,6 +76,7 @@ class GrammarParser:
                 end,
                 Category.CONDITION,
                 tuple(replace(s, rank=Rank(s.high)) for s in first.senses),
+                ("ordering",),
                 operator="order",
             )
             for first, end in orderings(sentence.entries)

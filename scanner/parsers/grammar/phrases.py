@@ -15,7 +15,13 @@ QUESTION_WORDS = ("where", "when", "how")
 """The operators of nouns that can only be asked for."""
 SIGNS = ("add", "subtract", "multiply", "divide")
 """The cues that stand only between two attributes. They are named after their operators."""
-PERIODS = {"year": "year", "quarter": "quarter_of", "month": "month_of", "day": "day_of"}
+PERIODS = {
+    "year": "year",
+    "quarter": "quarter_of",
+    "month": "month_of",
+    "day": "day_of",
+    "weekday": "weekday_of",
+}
 """The parts of a date, with their operators."""
 
 

@@ -98,14 +98,13 @@ class Placer:
         """The owner takes the phrase's place in the tree, and the phrase hangs from it."""
         rest = Move(move.cues & {"have"}, replace(move.phrase, owner=None), move.sense, move.role)
         role = "each" if "each" in move.cues and move.phrase.is_possessed else ""
+        cues = move.cues | {"their"} if "their" in move.phrase.features else move.cues
         for sense in owner.senses:
             features = owner.features + sense.features
             if sense.aggregates or sense.kind != "entity" or not self._can_reach(state, features):
                 continue
             features += ("borrowed",) * (not sense.step and rest.could_be_of(sense.sorts))
-            for owned in self._put(
-                self._charged(state, features), Move(move.cues, owner, sense, role), given
-            ):
+            for owned in self._put(self._charged(state, features), Move(cues, owner, sense, role), given):
                 outer = next((head for head in owned.heads[1:] if head < len(state.nodes)), -1)
                 for made in self._put(replace(owned, ends=None), rest, owned.heads[0]):
                     last = made.marks[-1] if len(made.marks) > len(owned.marks) else None

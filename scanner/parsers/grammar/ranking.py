@@ -43,35 +43,41 @@ def with_ranking(state: State) -> list[Mark]:
     return marks
 
 
-def ranked_groups(lexicon: Lexicon, state: State, marks: list[Mark]) -> Iterator[tuple[list[Mark], Features]]:
-    """A measure of many rows ranks what they share by its sum or mean: "the top clients by amount"."""
-    nodes = state.nodes
-    asked = [mark for mark in marks if mark.role == "ask"]
-    rank = next((m for m in marks if m.role in ("rank", "order") and not m.aggregate), None)
-    step = nodes[rank.node].attribute if rank else None
-    is_grouped = any(mark.role == "each" and rank and mark.node != rank.node for mark in marks)
-    if not (asked and rank and step and step.kind == "number") or is_grouped:
+def pooled(lexicon: Lexicon, state: State, marks: list[Mark]) -> Iterator[tuple[list[Mark], Features]]:
+    """A measure of many rows may be summed or averaged for what they share: "the top clients by amount"."""
+    nodes, graph = state.nodes, lexicon.graph
+    measured = (m for m in marks if m.role in ("rank", "order") or (m.role == "test" and not m.is_name))
+    measure = next((m for m in measured if not m.aggregate and is_quantity(nodes[m.node])), None)
+    subject = next((m for m in marks if m.role == "ask" or (state.yes_no and m.is_name)), None)
+    if not (measure and subject) or any(m.role == "each" and m.node != measure.node for m in marks):
         yield marks, ()
         return
-    group = subject_of(lexicon.graph, nodes, asked[0].node)
-    if rank.owner not in (-1, holder(nodes, rank.node)):
-        group = group if holder(nodes, group) == rank.owner else rank.owner
+    rows, step = holder(nodes, measure.node), nodes[measure.node].attribute
+    group = subject_of(graph, nodes, subject.node)
+    if measure.owner not in (-1, rows, holder(nodes, group)):
+        group = measure.owner
+    steps = route(nodes, group, measure.node)
+    is_apart = steps is None or any(nodes[at].joint for _, at in steps) or any(t.peers for t in measure.tests)
+    if step is None or is_apart or is_quantity(nodes[group]) or is_single(graph, steps):
+        yield marks, ()
+        return
     stated = next((name for name in ("avg", "sum") if name in state.cues), "")
-    if is_quantity(nodes[group]) or is_single(lexicon.graph, route(nodes, group, rank.node)):
-        yield marks, ()
-        return
-    function = stated or "sum"
+    is_score = not lexicon.wording.lists["scores"].isdisjoint(lexicon.words_of(step)) and not measure.tests
+    function = stated or ("sum" if lexicon.is_additive(step) else "avg" * is_score)
+    tests = tuple(replace(t, rival=function) if t.rival == "" else t for t in measure.tests)
+    shown = [m for m in marks if m.role == "ask" and m.node == measure.node and m.aggregate in ("", "amount")]
     grouped = [
-        replace(mark, aggregate=function, owner=group)
-        if mark is rank
+        replace(mark, aggregate=function, owner=group, tests=tests, outer="pooled" * (tests != measure.tests))
+        if mark is measure
         else replace(mark, aggregate=function)
-        if mark in asked and mark.node == rank.node and mark.aggregate in ("", "amount")
+        if mark in shown
         else mark
         for mark in marks
     ]
-    if stated and not any(is_quantity(nodes[m.node]) and m.node != rank.node for m in asked):
+    if stated and not any(m.role == "ask" and is_quantity(nodes[m.node]) and m not in shown for m in marks):
         yield grouped, ()
         return
     yield marks, ()
-    if lexicon.is_additive(step) and not nodes[holder(nodes, rank.node)].name:
-        yield grouped, ("ranked_sum",)
+    if function and not nodes[rows].name:
+        # "Over 100 hours" is said of one row if any has so many, and the lack of an answer tells.
+        yield grouped, ("pooled_bound",) if measure.tests and tests == measure.tests else ("pooled",)

@@ -104,7 +104,8 @@ def modified(lexicon: Lexicon, condition: Phrase, noun: Phrase, gap: Gap) -> Ite
     own = noun.senses[0].step
     if condition.operator == "superlative" and own and any(sense.step is own for sense in condition.senses):
         return  # "The longest distance" is the greatest one, and not that of the longest duration.
-    if condition.senses[0].rank and not condition.operator and noun.senses[0].kind == "number":
+    is_measured = condition.operator == "unstated" or (condition.senses[0].rank and not condition.operator)
+    if is_measured and noun.senses[0].kind == "number" and own not in lexicon.times:
         return  # "The lowest exam score" is no score of whoever has the lowest exam.
     if any(test.rival is not None or sense.aggregates for sense in condition.senses for test in sense.tests):
         return
@@ -141,12 +142,22 @@ def owned(lexicon: Lexicon, owner: Phrase, noun: Phrase, gap: Gap) -> Iterator[P
     things = [s for s in owner.senses if not s.aggregates and s.kind == "entity"]
     if things and (
         gap.cues
-        or (owner.category is NOUN and not noun.modifiers and not any(s.aggregates for s in noun.senses))
+        or (
+            owner.category is NOUN
+            and not gap.parts
+            and not noun.modifiers
+            and not any(s.aggregates for s in noun.senses)
+        )
     ):
         yield replace(noun, owner=owner)
 
 
-@rule(NOUN, NOUN, gap="of the their", cost="owner_after")
+@rule(NOUN, NOUN, gap="of their", cost="owner_after their")
+def of_their_owner(lexicon: Lexicon, noun: Phrase, owner: Phrase, gap: Gap) -> Iterator[Phrase]:
+    return iter(of_its_owner(lexicon, noun, owner, gap) if "their" in gap.cues else ())
+
+
+@rule(NOUN, NOUN, gap="of the", cost="owner_after")
 def of_its_owner(lexicon: Lexicon, noun: Phrase, owner: Phrase, gap: Gap) -> Iterator[Phrase]:
     """ "The names of their clubs", where the join is needed to place the names at all."""
     things = [
@@ -290,6 +301,7 @@ def name_as_noun(lexicon: Lexicon, name: Phrase) -> Iterator[Phrase]:
             NOUN,
             tuple(map(Sense, holders)),
             operator="holder",
+            plural=name.senses[0].features[-1:] == ("name_inflected",),
             modifiers=(replace(name, senses=tuple(kinds)),),
         )
 

@@ -99,6 +99,9 @@ def _across(state: State, gap: Gap, phrase: Phrase | None, weights: Weights) -> 
     cues = state.cues | gap.cues & _LASTING
     if is_requested(state, gap.cues) or (not state.nodes and gap.cues & {"wh", "who"}):
         cues |= {"request", "restart"} if "request" in cues and "ask" in gap.cues else {"request"}
+    if "person" in cues and state.nodes and "wh" in gap.cues and "and" in gap.cues:
+        lost = all(mark.role != "ask" for mark in state.marks)  # The "who" of "who drove it, and when".
+        gap = replace(gap, features=gap.features + ("unasked",) * lost)
     if "listing" in gap.features:
         cues |= {"listing"}
     if "descending" in gap.cues:

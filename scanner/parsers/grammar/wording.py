@@ -31,6 +31,7 @@ class _Table(Struct, forbid_unknown_fields=True):
     operators: dict[str, str] = {}
     numbers: dict[str, float] = {}
     repeats: dict[str, float] = {}
+    weekdays: dict[str, list[str]] = {}
     lists: dict[str, str] = {}
     adjectives: dict[str, str] = {}
     degrees: dict[str, str] = {}
@@ -78,6 +79,7 @@ class Wording:
         self.operators: dict[str, list[str]] = {}
         self.numbers: dict[str, float] = {}
         self.repeats: dict[str, float] = {}
+        self.weekdays: dict[str, list[str]] = {}
         self.lists: dict[str, set[str]] = defaultdict(set)
         self.adjectives: dict[str, list[Adjective]] = {}
         self.units: dict[str, Unit] = {}
@@ -99,6 +101,7 @@ class Wording:
                     index.setdefault(key, []).append(name)
         self.numbers |= {name_key(phrase): value for phrase, value in table.numbers.items()}
         self.repeats |= {name_key(phrase): value for phrase, value in table.repeats.items()}
+        self.weekdays |= {key: days for phrases, days in table.weekdays.items() for key in _keys(phrases)}
         for name, phrases in table.lists.items():
             self.lists[name].update(_lemmas(phrases))
 
