@@ -192,6 +192,8 @@ def _of_class(state: State, move: Move, site: Site, anchor: int) -> Features:
     node = site.nodes[at]
     if at in (state.ends or ()) or anchor < 0:
         return ()
+    if at < len(state.nodes) and "in" in cues and "skip_comparator" in state.features:
+        return ("conflict",)  # "Items over budget" are not just the items in a budget.
     if node.joint:
         return ("restated_apart",) * (not cues.isdisjoint(("other", "verb")))
     if at >= len(state.nodes) or not (node.said or any(mark.node == at for mark in state.marks)):

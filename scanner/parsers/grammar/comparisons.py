@@ -29,7 +29,8 @@ _DENIED = {
     "equal": "unequal",
 }
 _OLDEST = 120
-_ERA = 300
+_FIRST_YEAR, _PAST, _FUTURE = 1000, 300, 80
+"""Which numbers may be years: so far before and after those of an attribute."""
 _LEAST_CODE = 10_000
 """From here on, a number after a text attribute is a code that it may have, such as a postcode."""
 
@@ -90,9 +91,16 @@ def bound_and_noun(lexicon: Lexicon, bound: Phrase, noun: Phrase, gap: Gap) -> I
             and gap.cues <= {"distinct", "of", "the", "other"}
             and all(map(_is_whole, bound.tests))
         )
-        senses = measures(noun, counts)
+        senses = measures(noun, counts and (noun.operator != "day" or "distinct" in gap.cues))
         if bound.operator == "bare":
             senses = [s for s in senses if not (s.aggregates and bound.number > 1000)]
+            if (
+                _is_year(bound.tests[0]) and lexicon.times and "no_year" not in bound.features
+            ):  # "2023 sales".
+                senses = [
+                    s if s.step in lexicon.times else replace(s, features=(*s.features, "out_of_range"))
+                    for s in senses
+                ]
         for made in _condition(lexicon, noun, senses, replace(bound, senses=())):
             yield replace(made, operator="counted" if bound.operator == "bare" else "")
 
@@ -268,7 +276,7 @@ def _fits(lexicon: Lexicon, step: Step, test: Test) -> bool:
     low, high = lexicon.graph.span(step)
     if step in lexicon.times:
         return _is_age(lexicon, step, test) or all(
-            low - _ERA <= number <= high + _ERA for number in numbers_of(test)
+            max(low - _PAST, _FIRST_YEAR) <= number <= high + _FUTURE for number in numbers_of(test)
         )
     slack = (high - low) / 2 * (test.operator != "equal")
     return any(min(low, max(low - slack, 0)) <= number <= high + slack for number in numbers_of(test))

@@ -29,6 +29,9 @@ class Layout:
         self.orders = [mark for mark in marks if mark.role == "order"]
         self.asked = asked_for(lexicon, state, marks, self.groups)
         self.writer = Writer(self.graph, self.nodes, dict.fromkeys([*marks, *self.asked]), state.limit)
+        for node in (self.nodes[mark.node] for mark in self.asked[:1]):
+            if node.stated and node.parent == 0 and not node.attribute:
+                self.writer.require(0)  # "The managers" are not all who could be one.
 
     def forms(self) -> Iterator[tuple[Form, Features]]:
         """Those that have all the conditions of the reading."""

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scanner.funql.operators import DEFINITIONS
-from scanner.funql.tree import ALL, Call, call
+from scanner.funql.tree import ALL, Call, Literal, call
 from scanner.kb.tabular.vocabulary import Splitter, abbreviates, spelled_out
 from scanner.parsers.grammar.joins import Graph, Step
 from scanner.parsers.grammar.morphology import is_participle
@@ -129,6 +129,9 @@ class Lexicon:
         *before, last = name_key(noun).split(" ")
         if step.kind == "boolean":
             self._add_flag(noun, step, features)
+        elif yes := self._yes_of(step):
+            self._add(noun, Category.CONDITION, Sense(step.source, step, features, tests=(Test("is", yes),)))
+            self._add(noun, Category.NOUN, Sense(step.source, step, (*features, "flag_as_noun")))
         elif not step.target:
             is_key = step.entry.role == "key" and self._is_foreign(step)
             self._add(noun, Category.NOUN, Sense(step.source, step, features + ("key_attribute",) * is_key))
@@ -160,6 +163,12 @@ class Lexicon:
                     Sense(step.source, step, features, tests=(Test("is", (Call(value),)),)),
                 )
         self._add(noun, Category.NOUN, Sense(step.source, step, (*features, "flag_as_noun")))
+
+    def _yes_of(self, step: Step) -> tuple[Literal, ...]:
+        """A sheet's column of "yes", "no" and "maybe" is spoken of as a flag is."""
+        is_kind = len(self.graph.sorts) == 1 and step.kind == "text" and step.entry.categorical
+        texts = {text.lower(): text for text in self.graph.kb.texts(step.name)} if is_kind else {}
+        return (Literal(texts["yes"]),) if "yes" in texts and "no" in texts else ()
 
     def _is_foreign(self, step: Step) -> bool:
         return not self.graph.is_single(step.back)

@@ -16,6 +16,11 @@ from scanner.parsers.grammar.wording import MAX_PHRASE, lemma
 COMPARATORS = ("greater", "less", "at_least", "at_most", "equal", "contains", "starts_with", "ends_with")
 AGGREGATORS = ("count", "amount", "share", "sum", "avg", "max", "min")
 _IN_TIME = {"after": "greater", "before": "less", "since": "at_least", "until": "at_most"}
+_BOUNDS = {
+    "several": Test("greater", (Literal(1.0),)),
+    "positive": Test("greater", (Literal(0.0),)),
+    "negative": Test("less", (Literal(0.0),)),
+}
 _DEGREES = (Category.ADJECTIVE, Category.COMPARATIVE, Category.SUPERLATIVE)
 _QUANTIFIERS = {
     "most": (Category.SUPERLATIVE, "most", True),
@@ -50,6 +55,9 @@ class Operators:
                 cue in ("sum", "", "in") and key in wording.operators and key not in ("from", "only", "just")
             )
             features = tuple(name for name in ("per", "listing") if lemma(key) in wording.lists[name])
+            features += ("skip_comparator",) * (
+                weak and not {"greater", "less"}.isdisjoint(wording.operators[key])
+            )
             yield Phrase(0, 0, Category.CUE, features=features + ("skip_operator",) * weak, operator=cue)
         for name in wording.operators.get(key, ()):
             yield from self.entries(name, key)
@@ -131,8 +139,8 @@ class Operators:
             none = (Test("at_most", (Literal(0.0),)),)
             if senses := tuple(Sense(step.source, step, ("hinted",), tests=none) for step in stocks):
                 yield Phrase(0, 0, Category.CONDITION, senses)
-        elif name == "several":
-            yield Phrase(0, 0, Category.BOUND, tests=(Test("greater", (Literal(1.0),)),))
+        elif name in _BOUNDS:
+            yield Phrase(0, 0, Category.BOUND, tests=(_BOUNDS[name],))
         elif name not in _QUANTIFIERS:
             yield Phrase(0, 0, Category.WORD, operator=name)
         if senses := self._referred_to(name, key):

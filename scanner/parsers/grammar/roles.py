@@ -51,7 +51,7 @@ def roles(state: State, cues: frozenset[str], phrase: Phrase, sense: Sense) -> I
         return
     if cues & {"not", "nor", "or"} or (state.yes_no and "by" not in cues):
         if not sense.aggregates and phrase.operator not in QUESTION_WORDS:
-            yield "", ()
+            yield "", ("idle_label",) * (phrase.operator == "label" and "verb" in cues)
         return
     is_cut = not state.cues.isdisjoint(("top", "bottom"))
     is_ranking = not state.cues.isdisjoint(("top", "bottom", "top by", "bottom by", "sorted"))
@@ -116,6 +116,7 @@ def roles(state: State, cues: frozenset[str], phrase: Phrase, sense: Sense) -> I
     if asked is not None:
         yield "ask", asked + ("pronoun",) * ("hinted" in sense.features or "inflected" in sense.features)
     if not sense.aggregates and phrase.operator not in QUESTION_WORDS:
+        unasked += ("idle_label",) * (phrase.operator == "label" and "verb" in cues)
         yield "", unasked + ("unasked_maybe",) * (has_asked and "and" in cues and is_attribute)
 
 

@@ -49,6 +49,8 @@ PARSER = {
     "skip_last_verb": -6.0,
     "skip_schema_word": -1.2,
     "skip_operator": -0.8,
+    "skip_comparator": 0.0,
+    "idle_label": -2.0,
     "skip_name": -2.5,
     # Rules.
     "unstated_attribute": -1.6,
