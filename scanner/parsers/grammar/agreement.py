@@ -7,8 +7,8 @@ from collections import Counter
 from scanner.parsers.grammar.anchors import PARALLEL
 from scanner.parsers.grammar.attachment import Site
 from scanner.parsers.grammar.lexicon import Lexicon
-from scanner.parsers.grammar.phrases import PERIODS, Category, Phrase
-from scanner.parsers.grammar.query import ancestry, holder, route
+from scanner.parsers.grammar.phrases import PERIODS, Category, Phrase, Sense
+from scanner.parsers.grammar.query import Node, ancestry, holder, route
 from scanner.parsers.grammar.state import Move, State
 from scanner.parsers.grammar.weights import Features
 
@@ -31,23 +31,11 @@ def context(state: State, cues: frozenset[str], phrase: Phrase) -> Features:
         # "Took all the courses" has a rule of its own, and "some" would be wrong.
         is_grouped = "each" in cues and any(mark.aggregate or mark.rank for mark in state.marks)
         return ("universal",) * (not is_grouped and cues.isdisjoint(("ask", "in", "of", "not", *PARALLEL)))
-    if phrase.operator == "unstated" and any(mark.rival in state.heads[:1] for mark in state.marks):
-        return ("conflict",)  # The number is the comparison's own.
-    if phrase.operator == "unstated" and state.role == "ask" and not cues:
-        # In "which tools cost over 20" the second word is the verb, and not what is asked for.
-        last, sense = max(state.used, key=lambda pair: pair[0].end)
-        is_bare = "request" not in state.cues or last.modifiers or last.owner  # Or just "cost over 20".
-        if sense and sense.is_measure and not sense.aggregates and is_bare:
-            return ("asks_its_verb",)
-    if phrase.operator == "unstated" and state.role == "ask" and first.kind == "date":
-        last, sense = max(state.used, key=lambda pair: pair[0].end)  # "What closes in March" is not when.
-        if (
-            sense
-            and sense.kind == "date"
-            and not (sense.aggregates or last.operator)
-            and len(sense.features) > 1
-        ):
-            return ("asks_its_verb",) * 2
+    if first.tests and first.tests[0].rival == "" and not cues and state.marks and state.marks[-1].is_name:
+        is_number = state.marks[-1].tests[0].operator == "equal"  # "10% more than" is not 10, and more than.
+        return ("conflict",) * 2 * is_number
+    if phrase.operator == "unstated" and (features := _of_bare_bound(state, cues, first)):
+        return features
     if phrase.operator == "whole" and cues.isdisjoint(("all", "the")):
         return ("conflict",) * 2
     if phrase.operator == "subject":
@@ -64,6 +52,24 @@ def context(state: State, cues: frozenset[str], phrase: Phrase) -> Features:
     if phrase.operator == "counted" and first.aggregates and state.role != "verb":
         return ("counted_number",) * cues.isdisjoint(("begin", *_LINKING))
     return ()
+
+
+def _of_bare_bound(state: State, cues: frozenset[str], bound: Sense) -> Features:
+    """In "which tools cost over 20" and "what closes in March", the word before it is not asked for."""
+    if any(mark.rival in state.heads[:1] for mark in state.marks):
+        return ("conflict",)  # The number is the comparison's own.
+    if state.role != "ask":
+        return ()
+    last, sense = max(state.used, key=lambda pair: pair[0].end)
+    if not (sense and sense.is_measure) or sense.aggregates:
+        return ()
+    if not cues and ("request" not in state.cues or last.modifiers or last.owner):
+        return ("asks_its_verb",)
+    return (
+        ("asks_its_verb",)
+        * 2
+        * (sense.kind == bound.kind == "date" and not last.operator and len(sense.features) > 1)
+    )
 
 
 def _is_of_another(state: State, sorts: int) -> bool:
@@ -91,8 +97,8 @@ def agreement(lexicon: Lexicon, state: State, move: Move, site: Site, anchor: in
         features += ("same_time",)
     elif move.role == "each" and move.phrase.operator in PERIODS and not move.phrase.parts and sense.step:
         is_said = "begin" in move.cues or "verb" in move.cues or lexicon.is_log_time(sense.step)
-        features += ("conflict",) * (
-            not is_said and sense.step.operands != ()
+        features += (
+            ("conflict",) * 2 * (not is_said and sense.step.operands != ())
         )  # "Pay per month" is no hiring.
     if sense.tests and not sense.aggregates:
         return features + _of_test(lexicon, state, move, site, anchor)
@@ -175,7 +181,11 @@ def _of_test(lexicon: Lexicon, state: State, move: Move, site: Site, anchor: int
         elif (is_name or sense.tests[0].rival == "") and "unstated_attribute" in sense.features:
             features += ("unstated_equal",)
         elif "verb" in cues and not lexicon.is_plain_time(step):
-            features += ("verb_unexplained",)
+            features += ("verb_unexplained",) * (1 if lexicon.is_log_time(step) else 3)
+    if move.is_negated and sense.every and "both" not in cues:
+        features += ("denies_both",)  # "Except A and B" is neither.
+    elif is_name and cues and cues <= {"and", "comma", "the"} and "but" not in state.features:
+        features += ("after_denial",) * _follows_denial(state, nodes[at])
     if "named" in cues:
         features += ("restated_apart",) * (site.source != anchor)
     elif is_name and not step and (nodes[at].name or nodes[at].joint) and at not in (state.ends or ()):
@@ -186,19 +196,32 @@ def _of_test(lexicon: Lexicon, state: State, move: Move, site: Site, anchor: int
     return features
 
 
+def _follows_denial(state: State, node: Node) -> bool:
+    """Whether the name just before, of the same kind as this node's, was denied."""
+    if not (state.marks and state.marks[-1].is_name):
+        return False
+    last = state.marks[-1].node
+    is_alike = state.nodes[last].attribute is node.attribute and state.nodes[last].sorts == node.sorts
+    return is_alike and any(state.nodes[at].joint == "not" for at in ancestry(state.nodes, last))
+
+
 def _of_class(state: State, move: Move, site: Site, anchor: int) -> Features:
     """A noun may name again what the tree has, unless the words say that it is something else."""
     cues, at = move.cues, site.node
     node = site.nodes[at]
+    if (
+        "in" in cues
+        and "skip_comparator" in state.features
+        and (anchor < 0 or at == holder(site.nodes, anchor))
+    ):
+        return ("conflict",)  # "Items over budget" are not just the items in a budget.
     if at in (state.ends or ()) or anchor < 0:
         return ()
-    if at < len(state.nodes) and "in" in cues and "skip_comparator" in state.features:
-        return ("conflict",)  # "Items over budget" are not just the items in a budget.
     if node.joint:
         return ("restated_apart",) * (not cues.isdisjoint(("other", "verb")))
     if at >= len(state.nodes) or not (node.said or any(mark.node == at for mark in state.marks)):
         return ()
-    is_inside = "in" in cues and bool(node.name) and state.role != "verb" and "each" not in cues
+    is_inside = "in" in cues and bool(node.name) and state.role != "verb" and cues.isdisjoint(("each", "all"))
     is_new = not cues.isdisjoint(("other", "verb")) or (at == anchor and ("have" in cues or is_inside))
     if is_new or (node.name and (node.said == "guess" or move.sense.is_guess)):
         return ("restated_apart",)

@@ -111,6 +111,10 @@ def or_more(lexicon: Lexicon, bound: Phrase, word: Phrase, gap: Gap) -> Iterator
     elif operator and bound.operator == "counted":
         senses = (replace(s, tests=(Test(operator, s.tests[0].operands),)) for s in bound.senses)
         yield replace(bound, operator="", senses=tuple(senses))
+    elif word.operator == "million" and bound.category is BOUND and all(map(numbers_of, bound.tests)):
+        scaled = (tuple(Literal(number * 1e6) for number in numbers_of(test)) for test in bound.tests)
+        tests = tuple(replace(test, operands=ends) for test, ends in zip(bound.tests, scaled, strict=True))
+        yield from [replace(bound, tests=tests)] * (not bound.unit and max(numbers_of(tests[0])) < 1e10)
     elif word.operator == "times" and bound.category is BOUND and not bound.senses:
         yield replace(bound, operator="", senses=lexicon.measured(("@count",), True))
 

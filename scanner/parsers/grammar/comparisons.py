@@ -18,6 +18,7 @@ from scanner.parsers.grammar.joins import Step
 from scanner.parsers.grammar.lexicon import Lexicon
 from scanner.parsers.grammar.phrases import Category, Gap, Phrase, Sense, Test
 from scanner.parsers.grammar.weights import Features
+from scanner.parsers.grammar.wording import lemma
 from scanner.text.numbers import plain_number
 
 NOUN, CONDITION, BOUND = Category.NOUN, Category.CONDITION, Category.BOUND
@@ -56,7 +57,7 @@ def attribute_and_bound(lexicon: Lexicon, noun: Phrase, bound: Phrase, gap: Gap)
         )
         noun = replace(noun, senses=tuple(replace(sense, aggregates=()) for sense in noun.senses))
     senses = [sense for sense in noun.senses if sense.step or sense.aggregates or noun.operator == "label"]
-    if bound.operator == "bare" and not gap.cues - {"named"}:
+    if bound.operator in ("bare", "span") and not gap.cues - {"named"}:
         senses += [
             replace(key, features=s.features)
             for s in noun.senses
@@ -91,7 +92,7 @@ def bound_and_noun(lexicon: Lexicon, bound: Phrase, noun: Phrase, gap: Gap) -> I
             and gap.cues <= {"distinct", "of", "the", "other"}
             and all(map(_is_whole, bound.tests))
         )
-        senses = measures(noun, counts and (noun.operator != "day" or "distinct" in gap.cues))
+        senses = measures(noun, counts)
         if bound.operator == "bare":
             senses = [s for s in senses if not (s.aggregates and bound.number > 1000)]
             if (
@@ -238,7 +239,8 @@ def _test(lexicon: Lexicon, sense: Sense, test: Test, bound: Phrase, high: bool)
     if bound.unit and sense.step:
         if not _takes(lexicon, sense.step, bound):
             return None
-        size = own.size if (own := lexicon.unit_of(sense.step)) else bound.unit.size
+        own = lexicon.unit_of(sense.step)
+        size = own.size if own else 1.0 if bound.unit.dimension == "dollars" else bound.unit.size
         numbers = [round(number * bound.unit.size / size, 9) for number in numbers]
     if sense.step and bound.unit and bound.unit.dimension == "share" and lexicon.is_fraction(sense.step):
         numbers = [round(number / 100, 9) for number in numbers]
@@ -263,9 +265,17 @@ def _born(operator: str, age: int) -> Test:
 
 
 def _takes(lexicon: Lexicon, step: Step, bound: Phrase) -> bool:
-    own = lexicon.unit_of(step)
-    return step.kind == "number" and (
-        own is None or bound.unit is None or own.dimension == bound.unit.dimension
+    """An attribute with no unit is taken to have the bound's, unless that would make money a length."""
+    own, unit = lexicon.unit_of(step), bound.unit
+    if step.kind != "number" or unit is None:
+        return step.kind == "number"
+    if own:
+        return own.dimension == unit.dimension
+    money = lexicon.wording.units["dollar"].nouns
+    return (
+        unit.nouns == money
+        or unit.dimension == "share"
+        or set(map(lemma, money)).isdisjoint(lexicon.words_of(step))
     )
 
 

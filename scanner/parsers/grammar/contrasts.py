@@ -12,9 +12,6 @@ from scanner.parsers.grammar.phrases import Test
 from scanner.parsers.grammar.query import Mark, Nodes, is_single, route
 from scanner.parsers.grammar.state import State
 
-CONTRASTS = {"difference": "subtract", "shortfall": "subtract", "ratio": "divide"}
-"""The cues that ask for one figure made of two, and how it is made."""
-
 
 def sides(state: State, marks: list[Mark]) -> Iterator[list[Mark]]:
     """The two questions in "the difference in budget between A and B" or "between the most and the least"."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from scanner.parsers.grammar.phrases import SIGNS, Category, Gap, Phrase
+from scanner.parsers.grammar.phrases import CONTRASTS, SIGNS, Category, Gap, Phrase
 from scanner.parsers.grammar.sentence import Sentence
 from scanner.parsers.grammar.weights import Weights
 
@@ -14,30 +14,8 @@ _KEPT = 4
 """How many readings of one run of words are kept."""
 _MARGIN = 3.0
 _BINDING = frozenset(
-    [
-        "not",
-        "nor",
-        "or",
-        "each",
-        "order",
-        "limit",
-        "top",
-        "bottom",
-        "top by",
-        "bottom by",
-        "measure",
-        "everything",
-        "sum",
-        "descending",
-        "ascending",
-        "only",
-        "versus",
-        "difference",
-        "shortfall",
-        "ratio",
-        *SIGNS,
-    ]
-)
+    "not,nor,or,each,only,order,limit,top,bottom,top by,bottom by,measure,everything,sum".split(",")
+) | {"descending", "ascending", "versus", *CONTRASTS, *SIGNS}
 """Cues that change the meaning. Readings that differ in these never push each other out."""
 
 
@@ -91,7 +69,7 @@ def _best(gaps: Sequence[Gap], weights: Weights) -> list[Gap]:
 def _derived_cues(entries: Sequence[Phrase]) -> Iterator[Phrase]:
     """Numbers and superlatives whose measure comes later, as in "the 3 largest by area"."""
     hows = {entry.end for entry in entries if entry.operator == "how"}
-    contrasts = {entry.operator for entry in entries} & {"difference", "shortfall", "ratio"}
+    contrasts = {entry.operator for entry in entries} & CONTRASTS.keys()
     comparatives = {
         entry.start for entry in entries if entry.category is Category.COMPARATIVE and entry.senses
     }

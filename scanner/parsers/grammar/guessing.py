@@ -12,13 +12,15 @@ from scanner.parsers.grammar.matching import Matcher
 from scanner.parsers.grammar.mentions import Mentions
 from scanner.parsers.grammar.morphology import is_participle
 from scanner.parsers.grammar.phrases import Category, Phrase
-from scanner.parsers.grammar.sentence import Sentence
+from scanner.parsers.grammar.sentence import Sentence, covered
 from scanner.parsers.grammar.wording import lemma
 from scanner.text.embeddings import embedder
 from scanner.text.english import plural
 from scanner.text.wording import TITLES
 
 _BEFORE_NOUN = frozenset(["the", "a", "of", "in", "by", "their", "each", "distinct", "ask", "wh", "other"])
+_BEFORE_EITHER = ("to", "which", "one", "ones")
+_COUNTING = ("count", "sum", "avg", "most")
 _NOT_VERBS = ("ic", "al", "ous", "ive", "ful", "ble", "less", "ly", "ant", "ent", "est", "er", "ion", "ions")
 _MIN_TYPO = 4
 _MIN_TYPO_UNCHECKED = 7
@@ -126,74 +128,68 @@ class Guesser:
 
     def verbs(self, sentence: Sentence) -> Iterator[Phrase]:
         """A verb between two things only says that they are linked; the schema tells how."""
-        words, lists, cues = sentence.words, self.wording.lists, self.wording.cues
-        unknown = set(sentence.uncovered())
-        noun_ends = {p.end for p in sentence.entries if p.category is Category.NOUN}
-        objects = {
-            p.start
-            for p in sentence.entries
-            if p.category is not Category.CUE or p.operator in ("the", "a", "both")
-        }
-        relations = {p.start for p in sentence.entries if p.category is Category.VERB}
-        if any(p.operator == "person" for p in sentence.entries):  # "Who handles it" is its assignee.
-            hinted = (
-                p
-                for p in sentence.entries
-                if any(s.kind == "text" and "hinted" in s.features for s in p.senses)
-            )
-            relations |= {p.start for p in hinted}
-        counted = {p.end for p in sentence.entries if p.operator in ("count", "sum", "avg", "most")}
-        wholes = (
-            p for p in sentence.entries if p.end - p.start > 1 and any(len(s.features) == 1 for s in p.senses)
+        entries, lists = sentence.entries, self.wording.lists
+        relations = {p.start for p in entries if p.category is Category.VERB}
+        if any(p.operator == "person" for p in entries):  # "Who handles it" is its assignee.
+            relations |= {
+                p.start for p in entries for s in p.senses if s.kind == "text" and "hinted" in s.features
+            }
+        labelled = covered(
+            p for p in entries if p.end - p.start > 1 and any(len(s.features) == 1 for s in p.senses)
         )
-        labelled = {at for p in wholes for at in range(p.start, p.end)}
-        times = {p.start for p in sentence.entries if p.operator in ("year", "date")}
-        for at, word in enumerate(words):
-            if lemma(word) in lists["beginnings"] and at + 1 in times:
+        times = {p.start for p in entries if p.operator in ("year", "date")}
+        unknown = sentence.uncovered()
+        for at, word in enumerate(sentence.words):
+            is_beginning = lemma(word) in lists["beginnings"]
+            if is_beginning and at + 1 in times:
                 yield Phrase(at, at + 1, Category.CUE, features=("skip_odd_verb",))
-            before = set(cues.get(words[at - 1], ())) if at else {"ask"}
-            if at == 0 or sentence.is_capitalised(at) or lemma(word) in lists["contrary"] or word in cues:
-                continue
-            if (
-                before & _BEFORE_NOUN
-                and not before & {"that", "who"}
-                and words[at - 1] not in ("to", "which", "one", "ones")
-                and not (
-                    is_participle(word) and at + 1 < len(words) and words[at + 1] in self.wording.operators
-                )
-            ):
-                continue
-            if at in counted and not is_participle(word) and word.endswith("s"):
-                continue  # "How many rides".
-            listed = lemma(word) in lists["verbs"] or lemma(word) in lists["beginnings"]
-            after_subject = (
-                at in unknown
-                and (before & {"that", "who", "do", "not"})
-                and "have" not in before
-                and word.isalpha()
-                and words[at - 1] not in ("no", "without", "non")
+            is_listed = is_beginning or lemma(word) in lists["verbs"]
+            is_verb = (
+                is_listed or is_participle(word) or (at in unknown and self._follows_subject(sentence, at))
             )
-            after_subject = after_subject or (
-                at in unknown
-                and at in noun_ends
-                and word.endswith("s") != words[at - 1].endswith("s")
-                and at + 1 in objects
-                and not word.endswith(_NOT_VERBS)
-            )
-            if listed or is_participle(word) or after_subject:
-                cue = "begin" if lemma(word) in lists["beginnings"] else "verb"
-                yield Phrase(
-                    at,
-                    at + 1,
-                    Category.CUE,
-                    features=(
-                        "skip_verb" if listed else "skip_odd_verb",
-                        *("skip_schema_verb",) * (at in relations),
-                        *("skip_schema_word",) * (at in labelled),
-                    ),
-                    operator=cue,
-                    verb=lemma(word),
+            if is_verb and self._may_be_verb(sentence, at):
+                features = (
+                    "skip_verb" if is_listed else "skip_odd_verb",
+                    *("skip_schema_verb",) * (at in relations),
+                    *("skip_schema_word",) * (at in labelled),
                 )
+                cue = "begin" if is_beginning else "verb"
+                yield Phrase(at, at + 1, Category.CUE, features=features, operator=cue, verb=lemma(word))
+
+    def _may_be_verb(self, sentence: Sentence, at: int) -> bool:
+        """A word is no verb where a noun is due: after "the", or in "how many rides"."""
+        words, cues = sentence.words, self.wording.cues
+        word = words[at]
+        if (
+            at == 0
+            or sentence.is_capitalised(at)
+            or lemma(word) in self.wording.lists["contrary"]
+            or word in cues
+        ):
+            return False
+        if word.endswith("s") and any(p.end == at and p.operator in _COUNTING for p in sentence.entries):
+            return False
+        before = set(cues.get(words[at - 1], ()))
+        is_noun = (
+            before & _BEFORE_NOUN and not before & {"that", "who"} and words[at - 1] not in _BEFORE_EITHER
+        )
+        return not is_noun or (
+            is_participle(word) and "".join(words[at + 1 : at + 2]) in self.wording.operators
+        )
+
+    def _follows_subject(self, sentence: Sentence, at: int) -> bool:
+        """Whether an unknown word stands after "that" or "do", or agrees with the noun before it."""
+        word, previous = sentence.words[at], sentence.words[at - 1]
+        before = set(self.wording.cues.get(previous, ()))
+        if before & {"that", "who", "do", "not"} and "have" not in before:
+            return word.isalpha() and previous not in ("no", "without", "non")
+        following = (p for p in sentence.entries if p.start == at + 1)
+        return (
+            word.endswith("s") != previous.endswith("s")
+            and not word.endswith(_NOT_VERBS)
+            and any(p.end == at and p.category is Category.NOUN for p in sentence.entries)
+            and any(p.category is not Category.CUE or p.operator in ("the", "a", "both") for p in following)
+        )
 
 
 def is_sure(entry: Phrase, *doubts: str) -> bool:

@@ -4,26 +4,23 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from scanner.funql.operators import DEFINITIONS
 from scanner.funql.tree import ALL, Call, Literal, call
-from scanner.kb.tabular.vocabulary import Splitter, abbreviates, spelled_out
+from scanner.kb.tabular.vocabulary import abbreviates
+from scanner.parsers.grammar.attributes import Attributes
 from scanner.parsers.grammar.joins import Graph, Step
 from scanner.parsers.grammar.morphology import is_participle
 from scanner.parsers.grammar.phrases import Category, Sense, Test
 from scanner.parsers.grammar.weights import Features
-from scanner.parsers.grammar.wording import Adjective, Unit, degrees_of, lemma, wording
-from scanner.text.numbers import SCALES
+from scanner.parsers.grammar.wording import degrees_of, lemma
 from scanner.text.tokens import name_key
 
-_YEARS = (1400, 2100)
 _MISSING = (Test("missing"),)
-_MAX_YEARS = 3
-_MAX_FRACTION = 1.5
 _AUXILIARIES = ("is", "are", "was", "were", "has", "have")
 
 
@@ -39,9 +36,9 @@ class Label(Struct, frozen=True, eq=False):
     """Words that go without saying: the "city" of a city's "city population"."""
 
 
-class Lexicon:
+class Lexicon(Attributes):
     def __init__(self, graph: Graph) -> None:
-        self.graph, self.schema, self.wording = graph, graph.schema, wording()
+        super().__init__(graph)
         self.labels: list[Label] = []
         self.by_word: dict[str, list[Label]] = defaultdict(list)
         """Labels by each of their lemmas, and by all of them together."""
@@ -50,20 +47,13 @@ class Lexicon:
         self.in_compounds: set[str] = set()
         self.adjectives: dict[str, list[tuple[int, bool, Sense]]] = defaultdict(list)
         """The schema's own adjectives: the degree, whether it is the high end, and the measure."""
-        self.measures = [
-            s for s in graph.attributes if s.kind in ("number", "date") and s.entry.role != "key"
-        ]
-        self._split = Splitter(self.schema.classes, self.schema.properties)
         self.measured = cache(self._measured)
-        self.unit_of = cache(self._unit_of)
-        self.words_of = cache(self._words_of)
-        self.is_additive = cache(self._is_additive)
         self.listed = cache(self._listed)
         for name, entry in self.schema.classes.items():
             for noun in entry.nouns(name):
                 self.add_class(noun, name)
-        if len(graph.sorts) == 1:
-            self._add_rows(*graph.sorts)
+        for noun, features in dict.fromkeys(self.row_nouns()) if len(graph.sorts) == 1 else ():
+            self.add_class(noun, self.things[0].name, features)
         for step in (*graph.attributes, *graph.relations):
             self._add_property(step)
         for name, definition in self.schema.definitions.items():
@@ -79,36 +69,6 @@ class Lexicon:
         if self.schema.classes[name].mediator and len(own) == 1 and not linked:
             # A node that only holds a number, as a price holds its amount, is spoken of as that number.
             self._add(noun, Category.NOUN, Sense(sorts, own[0], features))
-
-    def _add_rows(self, name: str) -> None:
-        """The rows of a lone sheet are tickets if it has a "ticket id", and pupils if it has an "exam"."""
-        graph, lists = self.graph, self.wording.lists
-        for step in graph.attributes:
-            *noun, last = self.words_of(step)
-            if (
-                len(noun) == 1
-                and step.entry.role != "value"
-                and (last == lemma("name") or last in lists["keys"])
-            ):
-                is_own = step.entry.role == "label" or graph.is_single(step.back)
-                if is_own and noun[0] not in self.by_word and noun[0] not in lists["name_parts"]:
-                    self.add_class(self._spelled_out(step.entry.nouns(step.name)[0]).split()[0], name)
-        compounds = [step for step in graph.attributes if len(self.words_of(step)) == 2]
-        for step in (step for step in compounds if step.kind == "date"):  # "Gift date" beside "gift amount".
-            first = self.words_of(step)[0]
-            is_shared = sum(self.words_of(other)[0] == first for other in compounds) > 1
-            if (
-                is_shared
-                and first not in self.by_word
-                and first not in lists["generic"] | lists["name_parts"]
-            ):
-                self.add_class(self._spelled_out(step.entry.nouns(step.name)[0]).split()[0], name)
-        words = {word for step in graph.attributes for word in self.words_of(step)}
-        own = self.nouns_of(graph.sorts[name])
-        if not any(lemma(noun) in own for nouns, _ in self.wording.rows for noun in nouns):
-            fitting = (noun for nouns, signs in self.wording.rows if signs & words for noun in nouns)
-            for other in dict.fromkeys(noun for noun in fitting if lemma(noun) not in words):
-                self.add_class(other, name, ("synonym",))
 
     def add_definition(self, noun: str, name: str, features: Features = ()) -> None:
         language = self.graph.kb.language
@@ -133,8 +93,10 @@ class Lexicon:
             self._add(noun, Category.CONDITION, Sense(step.source, step, features, tests=(Test("is", yes),)))
             self._add(noun, Category.NOUN, Sense(step.source, step, (*features, "flag_as_noun")))
         elif not step.target:
-            is_key = step.entry.role == "key" and self._is_foreign(step)
-            self._add(noun, Category.NOUN, Sense(step.source, step, features + ("key_attribute",) * is_key))
+            is_foreign = step.entry.role == "key" and not self.graph.is_single(step.back)
+            self._add(
+                noun, Category.NOUN, Sense(step.source, step, features + ("key_attribute",) * is_foreign)
+            )
             for word in filter(is_participle, [*before, last]):  # "Unassigned", if "assigned to" is blank.
                 self._add(f"un{word}", Category.CONDITION, Sense(step.source, step, features, tests=_MISSING))
         elif before and last == "of":
@@ -170,9 +132,6 @@ class Lexicon:
         texts = {text.lower(): text for text in self.graph.kb.texts(step.name)} if is_kind else {}
         return (Literal(texts["yes"]),) if "yes" in texts and "no" in texts else ()
 
-    def _is_foreign(self, step: Step) -> bool:
-        return not self.graph.is_single(step.back)
-
     def _add_role(self, noun: str, step: Step, features: Features) -> None:
         """A relation that is merely named after the class that it leads to adds nothing to that class."""
         key = lemma(name_key(noun))
@@ -201,10 +160,6 @@ class Lexicon:
             for degree, form in (pair for word in adjectives for pair in degrees_of(name_key(word))):
                 self.adjectives[form].append((degree, high, replace(sense, high=high)))
 
-    def _spelled_out(self, noun: str) -> str:
-        """ "Fname" is "first name", and "dept no" is "department number"."""
-        return " ".join(spelled_out(self._split(noun)))
-
     def _add(self, text: str, category: Category, sense: Sense) -> None:
         tokens = name_key(text).split()
         while len(tokens) > 1 and tokens[0] in _AUXILIARIES:
@@ -227,12 +182,6 @@ class Lexicon:
         self.spellings.update(zip(tokens, words, strict=True))
         for key in dict.fromkeys([*words, " ".join(words)]):
             self.by_word[key].append(label)
-
-    def nouns_of(self, sorts: int) -> frozenset[str]:
-        """The lemmas in the names of these classes and of their ancestors."""
-        names = (parent for name in self.graph.classes(sorts) for parent in self.schema.lineage(name))
-        nouns = (noun for name in names for noun in self.schema.classes[name].nouns(name))
-        return frozenset(word for noun in nouns for word in lemma(name_key(noun)).split())
 
     def called(self, noun: str) -> Iterator[tuple[Label, Features]]:
         """The nouns of the schema that have this word, with a cost if they say more than it does."""
@@ -283,95 +232,6 @@ class Lexicon:
             (label.sense, cost) for label, cost in self.called(noun) if label.sense.step in self.measures
         ]
         return [Sense(sense.sorts, sense.step, features) for sense, features in found]
-
-    def keys_of(self, sorts: int) -> list[Sense]:
-        """The numbers by which members of a class go, as in "invoice 5"."""
-        numbers = (s for s in self.graph.attributes if s.kind == "number" and s.source & sorts)
-        keys = (
-            s for s in numbers if s.entry.role == "key" or self.words_of(s)[-1] in self.wording.lists["keys"]
-        )
-        return [Sense(step.source, step) for step in keys if self.graph.is_single(step.back)][:1]
-
-    def senses_of(self, adjective: Adjective) -> tuple[Sense, ...]:
-        return self.measured(adjective.nouns, adjective.high)
-
-    def _unit_of(self, step: Step) -> Unit | None:
-        """The unit that the schema gives an attribute, or that its name has."""
-        names = [lemma(name_key(unit)) for unit in step.entry.units]
-        words = self.words_of(step)
-        names.append(" ".join(words[-2:]))
-        names += [word for word in words if "per" not in words and (len(word) > 3 or word == words[-1])]
-        return next(filter(None, map(self.wording.units.get, names)), None)
-
-    def scale_of(self, step: Step) -> float:
-        """The million of "budget in millions"."""
-        return next((SCALES[word] for word in self.words_of(step) if word in SCALES), 1.0)
-
-    def _words_of(self, step: Step) -> list[str]:
-        return lemma(name_key(self._spelled_out(step.entry.nouns(step.name)[0]))).split() or [""]
-
-    @cached_property
-    def things(self) -> tuple[Sense, ...]:
-        return tuple(Sense(sorts, name=name) for name, sorts in self.graph.sorts.items())
-
-    @cached_property
-    def times(self) -> list[Step]:
-        """The dates, and the numbers that are years."""
-        return [step for step in self.measures if step.kind == "date" or self._is_year(step)]
-
-    @cached_property
-    def years(self) -> range:
-        """The years of the dates; none if they are too many to list in a form."""
-        ends = [end for step in self.measures if step.kind == "date" for end in self.graph.span(step) if end]
-        years = range(int(min(ends, default=1)), int(max(ends, default=0)) + 1)
-        return years if len(years) <= _MAX_YEARS else range(0)
-
-    def _is_year(self, step: Step) -> bool:
-        low, high = self.graph.span(step)
-        noun = name_key(step.entry.nouns(step.name)[0])
-        named = not self.wording.lists["times"].isdisjoint(self.words_of(step)) or is_participle(noun)
-        return _YEARS[0] <= high <= _YEARS[1] and (named or low >= 1800)
-
-    def is_plain_time(self, step: Step) -> bool:
-        """Whether a date is just that, and not of some one event such as a birth."""
-        return step not in self.times or set(self.words_of(step)) <= self.wording.lists[
-            "generic"
-        ] | self.nouns_of(step.source)
-
-    def _is_additive(self, step: Step) -> bool:
-        """Whether an attribute's values add up: amounts do, prices do not, and the costs in a log do."""
-        if step.operands:
-            return step.operator in ("multiply", "add", "subtract") and any(
-                map(self.is_additive, step.operands)
-            )
-        words, lists = set(self.words_of(step)), self.wording.lists
-        if step.kind != "number" or step.entry.role == "key" or words & lists["rates"]:
-            return False
-        if words & lists["prices"] and "total" not in words:
-            is_log = any(
-                t.source & step.source and t.kind == "date" and self.is_plain_time(t) for t in self.times
-            )
-            return is_log and words.isdisjoint(("unit", "pric"))
-        return any(words & lists[kind] for kind in ("additive", "quantities", "cumulative"))
-
-    def is_fraction(self, step: Step) -> bool:
-        """Whether 30% is stored as 0.3, as a spreadsheet stores it."""
-        low, high = self.graph.span(step)
-        return self.unit_of(step) is None and max(-low, high) <= _MAX_FRACTION
-
-    def measures_of(self, sorts: int, kind: str) -> list[Step]:
-        """The additive numbers of a class that are named by a word of a list."""
-        own = (step for step in self.measures if step.source & sorts and self.is_additive(step))
-        return [step for step in own if not self.wording.lists[kind].isdisjoint(self.words_of(step))]
-
-    def lateness(self, step: Step) -> Features:
-        """Of several dates, a question that names none most likely means the first."""
-        earlier = self.times[: self.times.index(step)]
-        return ("later_noun",) * any(other.source == step.source for other in earlier)
-
-    def is_log_time(self, step: Step) -> bool:
-        """Whether a time is that of an event, and not the beginning of a thing that lasts."""
-        return self.wording.lists["lifetimes"].isdisjoint(self.words_of(step))
 
     def nameable(self, word: str) -> tuple[Sense, ...]:
         """The classes whose "name" is their label, since they have no attribute called so."""

@@ -37,7 +37,7 @@ def literals(question: str, tokens: Sequence[Token], times: Sequence[Phrase]) ->
             start = low.start - (low.start > 0 and tokens[low.start - 1].text in ("between", "from"))
             test = Test("between", (Literal(float(low.value)), Literal(float(high.value))))
             features = _amount(question, tokens[low.start].start, tokens[high.end - 1].end)
-            yield Phrase(start, high.end, Category.BOUND, features=features, tests=(test,))
+            yield Phrase(start, high.end, Category.BOUND, (), features, "span", tests=(test,))
     words = [token.text for token in tokens]
     for at in range(len(words)):
         if at not in dated and (ordinal := read_ordinal(words, at)) and ordinal[0] > 1:
@@ -91,7 +91,10 @@ def yearless(
     for (start, end), tests in found.items():
         before = [token.text for token in tokens[:start] if token.text != "the"]
         if end in nouns or (before and lemma(before[-1]) in leads):
-            yield Phrase(start, end, Category.DATE if len(years) == 1 else Category.BOUND, tests=tests)
+            doubt = ("name_partial",) * 2 * (before[-1:] == ["of"])  # "The salary of May".
+            yield Phrase(
+                start, end, Category.DATE if len(years) == 1 else Category.BOUND, (), doubt, tests=tests
+            )
 
 
 def _months(period: Period) -> tuple[Test, ...]:
@@ -110,7 +113,10 @@ def _phrases(period: Period, tokens: Sequence[Token]) -> Iterator[Phrase]:
     days: tuple[Form, ...] = tuple(call("date", Literal(moment)) for moment in period.moments)
     years = tuple(Literal(float(year)) for year in dict.fromkeys([period.first.year, period.last.year]))
     in_years = Test("between" if len(years) > 1 else "equal", years)
-    if period.first == date.min:
+    if start and "their" in wording().cues.get(tokens[start - 1].text, ()) and len(years) > 1:
+        ages = tuple(Literal(float(day.year % 100)) for day in (period.first, period.last))  # "In their 30s".
+        yield Phrase(start, end, Category.BOUND, tests=(Test("between", ages),), unit=wording().units["year"])
+    elif period.first == date.min:
         yield Phrase(start, end, Category.BOUND, tests=(Test("at_most", days[1:]),))
     elif period.is_years:
         yield Phrase(start, end, Category.DATE, tests=(in_years,))

@@ -82,52 +82,63 @@ class Matcher:
             return  # Rows may be called volunteers, but that does not say who "volunteered".
         entry = f"{lemma(' '.join(words))}:{sense.step.name if sense.step else sense.name}"
         sense = replace(sense, features=(*sense.features, *features, entry))
-        step, varied = sense.step, not {"derived", "hinted", "inflected"}.isdisjoint(features)
-        if (
-            sense.kind == "number"
-            and "sum" in self.wording.operators.get(words[0], ())
-            and singular(words[-1]) == words[-1]
-        ):
-            yield label.category, replace(sense, aggregates=("amount",))  # "The total amount" of many things.
-            sense = replace(sense, features=(*sense.features, "reordered"))
-        elif sense.kind == "number" and lemma(words[-1]) == "total" and "total" not in label.words:
-            sense = replace(sense, aggregates=("amount",))  # "Client totals".
-        if sense.kind == "number" and varied and lemma(words[0]) in self.wording.lists["additive"]:
-            sense = replace(sense, features=(*sense.features, "additive"))
-        asks_amount = "amount" in self.wording.operators.get(" ".join(words), ())
-        if step and asks_amount and sense.kind == "number" and self.lexicon.is_additive(step):
-            sense = replace(sense, aggregates=("amount",))
-        if step and step.target and varied:
-            if words[0] in self.wording.cues and label.category is Category.NOUN:
-                yield Category.VERB, sense  # The "from" of "origin".
-                return
-            if label.category is Category.VERB and not self.is_verb(words[0]):
-                yield Category.NOUN, sense  # The "boss" of "reports to".
-                return
-            if label.category is Category.NOUN and self.is_verb(words[0]):
-                if words[0].endswith("ing") and step.source & step.target:
-                    yield Category.NOUN, sense  # "The bordering states".
-                # A director directs, so the verb runs against the property, unless that is a verb itself.
-                against = "inflected" not in features and lemma(words[0]) not in self.wording.lists["towards"]
-                yield Category.VERB, replace(sense, sorts=step.target, step=step.back) if against else sense
-                return
-            if label.category is Category.NOUN and "hinted" in features and words[0] not in self.wording.cues:
-                yield (
-                    Category.NOUN,
-                    replace(sense, sorts=step.target, step=step.back),
-                )  # An expert has expertise.
-            if label.category is Category.VERB and "hinted" in features:
-                yield Category.VERB, replace(sense, sorts=step.target, step=step.back)
-                return
-        if step or not (
-            varied
+        is_varied = not {"derived", "hinted", "inflected"}.isdisjoint(features)
+        if sense.kind == "number":
+            yield from ((label.category, made) for made in self._as_number(label, words, sense, is_varied))
+        elif is_varied and sense.step and sense.step.target:
+            yield from self._as_relation(label.category, words[0], sense, features)
+        elif (
+            is_varied
             and sense.name
             and self.is_verb(words[0])
             and not sense.sorts & self.lexicon.graph.mediators
         ):
-            yield label.category, sense
-        else:
             yield label.category, replace(sense, features=(*sense.features, "skip_verb"))
+        else:
+            yield label.category, sense
+
+    def _as_number(
+        self, label: Label, words: Sequence[str], sense: Sense, is_varied: bool
+    ) -> Iterator[Sense]:
+        """Some words for a number ask for its sum, if there are several: "total", "spent", "how much"."""
+        operators = self.wording.operators
+        if "sum" in operators.get(words[0], ()) and singular(words[-1]) == words[-1]:
+            yield replace(sense, aggregates=("amount",))
+            sense = replace(sense, features=(*sense.features, "reordered"))
+        elif lemma(words[-1]) == "total" and "total" not in label.words:
+            sense = replace(sense, aggregates=("amount",))
+        if is_varied and lemma(words[0]) in self.wording.lists["additive"]:
+            sense = replace(sense, features=(*sense.features, "additive"))
+        if (
+            sense.step
+            and "amount" in operators.get(" ".join(words), ())
+            and self.lexicon.is_additive(sense.step)
+        ):
+            sense = replace(sense, aggregates=("amount",))
+        yield sense
+
+    def _as_relation(
+        self, category: Category, word: str, sense: Sense, features: Features
+    ) -> Iterator[tuple[Category, Sense]]:
+        """Another word for a relation may be another part of speech, and may run the other way."""
+        step, noun, verb = sense.step, Category.NOUN, Category.VERB
+        assert step is not None
+        turned = replace(sense, sorts=step.target, step=step.back)
+        if category is noun and word in self.wording.cues:
+            yield verb, sense  # The "from" of "origin".
+        elif category is verb and not self.is_verb(word):
+            yield noun, sense  # The "boss" of "reports to".
+        elif category is noun and self.is_verb(word):
+            if word.endswith("ing") and step.source & step.target:
+                yield noun, sense  # "The bordering states".
+            # A director directs, so the verb runs against the property, unless that is a verb itself.
+            against = "inflected" not in features and lemma(word) not in self.wording.lists["towards"]
+            yield verb, turned if against else sense
+        elif "hinted" in features:
+            yield category, turned  # An expert has expertise.
+            yield from [(noun, sense)] * (category is noun)
+        else:
+            yield category, sense
 
     def _labels(
         self, words: Sequence[str], matches: list[list[Match]], start: int

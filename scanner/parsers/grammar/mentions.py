@@ -18,7 +18,7 @@ from scanner.parsers.grammar.phrases import Category, Phrase, Sense, Test
 from scanner.parsers.grammar.weights import Features
 from scanner.parsers.grammar.wording import lemma, wording
 from scanner.schema.naming import singular
-from scanner.text.english import plural, stem
+from scanner.text.english import plural
 from scanner.text.tokens import name_key
 
 MAX_VALUES = 50_000
@@ -46,7 +46,7 @@ class Mentions:
                     senses = (*everyone, *(s for s in senses if s.step or not everyone))
                     yield Phrase(start, end, Category.CONDITION, senses, operator=key)
                     yield from self._qualified(words, start, end)
-                elif key.startswith("un") and (senses := self._kinds(key[2:])):  # "Unpaid".
+                elif key.startswith("un") and len(key) > 5 and (senses := self._kinds(key[2:])):  # "Unpaid".
                     yield Phrase(start, end, Category.CONDITION, senses, operator=key[2:], negated=True)
                 if not self._begins(key) and end - start >= 2:
                     break
@@ -106,9 +106,7 @@ class Mentions:
                 )
 
     def _kinds(self, key: str) -> tuple[Sense, ...]:
-        return (
-            tuple(s for s in self._exact(key) if s.step and s.step.entry.categorical) if len(key) > 3 else ()
-        )
+        return tuple(s for s in self._exact(key) if s.step and s.step.entry.categorical)
 
     def _begins(self, key: str) -> bool:
         return key in self._prefixes or self.names.kb.backend.begins(key)
@@ -131,21 +129,27 @@ class Mentions:
                     senses.setdefault(
                         (sense.sorts, sense.step), replace(sense, features=sense.features + features)
                     )
-        if (
-            not senses and key.isalpha() and (lemma(key) in wording().lists["outcomes"])
-        ):  # "Won" is "closed won".
-            found = (
-                s
-                for form in (key, *same.get(key, ()))
-                for whole in self._spellings.containing(form)
-                for s in self._kinds(whole)
-            )
-            if kinds := _merged(list(found), ("name_inflected",)):
-                return kinds
-        if not senses and is_participle(key):  # "Walking" is the activity "walk".
-            found = (s for base in (stem(key), f"{stem(key)}e") for s in self._exact(base))
-            return _merged([s for s in found if s.step and s.step.entry.categorical], ("name_inflected",))
-        return tuple(senses.values())
+        return tuple(senses.values()) or self._as_verb(key)
+
+    def _as_verb(self, word: str) -> tuple[Sense, ...]:
+        """ "Walking" is the activity "walk", "ship" the status "shipped", and "win" "closed won"."""
+        forms = set(map(lemma, (word, *wording().names.get(word, ()))))
+        is_outcome = lemma(word) in wording().lists["outcomes"]
+        if not (is_outcome or is_participle(word)):
+            return ()
+        keys = (key for form in sorted(forms) for key in self._kinds_by_word.get(form, ()))
+        found = [sense for key in keys if is_outcome or " " not in key for sense in self._kinds(key)]
+        return _merged(found, ("name_inflected",))
+
+    @cached_property
+    def _kinds_by_word(self) -> dict[str, list[str]]:
+        keys = defaultdict(list)
+        for key, steps in self._values.items():
+            words = lemma(key).split()
+            if any(step.entry.categorical for step in steps) and wording().lists["denials"].isdisjoint(words):
+                for word in words:
+                    keys[word].append(key)
+        return keys
 
     def _is_gender(self, sense: Sense) -> bool:
         """An initial stands for a word only where there are hardly more values than "M" and "F"."""

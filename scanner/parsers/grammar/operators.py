@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -50,56 +51,45 @@ class Operators:
     def _find(self, key: str) -> Iterator[Phrase]:
         wording, lexicon = self.wording, self.lexicon
         yield from self.taught.get(key, ())
-        for cue in wording.cues.get(key, ()):
-            weak = (
-                cue in ("sum", "", "in") and key in wording.operators and key not in ("from", "only", "just")
-            )
-            features = tuple(name for name in ("per", "listing") if lemma(key) in wording.lists[name])
-            features += ("skip_comparator",) * (
-                weak and not {"greater", "less"}.isdisjoint(wording.operators[key])
-            )
-            yield Phrase(0, 0, Category.CUE, features=features + ("skip_operator",) * weak, operator=cue)
+        yield from (self._cue(cue, key) for cue in wording.cues.get(key, ()))
         for name in wording.operators.get(key, ()):
             yield from self.entries(name, key)
         if key in wording.numbers:
             yield literals.number(0, 0, float(wording.numbers[key]))
+        if key in wording.repeats:
+            times = literals.number(0, 0, float(wording.repeats[key]))
+            yield replace(times, senses=lexicon.measured(("@count",), True))
         if days := wording.weekdays.get(key):
             tests = tuple(Test("is", (Literal(day),)) for day in days)
             if dated := tuple(replace(s, tests=tests) for s in self._referred_to("weekday", key)):
                 yield Phrase(0, 0, Category.CONDITION, dated)
-        if key in wording.repeats:
-            yield replace(
-                literals.number(0, 0, float(wording.repeats[key])), senses=lexicon.measured(("@count",), True)
-            )
         if unit := wording.units.get(lemma(key)):
             yield Phrase(0, 0, Category.UNIT, unit=unit)
-            if steps := [
-                step for step in lexicon.measures if lexicon.unit_of(step) == unit and step.entry.units
-            ]:
-                measured = tuple(Sense(step.source, step, ("unit_word",)) for step in steps)
+            steps = (step for step in lexicon.measures if step.entry.units and lexicon.unit_of(step) == unit)
+            if measured := tuple(Sense(step.source, step, ("unit_word",)) for step in steps):
                 yield Phrase(0, 0, Category.NOUN, measured, plural=True)
-        graded: dict[tuple[int, bool], tuple[Sense, ...]] = {}
-        for degree, high, sense in lexicon.adjectives.get(key, ()):
-            graded[degree, high] = (*graded.get((degree, high), ()), sense)
-        for adjective in wording.adjectives.get(key, ()):
-            side = next(
-                (side for side in graded if side[0] == adjective.degree), (adjective.degree, adjective.high)
-            )
-            own = graded.get(side, ())
-            senses = [
-                s
-                for s in lexicon.senses_of(adjective)
-                if not any(o.step is s.step and o.sorts == s.sorts for o in own)
-            ]
-            graded[side] = (
-                *own,
-                *(
-                    replace(
-                        s, features=s.features + ("later_noun",) * 3 * any(o.sorts & s.sorts for o in own)
-                    )
-                    for s in senses
-                ),
-            )
+        yield from self._adjectives(key)
+
+    def _cue(self, cue: str, key: str) -> Phrase:
+        """Its features tell later steps which word it was, and what it costs to pass over an operator."""
+        features = tuple(name for name in ("per", "listing", "but") if lemma(key) in self.wording.lists[name])
+        names = self.wording.operators.get(key, ())
+        if names and cue in ("sum", "", "in") and key not in ("from", "only", "just"):
+            features += ("skip_operator",) + ("skip_comparator",) * ("greater" in names or "less" in names)
+        return Phrase(0, 0, Category.CUE, features=features, operator=cue)
+
+    def _adjectives(self, key: str) -> Iterator[Phrase]:
+        """The schema's own senses of an adjective come before those of the tables."""
+        graded: dict[tuple[int, bool], tuple[Sense, ...]] = defaultdict(tuple)
+        for degree, high, sense in self.lexicon.adjectives.get(key, ()):
+            graded[degree, high] += (sense,)
+        for adjective in self.wording.adjectives.get(key, ()):
+            side = next((s for s in graded if s[0] == adjective.degree), (adjective.degree, adjective.high))
+            own = graded[side]
+            for sense in self.lexicon.measured(adjective.nouns, adjective.high):
+                if not any(other.step is sense.step and other.sorts == sense.sorts for other in own):
+                    later = ("later_noun",) * 3 * any(other.sorts & sense.sorts for other in own)
+                    graded[side] += (replace(sense, features=sense.features + later),)
         for (degree, high), found in graded.items():
             yield Phrase(0, 0, _DEGREES[degree], found, high=high)
 

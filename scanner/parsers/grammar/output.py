@@ -7,12 +7,12 @@ from contextlib import suppress
 
 from scanner.funql.tree import Form, Literal, call
 from scanner.parsers.grammar.asking import focused, is_quantity
-from scanner.parsers.grammar.contrasts import CONTRASTS, exclusive, side_by_side, sides
+from scanner.parsers.grammar.contrasts import exclusive, side_by_side, sides
 from scanner.parsers.grammar.forms import Unwritable
 from scanner.parsers.grammar.idle import idle, unexplained, unfounded
 from scanner.parsers.grammar.layout import Layout
 from scanner.parsers.grammar.lexicon import Lexicon
-from scanner.parsers.grammar.phrases import Test
+from scanner.parsers.grammar.phrases import CONTRASTS, Test
 from scanner.parsers.grammar.query import Mark
 from scanner.parsers.grammar.ranking import pooled, with_ranking
 from scanner.parsers.grammar.state import State

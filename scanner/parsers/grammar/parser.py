@@ -26,6 +26,7 @@ from scanner.parsers.grammar.search import PLACED, search
 from scanner.parsers.grammar.sentence import Sentence
 from scanner.parsers.grammar.state import State
 from scanner.parsers.grammar.weights import DEFAULTS, Weights
+from scanner.parsers.model import Executed
 from scanner.parsers.parser import Candidate, Interpretation
 
 WEIGHTS = "grammar.json"
@@ -120,9 +121,8 @@ class GrammarParser:
                 utterance, unplaced=unplaced(sentence, found[0].state if found else None, loose)
             )
         best, *others = readings
-        candidates = [
-            Candidate(best.form, best.confidence, *explain(best.form, best.state, sentence, self.kb.language))
-        ]
+        told = (best.form, best.confidence, *explain(best.form, best.state, sentence, self.kb.language))
+        candidates = [Executed(*told, result=best.result) if best.result else Candidate(*told)]
         candidates += [
             Candidate(other.form, other.confidence)
             for other in others

@@ -15,6 +15,8 @@ QUESTION_WORDS = ("where", "when", "how")
 """The operators of nouns that can only be asked for."""
 SIGNS = ("add", "subtract", "multiply", "divide")
 """The cues that stand only between two attributes. They are named after their operators."""
+CONTRASTS = {"difference": "subtract", "shortfall": "subtract", "ratio": "divide"}
+"""The cues that ask for one figure made of two, and how it is made."""
 PERIODS = {
     "year": "year",
     "quarter": "quarter_of",

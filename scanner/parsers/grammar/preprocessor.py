@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -16,7 +16,7 @@ from scanner.parsers.grammar.matching import Matcher
 from scanner.parsers.grammar.mentions import Mentions
 from scanner.parsers.grammar.operators import Operators
 from scanner.parsers.grammar.phrases import Category, Phrase, Sense, Test
-from scanner.parsers.grammar.sentence import Sentence
+from scanner.parsers.grammar.sentence import Sentence, covered
 from scanner.text.dates import may_have_date
 from scanner.text.wording import TITLES
 
@@ -65,75 +65,54 @@ class Preprocessor:
                 yield Phrase(at, at + 1, Category.CONDITION, (sense,))
 
     def _look_up(self, sentence: Sentence) -> None:
-        words = sentence.words
-        question, tokens = sentence.question, sentence.tokens
+        question, tokens, words = sentence.question, sentence.tokens, sentence.words
         times = list(literals.dates(question, tokens, self.lexicon.years)) if may_have_date(question) else []
         values = [*literals.literals(question, tokens, times), *times]
-        grammar, schema = (
-            list(self.operators.phrases(words)),
-            [self._in_voice(p, words) for p in self.matcher.phrases(words)],
-        )
         days = [p for p in times if p.category is Category.DATE]
-        grammar = [p for p in grammar if not any(t.start <= p.start and p.end <= t.end for t in days)]
-        grammar = [entry for entry in grammar if entry.operator != "ask" or self._is_command(sentence, entry)]
         grammar = [
-            p for p in grammar if words[p.start : p.end] != ["a"] or not sentence.is_capitalised(p.start)
+            p for p in self.operators.phrases(words) if self._may_be(sentence, p) and not _is_in(p, days)
         ]
-        if "comma" not in sentence.pauses:  # A "when" that opens a lone clause asks.
-            grammar = [entry for entry in grammar if entry.start or entry.operator != "that"]
+        schema = [self._in_voice(p, words) for p in self.matcher.phrases(words)]
         entries = [*schema, *(self._priced(entry, schema, grammar) for entry in grammar)]
-        ordinary = set(range(len(words))) - set(
-            sentence.uncovered(p for p in entries if is_sure(p, "synonym", "hinted"))
-        )
-        exact_words = set(range(len(words))) - set(sentence.uncovered(filter(_is_exact, entries)))
-        names = [
-            name
-            for found in self.mentions.phrases(words)
-            if (name := self._name(sentence, found, exact_words if _is_kind(found) else ordinary, values))
-        ]
-        marked = [p for p in names if sentence.is_capitalised(p.start) and sentence.words[p.start] != "i"]
+        units = {p.start for p in grammar if p.unit} & {
+            p.end for p in values if p.category is Category.NUMBER
+        }
+        entries = [p for p in entries if p.start not in units or not _is_date(p)]  # "30 days" are no dates.
+        names = list(self._names(sentence, entries, values))
+        marked = [p for p in names if sentence.is_capitalised(p.start) and words[p.start] != "i"]
         marked += [p for p in values if p.operator == "quoted"]
-        names = [
-            replace(p, features=(*p.features, "fragment")) if _is_name_and_class(p, names, schema) else p
-            for p in names
-        ]
+        names = [_charged(p, "fragment") if _is_name_and_class(p, names, schema) else p for p in names]
         wholes = [
             p for p in (*schema, *names) if not p.features and any(len(s.features) == 1 for s in p.senses)
         ]
-        wholes = [
-            p
-            for p in (
-                *wholes,
-                *(
-                    p
-                    for p in grammar
-                    if p.category in (Category.AGGREGATOR, Category.COMPARATOR) and not p.features
-                ),
-            )
-            if p.end - p.start > 1
+        wholes += [
+            p for p in grammar if p.category in (Category.AGGREGATOR, Category.COMPARATOR) and not p.features
         ]
         names = [_as_fragment(name, wholes) for name in names]
-        entries = [
-            entry if entry.category is Category.CUE else _as_fragment(entry, wholes) for entry in entries
-        ]
         exact = {(p.start, p.end) for p in names if not p.features}
-        for number, entry in enumerate(entries):
-            if (entry.start, entry.end) in exact and not is_sure(entry, "synonym", "hinted", "inflected"):
-                entries[number] = entry = replace(entry, features=(*entry.features, "shadowed"))
-            if any(p.start <= entry.start and entry.end <= p.end for p in marked):
-                entries[number] = replace(
-                    entry,
-                    features=(
-                        *entry.features,
-                        "skip_name" if entry.category is Category.CUE else "key_attribute",
-                    ),
-                )
         titles = [replace(p, start=p.start - 1) for p in names if p.start and words[p.start - 1] in TITLES]
         sentence.entries = [
             p
-            for p in (*entries, *names, *titles, *values)
+            for p in (*(_beside_names(p, wholes, exact, marked) for p in entries), *names, *titles, *values)
             if p.category is Category.CONDITION or "stop" not in sentence.pauses[p.start + 1 : p.end]
         ]
+
+    def _names(
+        self, sentence: Sentence, entries: Sequence[Phrase], values: Sequence[Phrase]
+    ) -> Iterator[Phrase]:
+        ordinary = covered(p for p in entries if is_sure(p, "synonym", "hinted"))
+        exact = covered(filter(_is_exact, entries))
+        for found in self.mentions.phrases(sentence.words):
+            if name := self._name(sentence, found, exact if _is_kind(found) else ordinary, values):
+                yield name
+
+    def _may_be(self, sentence: Sentence, entry: Phrase) -> bool:
+        """Whether a word of the grammar can be that where it stands."""
+        if entry.operator == "ask":
+            return self._is_command(sentence, entry)
+        if entry.operator == "that" and not entry.start:
+            return "comma" in sentence.pauses  # A "when" that opens a lone clause asks.
+        return sentence.words[entry.start : entry.end] != ["a"] or not sentence.is_capitalised(entry.start)
 
     def _is_command(self, sentence: Sentence, entry: Phrase) -> bool:
         """ "Name" and "state" are verbs where a sentence starts, and nouns after "the"."""
@@ -169,14 +148,8 @@ class Preprocessor:
         same = [p for p in schema if (p.start, p.end) == (entry.start, entry.end)]
         exact = any(len(sense.features) == 1 for p in same for sense in p.senses)
         near = any("synonym" in sense.features for p in same for sense in p.senses)
-        longer = any(
-            p.start <= entry.start
-            and entry.end <= p.end
-            and p.end - p.start > entry.end - entry.start
-            and p.category is Category.CUE
-            and p.operator
-            for p in grammar
-        )
+        cues = (p for p in grammar if p.category is Category.CUE and p.operator)
+        longer = _is_in(entry, (p for p in cues if p.end - p.start > entry.end - entry.start))
         is_command = entry.operator == "ask" and entry.start == 0
         return replace(
             entry,
@@ -251,10 +224,30 @@ def _is_name_and_class(whole: Phrase, names: Sequence[Phrase], nouns: Sequence[P
     )
 
 
+def _beside_names(
+    entry: Phrase, wholes: Sequence[Phrase], exact: set[tuple[int, int]], marked: Sequence[Phrase]
+) -> Phrase:
+    """A word is less likely itself where it is an `exact` name, or in one `marked` by capitals or quotes."""
+    is_cue = entry.category is Category.CUE
+    entry = entry if is_cue else _as_fragment(entry, wholes)
+    if (entry.start, entry.end) in exact and not is_sure(entry, "synonym", "hinted", "inflected"):
+        entry = _charged(entry, "shadowed")
+    return _charged(entry, "skip_name" if is_cue else "key_attribute") if _is_in(entry, marked) else entry
+
+
 def _as_fragment(entry: Phrase, wholes: Sequence[Phrase]) -> Phrase:
     """The longest name or label is the likeliest reading of its words."""
-    inside = any(
-        p.start <= entry.start and entry.end <= p.end and p.end - p.start > entry.end - entry.start
-        for p in wholes
-    )
-    return replace(entry, features=(*entry.features, "fragment")) if inside else entry
+    longer = (p for p in wholes if p.end - p.start > entry.end - entry.start)
+    return _charged(entry, "fragment") if _is_in(entry, longer) else entry
+
+
+def _is_in(entry: Phrase, others: Iterable[Phrase]) -> bool:
+    return any(p.start <= entry.start and entry.end <= p.end for p in others)
+
+
+def _charged(entry: Phrase, feature: str) -> Phrase:
+    return replace(entry, features=(*entry.features, feature))
+
+
+def _is_date(entry: Phrase) -> bool:
+    return entry.operator == "day" or (bool(entry.senses) and all(s.kind == "date" for s in entry.senses))

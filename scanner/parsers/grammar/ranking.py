@@ -46,7 +46,7 @@ def with_ranking(state: State) -> list[Mark]:
 def pooled(lexicon: Lexicon, state: State, marks: list[Mark]) -> Iterator[tuple[list[Mark], Features]]:
     """A measure of many rows may be summed or averaged for what they share: "the top clients by amount"."""
     nodes, graph = state.nodes, lexicon.graph
-    measured = (m for m in marks if m.role in ("rank", "order") or (m.role == "test" and not m.is_name))
+    measured = (m for m in marks if m.role in ("rank", "order") or _is_bound(m))
     measure = next((m for m in measured if not m.aggregate and is_quantity(nodes[m.node])), None)
     subject = next((m for m in marks if m.role == "ask" or (state.yes_no and m.is_name)), None)
     if not (measure and subject) or any(m.role == "each" and m.node != measure.node for m in marks):
@@ -81,3 +81,7 @@ def pooled(lexicon: Lexicon, state: State, marks: list[Mark]) -> Iterator[tuple[
     if function and not nodes[rows].name:
         # "Over 100 hours" is said of one row if any has so many, and the lack of an answer tells.
         yield grouped, ("pooled_bound",) if measure.tests and tests == measure.tests else ("pooled",)
+
+
+def _is_bound(mark: Mark) -> bool:
+    return mark.role == "test" and not mark.is_name and mark.tests[0].operator != "missing"

@@ -9,115 +9,109 @@ from scanner.parsers.grammar.state import State
 from scanner.parsers.grammar.weights import Features
 
 _JOINERS = frozenset(["and", "comma", "stop"])
+_BRANCHING = frozenset(["not", "nor", "or"])
 _NEXT_KEY = frozenset(["and", "comma", "by", "the", "ascending", "descending", "sorted", "in"])
 """What stands between the keys of "sorted by town and age"."""
 
 
 def roles(state: State, cues: frozenset[str], phrase: Phrase, sense: Sense) -> Iterator[tuple[str, Features]]:
     """Each role with its cost. A condition, or a noun that only names something, has the empty role."""
+    can_name = not sense.aggregates and phrase.operator not in QUESTION_WORDS
+    idle = ("idle_label",) * (phrase.operator == "label" and "verb" in cues)
+    is_whole = sense.aggregates in ((), ("amount",))
     if "vector_far" in sense.features:
         yield from [("", ())] * (sense.rank is None and (bool(sense.tests) or not sense.aggregates))
-        return
-    has_asked = any(mark.role == "ask" for mark in state.marks)
-    is_request = (
-        is_requested(state, cues)
-        or phrase.operator in QUESTION_WORDS
-        or (phrase.operator == "person" and not state.nodes)
-    )
-    is_figure = not cues and phrase.plural and sense.aggregates == ("amount",)  # "Client totals".
-    follows_asked = state.role == "ask" and (is_figure or not _JOINERS.isdisjoint(cues))
-    if phrase.operator == "margin":
+    elif phrase.operator == "margin":
         yield from [("ask", ())] * ("difference" in cues)
-        return
-    if phrase.operator == "grouping":
-        yield from [("each", ())] * cues.isdisjoint(("not", "nor", "or"))
-        return
-    if phrase.category is not Category.NOUN:
-        is_first = not state.nodes and (phrase.operator == "superlative" or cues == {"wh"})
-        is_listed = (
-            (phrase.operator == "stated" or (sense.rank is not None and not phrase.operator))
-            and (is_request or follows_asked)
-            and "have" not in cues
-        )
-        # "What closes in March" asks for no date.
-        is_verb = sense.kind == "date" and len(sense.features) > 1 and "the" not in cues
-        is_listed = is_listed and not (phrase.operator == "stated" and not state.nodes and is_verb)
-        yield (
-            "order" if phrase.operator == "order" else "",
-            ("condition_first",) * is_first + ("unasked",) * is_listed,
-        )
-        if is_listed and (sense.step or sense.aggregates) and not phrase.modifiers:
-            yield "ask", ("asked_rank",)
-        return
-    if cues & {"not", "nor", "or"} or (state.yes_no and "by" not in cues):
-        if not sense.aggregates and phrase.operator not in QUESTION_WORDS:
-            yield "", ("idle_label",) * (phrase.operator == "label" and "verb" in cues)
-        return
-    is_cut = not state.cues.isdisjoint(("top", "bottom"))
-    is_ranking = not state.cues.isdisjoint(("top", "bottom", "top by", "bottom by", "sorted"))
-    if (
-        "order" in cues
-        or (is_ranking and "by" in cues)
-        or (is_cut and "in" in cues and sense.is_measure)
-        or ("sorted" in cues and cues & {"of", "in"})
-    ):
+    elif phrase.operator == "grouping":
+        yield from [("each", ())] * _BRANCHING.isdisjoint(cues)
+    elif phrase.category is not Category.NOUN:
+        yield from _of_condition(state, cues, phrase, sense)
+    elif cues & _BRANCHING or (state.yes_no and "by" not in cues):
+        yield from [("", idle)] * can_name
+    elif _is_key(state, cues, sense):
         yield "order", ()
-        return
-    if state.marks and state.marks[-1].role == "order" and cues & _JOINERS and cues <= _NEXT_KEY:
-        yield "order", ()
-        return
-    if "each" in cues and not phrase.is_possessed and sense.aggregates in ((), ("amount",)):
+    elif "each" in cues and not phrase.is_possessed and is_whole:
         yield "each", ()
-        return
-    if has_asked and cues == {"and"} and state.marks[-1].role == "each" and not sense.aggregates:
-        yield "each", ("second_group",)
-    if "by" in cues:
-        if sense.aggregates in ((), ("amount",)) and (grouping := _grouping(state, sense)):
+    else:
+        if cues == {"and"} and state.marks[-1:] and state.marks[-1].role == "each" and not sense.aggregates:
+            yield from [("each", ("second_group",))] * _has_asked(state)
+        if "by" in cues and is_whole and (grouping := _grouping(state, sense)):
             yield (
                 "each",
                 grouping + ("asked_maybe",) * bool(phrase.plural or phrase.modifiers or "the" in cues),
             )
-        if sense.step or sense.aggregates:
+        if "by" in cues and (sense.step or sense.aggregates):
             yield "order", ("order_by",)
-    asked: Features | None
-    unasked: Features
-    is_attribute = sense.kind != "entity"
-    if ("who" in cues and sense.is_measure) or (
-        not has_asked and "have" in cues and is_attribute and not is_request
-    ):
-        asked, unasked = ("asked_oddly",), ()
-    elif not state.nodes and {"wh", "do"} <= cues <= {"wh", "do", "the", "a"} and not is_attribute:
-        asked, unasked = ("asked_oddly",), ()  # "What do owls eat" asks for no owls.
-    elif is_request or follows_asked:
-        asked, unasked = (), ("unasked",)
-    elif not has_asked:
-        fronted = not cues.isdisjoint(("in", "of", "have", "that")) or (
-            bool(state.nodes) and "request" not in state.cues
-        )
-        asked, unasked = (
-            (("asked_maybe",), ()) if fronted and not sense.aggregates else ((), ("unasked_maybe",))
-        )
-    elif "their" in cues if "have" in cues else not _JOINERS.isdisjoint(cues):
-        plain = (
-            "their" in cues
-            or sense.aggregates
-            or (cues <= {"the", *_JOINERS} and "the" in cues and (is_attribute or phrase.operator == "label"))
-        )
-        asked, unasked = (
-            ((), ("unasked_maybe",))
-            if plain
-            else (
-                ("asked_maybe",),
-                ("unasked_maybe",) * (is_attribute or cues.isdisjoint(("have", "verb", "in", "be"))),
-            )
-        )
-    else:
-        asked, unasked = ("asked_oddly",) if is_attribute or sense.aggregates else None, ()
-    if asked is not None:
-        yield "ask", asked + ("pronoun",) * ("hinted" in sense.features or "inflected" in sense.features)
-    if not sense.aggregates and phrase.operator not in QUESTION_WORDS:
-        unasked += ("idle_label",) * (phrase.operator == "label" and "verb" in cues)
-        yield "", unasked + ("unasked_maybe",) * (has_asked and "and" in cues and is_attribute)
+        asked, unasked = _asking(state, cues, phrase, sense)
+        if asked is not None:
+            yield "ask", asked + ("pronoun",) * ("hinted" in sense.features or "inflected" in sense.features)
+        if can_name:
+            is_column = "and" in cues and sense.kind != "entity" and _has_asked(state)
+            yield "", unasked + idle + ("unasked_maybe",) * is_column
+
+
+def _has_asked(state: State) -> bool:
+    return any(mark.role == "ask" for mark in state.marks)
+
+
+def _is_due(state: State, cues: frozenset[str], phrase: Phrase) -> bool:
+    """Whether a phrase stands where what is asked for does."""
+    is_pronoun = phrase.operator in QUESTION_WORDS or (phrase.operator == "person" and not state.nodes)
+    return is_pronoun or is_requested(state, cues) or (state.role == "ask" and not _JOINERS.isdisjoint(cues))
+
+
+def _of_condition(
+    state: State, cues: frozenset[str], phrase: Phrase, sense: Sense
+) -> Iterator[tuple[str, Features]]:
+    """ "The highest price" and "the prices over 10" may ask for the attribute that they are about."""
+    is_first = not state.nodes and (phrase.operator == "superlative" or cues == {"wh"})
+    is_stated = phrase.operator == "stated"
+    if is_stated and not state.nodes and sense.kind == "date" and len(sense.features) > 1:
+        is_stated = "the" in cues  # "What closes in March" asks for no date.
+    has_noun = is_stated or (sense.rank is not None and not phrase.operator)
+    is_listed = has_noun and "have" not in cues and _is_due(state, cues, phrase)
+    yield "order" * (phrase.operator == "order"), ("condition_first",) * is_first + ("unasked",) * is_listed
+    if is_listed and (sense.step or sense.aggregates) and not phrase.modifiers:
+        yield "ask", ("asked_rank",)
+
+
+def _is_key(state: State, cues: frozenset[str], sense: Sense) -> bool:
+    """Whether the cues lead to the key of a sort."""
+    if state.marks and state.marks[-1].role == "order" and cues & _JOINERS and cues <= _NEXT_KEY:
+        return True
+    return (
+        "order" in cues
+        or ("by" in cues and not state.cues.isdisjoint(("top", "bottom", "top by", "bottom by", "sorted")))
+        or ("in" in cues and sense.is_measure and not state.cues.isdisjoint(("top", "bottom")))
+        or ("sorted" in cues and not cues.isdisjoint(("of", "in")))
+    )
+
+
+def _asking(
+    state: State, cues: frozenset[str], phrase: Phrase, sense: Sense
+) -> tuple[Features | None, Features]:
+    """What it costs that a noun is asked for, if it can be, and that it is not."""
+    has_asked, is_attribute, is_due = _has_asked(state), sense.kind != "entity", _is_due(state, cues, phrase)
+    is_subject = not state.nodes and {"wh", "do"} <= cues <= {"wh", "do", "the", "a"}  # "What do owls eat".
+    is_had = not has_asked and "have" in cues and not is_due
+    if ("who" in cues and sense.is_measure) or (is_had if is_attribute else is_subject):
+        return ("asked_oddly",), ()
+    is_figure = not cues and phrase.plural and sense.aggregates == ("amount",)  # "Client totals".
+    if is_due or (is_figure and state.role == "ask"):
+        return (), ("unasked",)
+    if not has_asked:
+        is_late = bool(state.nodes) and "request" not in state.cues
+        is_fronted = is_late or not cues.isdisjoint(("in", "of", "have", "that"))
+        return (("asked_maybe",), ()) if is_fronted and not sense.aggregates else ((), ("unasked_maybe",))
+    if not ("their" in cues if "have" in cues else cues & _JOINERS):
+        return ("asked_oddly",) if is_attribute or sense.aggregates else None, ()
+    is_column = cues <= {"the", *_JOINERS} and "the" in cues and (is_attribute or phrase.operator == "label")
+    if "their" in cues or sense.aggregates or is_column:
+        return (), ("unasked_maybe",)
+    return ("asked_maybe",), ("unasked_maybe",) * (
+        is_attribute or cues.isdisjoint(("have", "verb", "in", "be"))
+    )
 
 
 def _grouping(state: State, sense: Sense) -> Features:

@@ -1,4 +1,4 @@
-"""The rules for nouns and names, and the whole grammar.
+"""The rules for nouns, and the whole grammar.
 
 They hold on any knowledge base. EUSP's *attribute constraint*, that a thing combines only with what
 its class has, is kept by the senses that a rule lets through, and by the joins that the search can find.
@@ -16,80 +16,14 @@ from scanner.parsers.grammar.bounds import BOUNDS
 from scanner.parsers.grammar.chart import Grammar
 from scanner.parsers.grammar.comparisons import COMPARISONS
 from scanner.parsers.grammar.lexicon import Lexicon
-from scanner.parsers.grammar.phrases import PERIODS, QUESTION_WORDS, Category, Gap, Phrase, Sense, Test
+from scanner.parsers.grammar.naming import NAMING
+from scanner.parsers.grammar.phrases import PERIODS, QUESTION_WORDS, Category, Gap, Phrase, Sense
 
 NOUN, CONDITION, WORD = Category.NOUN, Category.CONDITION, Category.WORD
 MAX_MODIFIERS = 4
 
 _NOUNS = Grammar()
 rule = _NOUNS.rule
-
-
-@rule(CONDITION, CONDITION, gap="or and nor comma in the of a not versus have")
-def several_names(lexicon: Lexicon, first: Phrase, second: Phrase, gap: Gap) -> Iterator[Phrase]:
-    """ "And" between names may mean both, or either: "speak Dutch and French", "of Asia and Europe"."""
-    if (
-        not gap.cues & {"or", "and", "nor", "comma", "versus"}
-        or ("have" in gap.cues and "versus" not in gap.cues)
-        or first.modifiers
-        or second.modifiers
-        or first.negated
-        or second.negated
-    ):
-        return
-    senses = []
-    for one in filter(_is_name, first.senses):
-        for other in filter(_is_name, second.senses):
-            if one.step is other.step and one.sorts & other.sorts and (first.operator != "list"):
-                joined = replace(
-                    other,
-                    sorts=one.sorts | other.sorts,
-                    tests=one.tests + other.tests,
-                    features=one.features + other.features + ("versus",) * ("versus" in gap.cues),
-                )
-                if "not" in gap.cues:
-                    denied = tuple(replace(test, denied=True) for test in other.tests)
-                    senses += [replace(joined, tests=one.tests + denied, every=True)] * (
-                        not other.every and "or" not in gap.cues
-                    )
-                elif any(test.denied for test in other.tests) and "and" not in gap.cues:
-                    continue
-                elif "and" in gap.cues:
-                    senses += [
-                        replace(joined, every=True),
-                        replace(joined, every=False, features=(*joined.features, "and_as_or")),
-                    ][: 1 if joined.tests[-1].denied else 2]
-                elif gap.cues & {"or", "nor", "versus"} or second.operator == "list":
-                    senses.append(joined)
-    if senses:
-        yield Phrase(0, 0, CONDITION, tuple(senses), operator="list")
-
-
-@rule(CONDITION, Category.CUE, gap="be do", cost="postposed")
-def is_not(lexicon: Lexicon, name: Phrase, negation: Phrase, gap: Gap) -> Iterator[Phrase]:
-    """ "Where English is not spoken" denies the name before it."""
-    if gap.cues and not name.negated and all(map(_is_name, name.senses)):
-        yield replace(name, negated=True, operator="subject")
-
-
-@rule(CONDITION, WORD, gap="be")
-def flag_is(lexicon: Lexicon, flag: Phrase, word: Phrase, gap: Gap) -> Iterator[Phrase]:
-    """ "Paid is no"."""
-    senses = tuple(sense for sense in flag.senses if sense.kind == "boolean")
-    if senses and word.operator in ("true", "false") and not flag.parts:
-        yield replace(flag, senses=senses, negated=word.operator == "false")
-
-
-@rule(Category.VERB, Category.CUE)
-def verb_no(lexicon: Lexicon, verb: Phrase, negation: Phrase, gap: Gap) -> Iterator[Phrase]:
-    """ "Borders no country" denies the verb."""
-    yield replace(verb, negated=not verb.negated)
-
-
-@rule(Category.CUE, CONDITION, cost="postposed")
-def non(lexicon: Lexicon, negation: Phrase, name: Phrase, gap: Gap) -> Iterator[Phrase]:
-    if not name.negated and all(map(_is_name, name.senses)) and negation.end - negation.start == 1:
-        yield replace(name, negated=True)
 
 
 @rule(CONDITION, NOUN, gap="limit distinct", cost="modifier")
@@ -119,25 +53,11 @@ def modified(lexicon: Lexicon, condition: Phrase, noun: Phrase, gap: Gap) -> Ite
         yield replace(noun, senses=senses, modifiers=(*noun.modifiers, condition))
 
 
-@rule(CONDITION, NOUN, cost="echo")
-def value_and_attribute(lexicon: Lexicon, value: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
-    """ "High priority" is the value "high"."""
-    own = {s.step: s.features for s in noun.senses if s.kind == "text" and not s.aggregates}
-    senses = tuple(
-        replace(s, features=s.features + own[s.step]) for s in value.senses if _is_name(s) and s.step in own
-    )
-    if senses and not (
-        noun.owner or noun.modifiers or noun.plural or value.modifiers or value.operator == "echoed"
-    ):
-        yield replace(value, senses=senses, operator="echoed")
-
-
 @rule((NOUN, CONDITION), NOUN, gap="possessive", cost="compound")
 def owned(lexicon: Lexicon, owner: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
     """ "Peru's capital", "maker name"."""
-    if noun.owner or {owner.operator, noun.operator} & {*QUESTION_WORDS, "person", "label"} - {
-        noun.operator if noun.operator == "label" else ""
-    }:
+    is_pronoun = not {owner.operator, noun.operator}.isdisjoint((*QUESTION_WORDS, "person"))
+    if noun.owner or is_pronoun or (owner.operator == "label" and noun.operator != "label"):
         return
     things = [s for s in owner.senses if not s.aggregates and s.kind == "entity"]
     if things and (
@@ -227,15 +147,6 @@ def year_of_hire(lexicon: Lexicon, period: Phrase, date: Phrase, gap: Gap) -> It
     return iter(hire_year(lexicon, date, period, gap) if "of" in gap.cues else ())
 
 
-@rule(NOUN, NOUN, gap="versus the")
-def two_kinds(lexicon: Lexicon, first: Phrase, second: Phrase, gap: Gap) -> Iterator[Phrase]:
-    """ "Petrol cars than diesel cars" is "petrol than diesel cars"."""
-    is_same = first.senses[0].name == second.senses[0].name != ""
-    if "versus" in gap.cues and is_same and len(first.modifiers) == len(second.modifiers) == 1:
-        for both in several_names(lexicon, *first.modifiers, *second.modifiers, gap):
-            yield replace(second, modifiers=(replace(both, start=first.start, end=second.modifiers[0].end),))
-
-
 @rule(Category.NUMBER, NOUN, cost="vacuous_kind")
 def all_fifty(lexicon: Lexicon, number: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
     """A number says nothing if it is that of all the members."""
@@ -264,52 +175,6 @@ def noun_name(lexicon: Lexicon, noun: Phrase, word: Phrase, gap: Gap) -> Iterato
         yield replace(noun, senses=tuple(senses))
 
 
-@rule(NOUN, WORD, gap="be not that")
-def is_blank(lexicon: Lexicon, noun: Phrase, word: Phrase, gap: Gap) -> Iterator[Phrase]:
-    if word.operator == "blank" and not (noun.operator or noun.modifiers):
-        stored = (s for s in noun.senses if s.kind != "entity" and not s.aggregates)
-        if senses := tuple(replace(sense, tests=(Test("missing"),)) for sense in stored):
-            yield replace(noun, category=CONDITION, senses=senses, negated="not" in gap.cues)
-
-
-@rule(WORD, NOUN)
-def blank_notes(lexicon: Lexicon, word: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
-    return iter(is_blank(lexicon, noun, word, gap))
-
-
-@rule(CONDITION, cost="name_as_noun")
-def name_as_noun(lexicon: Lexicon, name: Phrase) -> Iterator[Phrase]:
-    """ "How many republics" counts the things that have that value."""
-    if name.modifiers or name.owner or name.negated or not all(map(_is_name, name.senses)):
-        return
-    graph, holders, kinds = lexicon.graph, dict[int, None](), []
-    for sense in name.senses:
-        if sense.step and (
-            sense.step.entry.categorical
-            or sense.step.kind == "boolean"
-            or not graph.is_single(sense.step.back)
-        ):
-            holders[sense.sorts] = None
-            kinds.append(sense)
-        elif not sense.step and graph.is_category(sense.sorts):
-            holders |= {step.source: None for step in graph.relations if step.target & sense.sorts}
-            kinds.append(sense)
-    if holders:
-        yield Phrase(
-            0,
-            0,
-            NOUN,
-            tuple(map(Sense, holders)),
-            operator="holder",
-            plural=name.senses[0].features[-1:] == ("name_inflected",),
-            modifiers=(replace(name, senses=tuple(kinds)),),
-        )
-
-
-def _is_name(sense: Sense) -> bool:
-    return bool(sense.tests) and sense.tests[0].operator == "is"
-
-
 def _are_close(lexicon: Lexicon, sense: Sense, other: Sense) -> bool:
     is_sure = other.name and {name for name in other.features if ":" not in name} <= {
         "synonym",
@@ -319,4 +184,4 @@ def _are_close(lexicon: Lexicon, sense: Sense, other: Sense) -> bool:
     return any(len(path) <= 2 for path in paths)
 
 
-GRAMMAR = _NOUNS | AGGREGATES | ARITHMETIC | BOUNDS | COMPARISONS
+GRAMMAR = NAMING | _NOUNS | AGGREGATES | ARITHMETIC | BOUNDS | COMPARISONS

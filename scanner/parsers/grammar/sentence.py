@@ -46,12 +46,12 @@ class Sentence(Struct):
         return question[tokens[at].start].isupper() and any(question[t.start].islower() for t in tokens)
 
     def uncovered(self, entries: Iterable[Phrase] | None = None) -> list[int]:
-        covered = {
-            at
-            for entry in (self.entries if entries is None else entries)
-            for at in range(entry.start, entry.end)
-        }
-        return [at for at in range(len(self.words)) if at not in covered]
+        known = covered(self.entries if entries is None else entries)
+        return [at for at in range(len(self.words)) if at not in known]
+
+
+def covered(entries: Iterable[Phrase]) -> set[int]:
+    return {at for entry in entries for at in range(entry.start, entry.end)}
 
 
 def _pause(before: str, between: str) -> str:

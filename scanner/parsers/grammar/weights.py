@@ -15,7 +15,6 @@ PARSER = {
     "abbreviated": -0.6,
     "synonym": -0.6,
     "hinted": -0.4,
-    "additive": 0.0,
     "vector_near": -0.9,
     "vector_fair": -1.6,
     "vector_far": -2.0,
@@ -49,8 +48,7 @@ PARSER = {
     "skip_last_verb": -6.0,
     "skip_schema_word": -1.2,
     "skip_operator": -0.8,
-    "skip_comparator": 0.0,
-    "idle_label": -2.0,
+    "idle_label": -4.0,
     "skip_name": -2.5,
     # Rules.
     "unstated_attribute": -1.6,
@@ -72,15 +70,7 @@ PARSER = {
     "computed": 0.3,
     "own_rival": -0.3,
     "peers": 0.0,
-    "per": 0.0,
-    "listing": 0.0,
     "ordering": 0.3,
-    "money": 0.0,
-    "on_average": 0.0,
-    "their": 0.0,
-    "no_year": 0.0,
-    "versus": 0.0,
-    "shortfall": 0.0,
     "limit": -0.3,
     "deferred_superlative": -0.5,
     # Joins.
@@ -103,6 +93,8 @@ PARSER = {
     "echo": 0.5,
     "subject": 0.9,
     "borrowed": -1.0,
+    "after_denial": -1.5,
+    "denies_both": -0.6,
     "of_another": -0.6,
     "same_attribute": 1.2,
     "same_time": 0.3,
@@ -168,10 +160,25 @@ RERANKER = {
 }
 """Global features. "refusal" is the score of not answering, against which all readings compete."""
 
+NOTES = (
+    "additive",
+    "but",
+    "listing",
+    "money",
+    "no_year",
+    "on_average",
+    "per",
+    "shortfall",
+    "skip_comparator",
+    "their",
+    "versus",
+)
+"""Features that cost nothing, and tell later steps how something was worded."""
+
 GUESSES = frozenset(["vector_near", "vector_fair", "vector_far", "abbreviated", "derived"])
 """Matches that are only believed if the word then does some work in the form."""
 
-DEFAULTS = PARSER | RERANKER
+DEFAULTS = PARSER | RERANKER | dict.fromkeys(NOTES, 0.0)
 
 
 class Weights(dict[str, float]):

@@ -3,6 +3,7 @@
 import pytest
 
 from experiments import invented, own_kb
+from scanner.errors import LimitError
 
 CASES = {
     "invoices": [
@@ -61,6 +62,18 @@ CASES = {
         "What share of total sales comes from each shipping country?",
         "Total of receipts by shipping country, highest first",
     ],
+    "donors": ["how much did we raise each year", "gala total", "who still needs a thank you"],
+    "shifts": [
+        "who worked more hours than Quinn",
+        "did Nina work more hours than Omar?",
+        "employees with over 130 hours",
+        "average hours per month",
+        "hours worked on weekends",
+        "tips by day of the week",
+        "who did overtime in July",
+    ],
+    "reading": ["highest rated genre", "unrated books", "last book I finished"],
+    "fleet": ["How many trucks and drivers does each depot have?"],
     "gardens": ["How many sightings were there in May?", "How much larger is the Highlands than Fenland?"],
 }
 
@@ -87,6 +100,36 @@ def test_two_keys_of_a_sort(made_up, keys, signs):
     assert rows == sorted(rows, key=lambda row: (signs[0] * row[1], signs[1] * row[2]))
 
 
+@pytest.mark.parametrize(
+    ("name", "question", "part"),
+    [
+        ("invoices", "invoices excluding Northwind and Pixel Forge", "client_2(union('Northwind', 'Pixel F"),
+        ("invoices", "average amount of unpaid invoices", "avg(amount_1(exclude("),
+        ("invoices", "the 2nd largest invoice", "top(amount_1(invoice(all)), 2)"),
+        ("invoices", "invoices with an amount over 2m", "2000000"),
+        ("stockroom", "items with a unit cost under 50 cents", "0.5"),
+        ("fleet", "drivers older than 40", "at_most(date_of_birth_1(driver(all)), date("),
+        ("school", "how many advisors", "count(advisor_1("),
+    ],
+)
+def test_no_part_is_dropped(made_up, name, question, part):
+    assert part in made_up(name).ask(question).funql
+
+
+def test_a_reading_past_a_limit_is_an_error_and_gives_way_to_no_other(made_up, monkeypatch):
+    model = made_up("flights")
+    question = "How many flights does Denver have?"
+    best, query = model.ask(question).funql, model.kb.query
+
+    def limited(form):
+        if str(form) == best:
+            raise LimitError("too many rows")
+        return query(form)
+
+    monkeypatch.setattr(model.kb, "query", limited)
+    assert (model.ask(question).status, model.ask(question).message) == ("error", "too many rows")
+
+
 def test_only_and_every(world):
     assert world.ask("Which countries only border Spain?").answer == ["Gibraltar", "Portugal"]
     assert world.ask("Which countries border every country?").status == "empty"
@@ -99,6 +142,10 @@ def test_only_and_every(world):
         ("tickets", "how many tickets were escalated in June"),
         ("runs", "how many rides lasted more than 2 hours"),
         ("lettings", "phone of Ada Brandt"),
+        ("fleet", "Which shipments weigh more than the capacity of their truck?"),
+        ("school", "Who earns 10% more than Hugo Abara?"),
+        ("school", "Which faculty left in 2010?"),
+        ("invoices", "invoices within 30 days"),
     ],
 )
 def test_a_word_that_would_be_lost_is_refused(made_up, name, question):
