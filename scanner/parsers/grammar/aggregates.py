@@ -25,6 +25,7 @@ def aggregated(lexicon: Lexicon, aggregator: Phrase, noun: Phrase, gap: Gap) -> 
     senses = [
         made
         for sense in noun.senses
+        if _can_grade(lexicon, aggregator, sense)
         for made in _aggregated(lexicon, functions, sense, "distinct" in gap.cues)
     ]
     senses = _stored(lexicon, aggregator.operator, noun, "of" in gap.cues) or senses
@@ -69,6 +70,13 @@ def broken_down(lexicon: Lexicon, noun: Phrase, word: Phrase, gap: Gap) -> Itera
         yield replace(noun, senses=senses, operator="grouping")
 
 
+@rule(NOUN, WORD)
+def win_rate(lexicon: Lexicon, kind: Phrase, word: Phrase, gap: Gap) -> Iterator[Phrase]:
+    if word.operator == "rate" and kind.operator == "holder":
+        senses = tuple(replace(sense, aggregates=("count",), outer="share") for sense in kind.senses)
+        yield replace(kind, senses=senses, operator="")
+
+
 @rule(WORD, NOUN, gap="of the", cost="per")
 def breakdown_of(lexicon: Lexicon, word: Phrase, noun: Phrase, gap: Gap) -> Iterator[Phrase]:
     return iter(broken_down(lexicon, noun, word, gap))
@@ -89,7 +97,7 @@ def all_of_them(lexicon: Lexicon, word: Phrase, noun: Phrase, gap: Gap) -> Itera
         yield Phrase(0, 0, CONDITION, tuple(senses), operator="every")
 
 
-@rule(AGGREGATOR, NOUN, cost="per on_average")
+@rule(AGGREGATOR, NOUN, cost="on_average")
 def average_monthly(lexicon: Lexicon, aggregator: Phrase, period: Phrase, gap: Gap) -> Iterator[Phrase]:
     if aggregator.operator == "avg" and period.operator == "grouping" and not period.parts:
         yield period
@@ -124,7 +132,7 @@ def both_extremes(lexicon: Lexicon, first: Phrase, second: Phrase, gap: Gap) -> 
 @rule(SUPERLATIVE, cost="reordered")
 def extreme(lexicon: Lexicon, superlative: Phrase) -> Iterator[Phrase]:
     if superlative.operator in ("", "most") and not superlative.number:
-        yield Phrase(0, 0, AGGREGATOR, operator="max" if superlative.high else "min")
+        yield Phrase(0, 0, AGGREGATOR, superlative.senses, operator="max" if superlative.high else "min")
 
 
 @rule(AGGREGATOR, cost="pronoun")
@@ -209,7 +217,9 @@ def highest_weight(lexicon: Lexicon, superlative: Phrase, noun: Phrase, gap: Gap
         return
     senses = []
     for sense in measures(noun, superlative.operator == "most" and "in" not in gap.cues):
-        if sense.kind == "date" and superlative.operator == "most":
+        if (sense.kind == "date" and superlative.operator == "most") or not _can_grade(
+            lexicon, superlative, sense
+        ):
             continue
         high = next(
             (s.high for s in superlative.senses if s.step is sense.step and sense.step), superlative.high
@@ -227,6 +237,14 @@ def weight_is_highest(lexicon: Lexicon, noun: Phrase, superlative: Phrase, gap: 
         yield from highest_weight(
             lexicon, superlative if counts else replace(superlative, operator=""), noun, gap
         )
+
+
+def _can_grade(lexicon: Lexicon, superlative: Phrase, sense: Sense) -> bool:
+    """ "The latest balance" is that of the latest row, and not the greatest."""
+    is_about_time = superlative.senses and all(own.step in lexicon.times for own in superlative.senses)
+    return (
+        not is_about_time or sense.step in lexicon.times or bool(sense.step and sense.step.operator == "year")
+    )
 
 
 def _aggregated(

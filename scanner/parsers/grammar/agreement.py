@@ -66,9 +66,7 @@ def _of_bare_bound(state: State, cues: frozenset[str], bound: Sense) -> Features
     if not cues and ("request" not in state.cues or last.modifiers or last.owner):
         return ("asks_its_verb",)
     return (
-        ("asks_its_verb",)
-        * 2
-        * (sense.kind == bound.kind == "date" and not last.operator and len(sense.features) > 1)
+        ("asks_its_verb",) * 2 * (sense.kind == bound.kind == "date" and not (last.operator or last.plural))
     )
 
 

@@ -35,7 +35,7 @@ def focused(lexicon: Lexicon, state: State, marks: list[Mark]) -> Iterator[tuple
             not node.said or any(mark.node == at and mark.role != "guess" for mark in marks)
         ):
             continue
-        if node.said == "guess" and "vector_far" in state.features:
+        if node.said == "having" or (node.said == "guess" and "vector_far" in state.features):
             continue
         is_open = (
             node.said and len(list(neighbours(nodes, at))) == 1 and all(mark.node != at for mark in marks)

@@ -51,7 +51,7 @@ class Attributes:
 
     def _unit_of(self, step: Step) -> Unit | None:
         """The unit that the schema gives an attribute, or that its name has."""
-        names = [lemma(name_key(unit)) for unit in step.entry.units]
+        names = [lemma(name_key(unit)) for unit in step.entry.units if "/" not in unit]
         words = self.words_of(step)
         names.append(" ".join(words[-2:]))
         names += [word for word in words if "per" not in words and (len(word) > 3 or word == words[-1])]
@@ -138,7 +138,13 @@ class Attributes:
             is_shared = step.kind == "date" and sum(first == other for other, _ in pairs.values()) > 1
             if (is_own or is_shared) and first not in own | lists["generic"] | lists["name_parts"]:
                 yield self._spelled_out(step.entry.nouns(step.name)[0]).split()[0], ()
+        for step in (step for step in steps if step.entry.role == "label" and len(self.words_of(step)) == 1):
+            if self.words_of(step)[0] not in own | lists["generic"] | {
+                lemma("title")
+            } and self.graph.is_single(step.back):
+                yield step.entry.nouns(step.name)[0], ("missing_generic",)  # "Task 12".
         if all(lemma(noun) not in own for nouns, _ in self.wording.rows for noun in nouns):
             words = {word for step in steps for word in self.words_of(step)}
+            firsts = {self.words_of(step)[0] for step in steps}
             fitting = (noun for nouns, signs in self.wording.rows if signs & words for noun in nouns)
-            yield from ((noun, ("synonym",)) for noun in fitting if lemma(noun) not in words)
+            yield from ((noun, ("synonym",)) for noun in fitting if lemma(noun) not in firsts)

@@ -56,6 +56,8 @@ def _lasting(state: State, gap: Gap, phrase: Phrase | None) -> frozenset[str]:
     if gap.cues & {"verb", "begin"}:
         return cues - {"subject"}
     opens_clause = state.nodes and (gap.cues.isdisjoint(("of", "in", "by", "and", "or")) or "wh" in gap.cues)
+    if phrase and not state.nodes and {"wh", "be"} <= gap.cues and phrase.category is Category.CONDITION:
+        return cues | {"subject"}  # "What is Ada working on".
     return cues | {"subject"} if phrase and (state.yes_no or "do" in gap.cues or opens_clause) else cues
 
 

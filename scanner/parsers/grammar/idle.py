@@ -67,7 +67,8 @@ def unfounded(lexicon: Lexicon, state: State) -> Iterator[str]:
     verbs = [phrase for phrase, sense in state.used if sense is None and phrase.verb]
     if "person" in state.cues and {"vector_far", "pronoun"}.issubset(state.features):
         yield "unfounded_verb"  # The verb was taken for a column, and nothing says which "who" is.
-    if not _has_unstated_link(state):  # Then a plain verb says nothing, but an unknown one may.
+    # With nothing to link, a plain verb says nothing, unless it is all that is said: "guests who accepted".
+    if not _has_unstated_link(state) and len(state.nodes) > 1:
         verbs = [phrase for phrase in verbs if "skip_odd_verb" in phrase.features]
     if not verbs:
         return
@@ -77,7 +78,7 @@ def unfounded(lexicon: Lexicon, state: State) -> Iterator[str]:
         words.update(lexicon.words_of(node.step) if node.step else ())
     for phrase in verbs:
         nouns = lexicon.wording.deeds.get(phrase.verb)
-        is_plain = nouns is None and "skip_odd_verb" not in phrase.features
+        is_plain = nouns is None and "skip_odd_verb" not in phrase.features and len(state.nodes) > 1
         fits = not words.isdisjoint(nouns or ()) or any(_is_from(word, phrase.verb) for word in words)
         if not (is_plain or fits):
             yield "unfounded_verb"

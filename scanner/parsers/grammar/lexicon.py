@@ -192,32 +192,24 @@ class Lexicon(Attributes):
 
     def _measured(self, nouns: tuple[str, ...], high: bool) -> tuple[Sense, ...]:
         """The senses of an adjective or unit, given the nouns that it may measure."""
-        senses: dict[tuple[int, Step | None], Sense] = {}
-        for written in nouns:
-            noun = written.removeprefix("-")
-            for sense in self._measures_called(noun):
-                earlier = {
-                    other.features.count("later_noun")
-                    for other in senses.values()
-                    if other.sorts & sense.sorts
-                }
-                features = sense.features + ("later_noun",) * min(len(earlier), 2) * 3
-                senses.setdefault(
-                    (sense.sorts, sense.step),
-                    replace(sense, features=features, high=high == (noun == written)),
-                )
+        found = [(noun, sense) for noun in nouns for sense in self._measures_called(noun.removeprefix("-"))]
         for step in self.measures:  # A column of "sq ft" is an area, whatever it is called.
-            unit = self.unit_of(step)
-            if unit and unit.nouns[0] in nouns and step not in self.times:
-                later = ("later_noun",) * 3 * any(sense.sorts & step.source for sense in senses.values())
-                senses.setdefault(
-                    (step.source, step), Sense(step.source, step, ("unit_word", *later), high=high)
-                )
+            if (unit := self.unit_of(step)) and unit.nouns[0] in nouns and step not in self.times:
+                found.append(("", Sense(step.source, step, ("unit_word",))))
+        senses: dict[tuple[int, Step | None], Sense] = {}
+        for noun, sense in sorted(found, key=lambda pair: pair[0] == "@amount"):
+            earlier = {s.features.count("later_noun") for s in senses.values() if s.sorts & sense.sorts}
+            features = sense.features + ("later_noun",) * min(len(earlier), 2) * 3
+            made = replace(sense, features=features, high=high != noun.startswith("-"))
+            senses.setdefault((sense.sorts, sense.step), made)
         return tuple(senses.values())
 
     def _measures_called(self, noun: str) -> Iterable[Sense]:
         if noun == "@time":
             return [Sense(step.source, step) for step in self.times]
+        if noun == "@amount":
+            amounts = (step for thing in self.things for step in self.measures_of(thing.sorts, "additive"))
+            return [Sense(step.source, step) for step in dict.fromkeys(amounts)]
         if noun == "@count":
             return [Sense(thing.sorts, aggregates=("count",)) for thing in self.things]
         if noun == "@size":

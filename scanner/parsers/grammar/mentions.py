@@ -46,7 +46,11 @@ class Mentions:
                     senses = (*everyone, *(s for s in senses if s.step or not everyone))
                     yield Phrase(start, end, Category.CONDITION, senses, operator=key)
                     yield from self._qualified(words, start, end)
-                elif key.startswith("un") and len(key) > 5 and (senses := self._kinds(key[2:])):  # "Unpaid".
+                elif (
+                    key[:2] in wording().lists["negating_prefixes"]
+                    and len(key) > 5
+                    and (senses := self._kinds(key[2:]))
+                ):  # "Unpaid".
                     yield Phrase(start, end, Category.CONDITION, senses, operator=key[2:], negated=True)
                 if not self._begins(key) and end - start >= 2:
                     break
@@ -118,6 +122,7 @@ class Mentions:
         )
         if len(key) > 3:
             variants.setdefault(key.removesuffix("s"), ("name_inflected",))
+        if len(key) > 2 and key not in wording().cues:
             variants.setdefault(plural(key), ("name_inflected",))
         for other in [*same.get(key, ()), *same.get(singular(key), ()), *places_of(key)]:
             variants.setdefault(other, ("name_derived",))
@@ -137,9 +142,14 @@ class Mentions:
         is_outcome = lemma(word) in wording().lists["outcomes"]
         if not (is_outcome or is_participle(word)):
             return ()
-        keys = (key for form in sorted(forms) for key in self._kinds_by_word.get(form, ()))
-        found = [sense for key in keys if is_outcome or " " not in key for sense in self._kinds(key)]
-        return _merged(found, ("name_inflected",))
+        keys = [
+            key for form in forms for key in self._kinds_by_word.get(form, ()) if is_outcome or " " not in key
+        ]
+        if len(keys) != 1 or (
+            word.endswith("ing") and keys[0].endswith("ed")
+        ):  # "Shipping" is not "shipped".
+            return ()
+        return _merged(self._kinds(keys[0]), ("name_inflected",))
 
     @cached_property
     def _kinds_by_word(self) -> dict[str, list[str]]:

@@ -139,7 +139,7 @@ class Operators:
         if (period := name.removeprefix("each ")) != name:  # "Monthly sales", but not "annual salary".
             times = self._referred_to(period, key)
             if found := tuple(s for s in times if s.step and lexicon.is_log_time(s.step)):
-                yield Phrase(0, 0, Category.NOUN, found, operator="grouping")
+                yield Phrase(0, 0, Category.NOUN, found, ("per",), "grouping")
 
     def _referred_to(self, name: str, key: str) -> tuple[Sense, ...]:
         """What a word such as "who" or "when" may ask for."""

@@ -80,7 +80,7 @@ def pooled(lexicon: Lexicon, state: State, marks: list[Mark]) -> Iterator[tuple[
     yield marks, ()
     if function and not nodes[rows].name:
         # "Over 100 hours" is said of one row if any has so many, and the lack of an answer tells.
-        yield grouped, ("pooled_bound",) if measure.tests and tests == measure.tests else ("pooled",)
+        yield grouped, ("pooled",) * 2 if tests != measure.tests else ("pooled_bound" if tests else "pooled",)
 
 
 def _is_bound(mark: Mark) -> bool:

@@ -67,7 +67,7 @@ def _of_condition(
     """ "The highest price" and "the prices over 10" may ask for the attribute that they are about."""
     is_first = not state.nodes and (phrase.operator == "superlative" or cues == {"wh"})
     is_stated = phrase.operator == "stated"
-    if is_stated and not state.nodes and sense.kind == "date" and len(sense.features) > 1:
+    if is_stated and not state.nodes and sense.kind == "date" and not phrase.plural:
         is_stated = "the" in cues  # "What closes in March" asks for no date.
     has_noun = is_stated or (sense.rank is not None and not phrase.operator)
     is_listed = has_noun and "have" not in cues and _is_due(state, cues, phrase)

@@ -109,6 +109,7 @@ def test_two_keys_of_a_sort(made_up, keys, signs):
         ("invoices", "invoices with an amount over 2m", "2000000"),
         ("stockroom", "items with a unit cost under 50 cents", "0.5"),
         ("fleet", "drivers older than 40", "at_most(date_of_birth_1(driver(all)), date("),
+        ("invoices", "latest amount", "amount_1(largest_one(issued_1("),
         ("school", "how many advisors", "count(advisor_1("),
     ],
 )
@@ -145,7 +146,7 @@ def test_only_and_every(world):
         ("fleet", "Which shipments weigh more than the capacity of their truck?"),
         ("school", "Who earns 10% more than Hugo Abara?"),
         ("school", "Which faculty left in 2010?"),
-        ("invoices", "invoices within 30 days"),
+        ("stockroom", "items within 30 days"),
     ],
 )
 def test_a_word_that_would_be_lost_is_refused(made_up, name, question):

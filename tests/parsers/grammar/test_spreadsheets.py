@@ -55,6 +55,8 @@ def models(tmp_path_factory):
         (EXPENSES, "expenses on March 15th", ["Market"]),
         (EXPENSES, "total paid in cash", [170]),
         (EXPENSES, "Who spent the most?", ["Anna"]),
+        (EXPENSES, "Did Anna spend more than Mark?", [True]),
+        (EXPENSES, "Did Mark spend more than Anna?", [False]),
         (EXPENSES, "How many transactions were by transfer?", [2]),
         (EXPENSES, "How many times did we use cash?", [2]),
         (EXPENSES, "total amount by category", [["Groceries", 250], ["Rent", 100], ["Utilities", 120]]),
@@ -103,7 +105,6 @@ def test_refusals_name_the_word(models, sheet, question, word):
 @pytest.mark.parametrize(
     ("sheet", "question"),
     [
-        (EXPENSES, "Did Anna spend more than Mark?"),
         (MEMBERS, "Which members did Tom recruit?"),
         (JOBS, "When did Omar bring his bike?"),
     ],
