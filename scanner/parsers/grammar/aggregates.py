@@ -224,6 +224,7 @@ def highest_weight(lexicon: Lexicon, superlative: Phrase, noun: Phrase, gap: Gap
         high = next(
             (s.high for s in superlative.senses if s.step is sense.step and sense.step), superlative.high
         )
+        sense = _unsigned(lexicon, sense)
         senses.append(replace(sense, rank=Rank(high, int(superlative.number))))
     if senses and noun.operator not in (*QUESTION_WORDS, "again"):
         adds_up = superlative.operator == "most" and (noun.plural or "hinted" in noun.senses[0].features)
@@ -239,6 +240,13 @@ def weight_is_highest(lexicon: Lexicon, noun: Phrase, superlative: Phrase, gap: 
         )
 
 
+def _unsigned(lexicon: Lexicon, sense: Sense) -> Sense:
+    """The largest "difference between" two attributes may lie either way."""
+    if sense.step is None or "unsigned" not in sense.features:
+        return sense
+    return replace(sense, step=lexicon.graph.computed("gap", *sense.step.operands))
+
+
 def _can_grade(lexicon: Lexicon, superlative: Phrase, sense: Sense) -> bool:
     """ "The latest balance" is that of the latest row, and not the greatest."""
     is_about_time = superlative.senses and all(own.step in lexicon.times for own in superlative.senses)
@@ -250,6 +258,7 @@ def _can_grade(lexicon: Lexicon, superlative: Phrase, sense: Sense) -> bool:
 def _aggregated(
     lexicon: Lexicon, functions: tuple[str, ...], sense: Sense, distinct: bool
 ) -> Iterator[Sense]:
+    sense = _unsigned(lexicon, sense) if {"min", "max"}.issuperset(functions) else sense
     is_key = sense.step is not None and sense.step.entry.role == "key"
     if functions == ("share",):
         if sense.aggregates in ((), ("amount",), ("sum",), ("count",)) and not sense.outer:

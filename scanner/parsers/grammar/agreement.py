@@ -36,6 +36,12 @@ def context(state: State, cues: frozenset[str], phrase: Phrase) -> Features:
         return ("conflict",) * 2 * is_number
     if phrase.operator == "unstated" and (features := _of_bare_bound(state, cues, first)):
         return features
+    if (
+        {"a", "distinct"} <= cues
+        and phrase.category is Category.NOUN
+        and not (phrase.plural or first.aggregates)
+    ):
+        return ("conflict",) * 2  # "A different team from" compares.
     if phrase.operator == "whole" and cues.isdisjoint(("all", "the")):
         return ("conflict",) * 2
     if phrase.operator == "subject":

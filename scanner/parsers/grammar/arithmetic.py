@@ -59,7 +59,8 @@ def difference_between(lexicon: Lexicon, word: Phrase, first: Phrase, gap: Gap) 
 def and_the_other(lexicon: Lexicon, word: Phrase, second: Phrase, gap: Gap) -> Iterator[Phrase]:
     is_open = word.operator in _PREFIXES and gap.cues - {"the", "their"}
     if is_open and (senses := _computed(lexicon, word.operator, list(word.senses), _stored(second))):
-        yield Phrase(0, 0, NOUN, senses)
+        unsigned = ("unsigned",) * (word.operator == "subtract")
+        yield Phrase(0, 0, NOUN, tuple(replace(s, features=s.features + unsigned) for s in senses))
 
 
 @rule(Category.COMPARATOR, NOUN, gap="the their")

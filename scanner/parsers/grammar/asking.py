@@ -102,7 +102,7 @@ def _implied(lexicon: Lexicon, state: State, marks: Sequence[Mark], mark: Mark, 
         return "count" * ("per" in state.features and is_many and not others)
     if not is_quantity(nodes[mark.node]):
         return ""
-    if "amount" in cues:
+    if "amount" in cues or "how_much" in state.features:
         return "amount" * ("additive" in state.features or lexicon.is_additive(step))
     is_plain = any(m.node == mark.node and m.role in ("test", "rank") for m in marks) or any(
         not m.aggregate and not is_quantity(nodes[m.node]) for m in others
@@ -141,6 +141,8 @@ def misasked(graph: Graph, state: State, marks: Sequence[Mark], asked: Sequence[
         # Several things may share a name, but one value is always one.
         yield "asks_what_it_says" if any(node.attribute for node in counted) else "counts_what_it_says"
     step = nodes[asked[0].node].attribute
+    if step and step.operands and asked[0].aggregate == "count" and holder(nodes, asked[0].node) in named:
+        yield "asks_what_it_says"  # One thing's date is of one day.
     if len(asked) == 1 and step and step.entry.role == "label" and holder(nodes, asked[0].node) in named:
         yield "asks_its_name"
     has_number = len(plain) < len(asked) or any(is_quantity(nodes[at]) for at in plain)

@@ -35,7 +35,7 @@ class Step:
         self.back: Step = back or Step(name, entry, kind, (ends[1], ends[0]), self)
         self.operator = ""
         self.operands: tuple[Step, ...] = ()
-        """If it is computed: from which attributes, by the FunQL `operator`."""
+        """If it is computed: from which attributes, by a FunQL `operator` or as the "gap" between them."""
         self.features: Features = ()
         """What it costs to take this step when no word asks for it."""
         self.is_named = False
@@ -90,6 +90,10 @@ class Graph:
         """Where a step leads from `form`."""
         if step.back.operands:
             return call("equal", self.follow(step.back, self.everything(step.target)), form)
+        if step.operator == "gap":
+            ends = [self.follow(operand, IT) for operand in step.operands]
+            either = call("union", call("subtract", *ends), call("subtract", *reversed(ends)))
+            return call("per", form, call("max", either))
         if step.operands:
             return call(step.operator, *(self.follow(operand, form) for operand in step.operands))
         result = call(step.symbol, form)

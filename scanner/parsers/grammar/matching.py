@@ -109,12 +109,9 @@ class Matcher:
             sense = replace(sense, aggregates=("amount",))
         if is_varied and lemma(words[0]) in self.wording.lists["additive"]:
             sense = replace(sense, features=(*sense.features, "additive"))
-        if (
-            sense.step
-            and "amount" in operators.get(" ".join(words), ())
-            and self.lexicon.is_additive(sense.step)
-        ):
-            sense = replace(sense, aggregates=("amount",))
+        if sense.step and "amount" in operators.get(" ".join(words), ()):
+            aggregates = ("amount",) * self.lexicon.is_additive(sense.step)
+            sense = replace(sense, aggregates=aggregates, features=(*sense.features, "how_much"))
         yield sense
 
     def _as_relation(

@@ -77,7 +77,7 @@ class Preprocessor:
         units = {p.start for p in grammar if p.unit} & {
             p.end for p in values if p.category is Category.NUMBER
         }
-        entries = [p for p in entries if p.start not in units or not _is_date(p)]  # "30 days" are no dates.
+        entries = [p for p in entries if p.start not in units or not _hides_unit(p)]
         names = list(self._names(sentence, entries, values))
         marked = [p for p in names if sentence.is_capitalised(p.start) and words[p.start] != "i"]
         marked += [p for p in values if p.operator == "quoted"]
@@ -249,5 +249,7 @@ def _charged(entry: Phrase, feature: str) -> Phrase:
     return replace(entry, features=(*entry.features, feature))
 
 
-def _is_date(entry: Phrase) -> bool:
-    return entry.operator == "day" or (bool(entry.senses) and all(s.kind == "date" for s in entry.senses))
+def _hides_unit(entry: Phrase) -> bool:
+    """After a number, "days" are no dates and "%" asks for no share."""
+    is_date = bool(entry.senses) and all(sense.kind == "date" for sense in entry.senses)
+    return is_date or entry.operator in ("day", "share")

@@ -163,6 +163,7 @@ RERANKER = {
 NOTES = (
     "additive",
     "but",
+    "how_much",
     "listing",
     "money",
     "no_year",
@@ -171,6 +172,7 @@ NOTES = (
     "shortfall",
     "skip_comparator",
     "their",
+    "unsigned",
     "versus",
 )
 """Features that cost nothing, and tell later steps how something was worded."""

@@ -131,6 +131,16 @@ def test_a_reading_past_a_limit_is_an_error_and_gives_way_to_no_other(made_up, m
     assert (model.ask(question).status, model.ask(question).message) == ("error", "too many rows")
 
 
+def test_a_ranked_difference_has_no_sign(made_up):
+    model = made_up("gradebook")
+    gaps = {
+        f"{a} {b}": abs(c - d) for a, b, c, d in model.ask("first name, last name, midterm, final").answer
+    }
+    for word, best in (("smallest", min), ("biggest", max)):
+        found = model.ask(f"who has the {word} difference between midterm and final").answer
+        assert found == sorted(name for name in gaps if gaps[name] == best(gaps.values()))
+
+
 def test_only_and_every(world):
     assert world.ask("Which countries only border Spain?").answer == ["Gibraltar", "Portugal"]
     assert world.ask("Which countries border every country?").status == "empty"
@@ -147,6 +157,9 @@ def test_only_and_every(world):
         ("school", "Who earns 10% more than Hugo Abara?"),
         ("school", "Which faculty left in 2010?"),
         ("stockroom", "items within 30 days"),
+        ("invoices", "top 20% of invoices by amount"),
+        ("invoices", "how many days did it take to pay INV-1003"),
+        ("lettings", "who is in a different building from Ada Abara"),
     ],
 )
 def test_a_word_that_would_be_lost_is_refused(made_up, name, question):
