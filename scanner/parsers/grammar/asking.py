@@ -141,7 +141,8 @@ def misasked(graph: Graph, state: State, marks: Sequence[Mark], asked: Sequence[
         # Several things may share a name, but one value is always one.
         yield "asks_what_it_says" if any(node.attribute for node in counted) else "counts_what_it_says"
     step = nodes[asked[0].node].attribute
-    if step and step.operands and asked[0].aggregate == "count" and holder(nodes, asked[0].node) in named:
+    is_time = step and (step.operands or step.kind == "date")
+    if is_time and asked[0].aggregate == "count" and holder(nodes, asked[0].node) in named:
         yield "asks_what_it_says"  # One thing's date is of one day.
     if len(asked) == 1 and step and step.entry.role == "label" and holder(nodes, asked[0].node) in named:
         yield "asks_its_name"

@@ -74,7 +74,7 @@ class Preprocessor:
         ]
         schema = [self._in_voice(p, words) for p in self.matcher.phrases(words)]
         entries = [*schema, *(self._priced(entry, schema, grammar) for entry in grammar)]
-        units = {p.start for p in grammar if p.unit} & {
+        units = {p.start for p in grammar if p.unit or p.operator == "share"} & {
             p.end for p in values if p.category is Category.NUMBER
         }
         entries = [p for p in entries if p.start not in units or not _hides_unit(p)]
@@ -112,6 +112,8 @@ class Preprocessor:
             return self._is_command(sentence, entry)
         if entry.operator == "that" and not entry.start:
             return "comma" in sentence.pauses  # A "when" that opens a lone clause asks.
+        if entry.unit and entry.unit.dimension == "share" and entry.start > 1:
+            return sentence.words[entry.start - 2] not in ("top", "bottom")  # FunQL has no percentiles.
         return sentence.words[entry.start : entry.end] != ["a"] or not sentence.is_capitalised(entry.start)
 
     def _is_command(self, sentence: Sentence, entry: Phrase) -> bool:
