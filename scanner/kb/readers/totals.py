@@ -33,6 +33,7 @@ _STATISTICS: dict[str, Callable[[Floats], Any]] = {
 _BALANCE = re.compile(r"(net|balance|difference|profit|remaining|surplus|summary)\b", re.IGNORECASE)
 _ROUNDING = 0.002
 _MAX_CLOSING = 10
+_MAX_UNNAMED = 1000
 
 
 def summary_rows(body: Grid, rows: Numbers) -> list[int]:
@@ -47,32 +48,38 @@ def _totals(body: Grid, rows: Numbers) -> list[int]:
     if len(rows) < 2:
         return []
     words = {at: _words(body.row(rows[at])) for at in _candidates(body, rows)}
-    titles = {
-        at: found[0] if found else ""
-        for at, found in words.items()
-        if len(found) < body.filled[rows[at]] and (not found or _SUM.fullmatch(found[0]))
-    }
-    if not _words(body.row(rows[len(rows) // 2])) and not _words(body.row(rows[0])):
-        titles = {at: title for at, title in titles.items() if title}
-    if not titles:
-        return []
-    places = np.array(list(titles))
+    words = {at: found for at, found in words.items() if len(found) < body.filled[rows[at]]}
+    named = {at: found for at, found in words.items() if found and _SUM.fullmatch(found[0])}
+    unnamed = {at: found for at, found in words.items() if not found}
+    has_names = any(_words(body.row(rows[at])) for at in (0, len(rows) // 2))
+    if unnamed and has_names:
+        places = _proven(body, rows, dict(sorted((named | unnamed).items())))
+        if not unnamed.keys().isdisjoint(places):
+            return rows[places].tolist()
+    return rows[_proven(body, rows, named)].tolist() if named else []
+
+
+def _proven(body: Grid, rows: Numbers, words: dict[int, list[str]]) -> list[int]:
+    """Those of the candidates, given by their place in `rows` and their words, that are sums of the rest."""
+    places = np.array(list(words))
     given, agreed, small = np.zeros((3, len(places)), int)
     for column in _numeric(body, rows[places]):
         tests = np.any([_compared(cells, places) for cells in _readings(column, rows)], axis=0)
         given, agreed, small = given + tests[0], agreed + tests[1], small + tests[2]
     closing = places >= len(rows) - np.arange(len(places), 0, -1)
-    unnamed = np.array([not title for title in titles.values()])
+    counts = np.array(list(map(len, words.values())))
+    unnamed = counts == 0
     proven = (agreed > 0) & (np.where(closing & unnamed, 3, 2) * agreed >= given)
+
     # Any one row may chance to be the sum of two others. So a loose name, or none, needs more than that.
-    loose = np.array([not _is_explicit(words[at]) for at in titles])
-    crowded = np.array([len(words[at]) > 1 for at in titles])
     is_scheme = proven.sum() > 1 and proven[unnamed].all() and proven[closing].any()
-    is_end = (closing & (places > 2)) | ((places == 0) & ~unnamed)
-    proven &= ~loose | (~crowded & (unnamed | (2 * agreed > given)) & (is_end | is_scheme))
+    at_end = (closing & (places > 2)) | ((places == 0) & ~unnamed)
+    convincing = (unnamed | ((counts == 1) & (2 * agreed > given))) & (at_end | is_scheme)
+    proven &= convincing | np.array(list(map(_is_explicit, words.values())))
+
     # At the end, the name is enough, unless the row is full and too small for a total: there is a firm Total.
-    plain = np.array([bool(_TOTAL.fullmatch(title)) and len(words[at]) == 1 for at, title in titles.items()])
-    return rows[places[proven | (closing & plain & (places > 0) & (small < len(body.columns) - 1))]].tolist()
+    plain = np.array([bool(_TOTAL.fullmatch(" ".join(found))) for found in words.values()])
+    return places[proven | (closing & plain & (places > 0) & (small < len(body.columns) - 1))].tolist()
 
 
 def _is_explicit(words: list[str]) -> bool:
@@ -92,7 +99,7 @@ def _candidates(body: Grid, rows: Numbers) -> list[int]:
             codes = [code for code, text in enumerate(column.texts) if _SUM.fullmatch(text)]
             found |= np.isin(column.codes[rows], codes)
     blank = leading[0].blank[rows]
-    return (found | blank if 3 * blank.sum() <= len(rows) else found).nonzero()[0].tolist()
+    return (found | blank if blank.sum() <= min(len(rows) / 3, _MAX_UNNAMED) else found).nonzero()[0].tolist()
 
 
 def _statistics(body: Grid, rows: Numbers) -> list[int]:

@@ -46,3 +46,8 @@ def test_summaries_are_not_counted_twice(tmp_path, rows):
 )
 def test_data_with_the_name_of_a_summary_stays(tmp_path, rows):
     assert opened(tmp_path, rows).query("count(all)").answer == [3]
+
+
+def test_a_row_with_no_name_counts_towards_its_subtotal(tmp_path):
+    kb = opened(tmp_path, "A;1|;5|B;2|North Total;8|C;4|D;6|South Total;10")
+    assert kb.query("sum(sales_1(all))").answer == [18]
