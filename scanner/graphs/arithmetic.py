@@ -13,6 +13,7 @@ from typing import Any
 from scanner.errors import DataError, LimitError
 from scanner.graphs.blocks import records
 from scanner.graphs.graph import Edge, Graph, Node, Span, located
+from scanner.text.numbers import CURRENCY_SIGNS
 
 FRAMEWORK = "arithmetic"
 MAX_EQUATION = 2_000
@@ -92,7 +93,7 @@ def answer_of(graph: Graph) -> float | None:
     """A problem's stated answer, such as `20%` or `7((2)/(3))`; without one, its equation's value."""
     if "answer" not in graph.extras:
         return value_of(graph)
-    stated = _MIXED.sub(r"(\1+\2)", str(graph.extras["answer"]).strip(" $€£¥"))
+    stated = _MIXED.sub(r"(\1+\2)", str(graph.extras["answer"]).strip(f" {CURRENCY_SIGNS}"))
     return value_of(problem_graph({"text": "?", "equation": stated}))
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from scanner.slots.rules import Comparison
-from scanner.text.numbers import find_numbers
+from scanner.text.numbers import CURRENCY_SIGNS, find_numbers
 from scanner.text.tokens import tokenize
 from scanner.text.wording import COMPARISONS
 
@@ -26,7 +26,7 @@ AFTER |= {
 _PATTERNS = {f"{phrase} #": name for phrase, name in BEFORE.items()}
 _PATTERNS |= {f"# {phrase}": name for phrase, name in AFTER.items()}
 _RANGE = re.compile("between # and #|(from )?# to #")
-_DASH = re.compile(r"(?<=\d)(?:[-–]| [-–] )(?=[$€£]?\d)")
+_DASH = re.compile(rf"(?<=\d)(?:[-–]| [-–] )(?=[{CURRENCY_SIGNS}]?\d)")
 _OWN_WORDS = {word for pattern in _PATTERNS for word in pattern.split()} | {"between", "from"}
 _PLUS = re.compile(r"(?<=\d) ?\+(?!\d)")
 

@@ -14,7 +14,7 @@ from scanner.slots import bounds, connectives
 from scanner.slots.connectives import Gap, Joint, said
 from scanner.slots.rules import Rules, SlotRule, each, label_key, phrase_key
 from scanner.text.english import stem
-from scanner.text.numbers import find_numbers
+from scanner.text.numbers import CURRENCY_SIGNS, find_numbers
 from scanner.text.tokens import Token, name_key, tokenize
 from scanner.text.wording import FUNCTION_WORDS
 
@@ -25,7 +25,7 @@ _COMPARISONS = tuple(f"{phrase} " for phrase in bounds.BEFORE)
 _OR = re.compile(r"\s+or\s+", re.IGNORECASE)
 _TO = re.compile(r"\s*(?:to|-|–)\s*", re.IGNORECASE)
 _AND = re.compile(r"\s+and\s+", re.IGNORECASE)
-_RANGE_OPENER = re.compile(r"\b(?:(between)|from)\s+[$€£]?$", re.IGNORECASE)
+_RANGE_OPENER = re.compile(rf"\b(?:(between)|from)\s+[{CURRENCY_SIGNS}]?$", re.IGNORECASE)
 _SIGN = re.compile(r"(?<![\w.])[-−]?\.?$")
 _MINUS = re.compile(r"(?<!\S)-$")
 """As search engines have it, "-thai" is "not thai"."""

@@ -15,6 +15,7 @@ from scanner.text.numbers import plain_number
 Filter = dict[str, Any]
 
 _OPERATORS = {"equal": "$eq", "greater": "$gt", "less": "$lt", "at_least": "$gte", "at_most": "$lte"}
+_BETWEEN = "[,;|/+&]"
 _SPECIAL = re.compile(r"[\\^$.|?*+()\[\]{}]")
 
 
@@ -38,6 +39,8 @@ class Test(NamedTuple):
     bounds: Bounds = ()
     part: str = ""
     words: str = ""
+    listed: bool = False
+    """Whether a thing may have several values, which a collection may keep in one text: "wifi; parking"."""
 
 
 class Condition(NamedTuple):
@@ -70,6 +73,8 @@ def _matches(test: Test) -> list[Filter]:
     if test.words:
         edge = r"[^\s\p{P}]"  # Whole words, in any script: "low" is not in "yellow".
         return [{"$regex": rf"(?<!{edge}){_escaped(test.words)}(?!{edge})", "$options": "i"}]
+    if test.listed:
+        return [{"$regex": rf"(^|{_BETWEEN})\s*{_escaped(str(v))}\s*($|{_BETWEEN})"} for v in test.values]
     return [{"$eq": v} if isinstance(v, bool) else {"$regex": f"^{_escaped(v)}$"} for v in test.values]
 
 

@@ -118,7 +118,9 @@ class KBConditions(Conditions):
             tests = [Test(field, [slot.value]) for field in textual]
         elif not tests:
             tests = [
-                Test(f, values) for f in textual if (values := self.fields.values(f).guessed(slot.value))
+                Test(f, values, listed=self.fields.is_listed(f))
+                for f in textual
+                if (values := self.fields.values(f).guessed(slot.value))
             ]
             meant = [f'"{value}"' for test in tests for value in test.values]
             more = f" and {len(meant) - _SHOWN} more" * (len(meant) > _SHOWN)
@@ -136,13 +138,13 @@ class KBConditions(Conditions):
         if field.kind == "boolean" and slot.by_rule and slot.value in ("true", "false"):
             return Test(field, [slot.value == "true"])
         values = self.fields.named(field, slot.value)
-        if (
-            field.kind == "text"
-            and len(values) > 1
-            and (item := self.fields.values(field).common_item(values))
-        ):
+        return self._one_of(field, values) if values else None
+
+    def _one_of(self, field: Field, values: Sequence[str | bool]) -> Test:
+        listed = self.fields.is_listed(field)
+        if listed and (item := self.fields.values(field).common_item(values)):
             return Test(field, part=item)
-        return Test(field, values) if values else None
+        return Test(field, values, listed=listed)
 
     def _by_value(self, slot: Slot) -> list[Test]:
         """The one nearest field that has the value, among those whose values are used as names."""

@@ -114,6 +114,9 @@ class Fields:
                 return sorted(set(named))
         return self.values(field).named(words) if field.kind in ("text", "entity") else []
 
+    def is_listed(self, field: Field) -> bool:
+        return field.kind == "text" and not self.is_single(field)
+
     def _fields(self, paths: Iterable[Sequence[str]]) -> Iterator[Field]:
         """Those of the paths that are well-typed."""
         schema = self.kb.schema

@@ -1,4 +1,5 @@
 import csv
+import re
 import shutil
 import sqlite3
 from pathlib import Path
@@ -86,6 +87,22 @@ def test_the_filters_find_the_same_on_mongod(example, collection):
         assert names(collection, example.answer(tagged(marked)).mongodb) == expected
     without_kb = Answerer(None, Saved(RULES, filler=["restaurants"]))
     assert names(collection, without_kb.parse(tagged(POSTER)).mongodb) == ANSWERS[POSTER]
+
+
+@pytest.mark.parametrize("item", ["wifi", "parking", "parkng"])
+def test_a_filter_finds_an_item_in_a_text_or_an_array(tmp_path, item):
+    cells = ["wifi; parking", "parking; pool", "pool; wifi; no parking", "no parking; wifi", "pool; parking"]
+    rows = "".join(f"Inn {n},{cell}\n" for n, cell in zip("ABCDE", cells, strict=True))
+    answer = answerer(tmp_path, inns="name,extras\n" + rows).answer(tagged(f"«Extras {item}»"))
+    (condition,) = answer.mongodb["$and"]
+    pattern = "|".join(one["extras"]["$regex"] for one in condition.get("$or", [condition]))
+    for kept in ([[cell] for cell in cells], [cell.split("; ") for cell in cells]):
+        found = [
+            f"Inn {n}"
+            for n, texts in zip("ABCDE", kept, strict=True)
+            if any(re.search(pattern, t) for t in texts)
+        ]
+        assert found == answer.answer != []
 
 
 def test_a_users_words_are_never_a_pattern_or_an_operator(collection, tmp_path):
