@@ -250,8 +250,11 @@ def _unsigned(lexicon: Lexicon, sense: Sense) -> Sense:
 def _can_grade(lexicon: Lexicon, superlative: Phrase, sense: Sense) -> bool:
     """ "The latest balance" is that of the latest row, and not the greatest."""
     is_about_time = superlative.senses and all(own.step in lexicon.times for own in superlative.senses)
+    words = lexicon.words_of(sense.step) if sense.step else ()
     return (
-        not is_about_time or sense.step in lexicon.times or bool(sense.step and sense.step.operator == "year")
+        not is_about_time
+        or sense.step in lexicon.times
+        or not lexicon.wording.lists["times"].isdisjoint(words)
     )
 
 

@@ -42,6 +42,10 @@ def context(state: State, cues: frozenset[str], phrase: Phrase) -> Features:
         and not (phrase.plural or first.aggregates)
     ):
         return ("conflict",) * 2  # "A different team from" compares.
+    if cues == {"of"} and first.tests and state.used and "own_rival" in state.used[-1][0].features:
+        return ("conflict",)  # "Ends before the start of the lunch" is not about its own start.
+    if cues == {"a"} and phrase.operator in PERIODS and not phrase.parts:
+        return ("conflict",) * 2  # "900 a month".
     if phrase.operator == "whole" and cues.isdisjoint(("all", "the")):
         return ("conflict",) * 2
     if phrase.operator == "subject":

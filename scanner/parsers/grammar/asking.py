@@ -35,6 +35,8 @@ def focused(lexicon: Lexicon, state: State, marks: list[Mark]) -> Iterator[tuple
             not node.said or any(mark.node == at and mark.role != "guess" for mark in marks)
         ):
             continue
+        if node.attribute and node.attribute.operator in PERIODS.values():
+            continue  # "Rent of 900 a month" asks for no month.
         if node.said == "having" or (node.said == "guess" and "vector_far" in state.features):
             continue
         is_open = (

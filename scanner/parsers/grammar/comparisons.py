@@ -29,7 +29,7 @@ _DENIED = {
     "at_most": "greater",
     "equal": "unequal",
 }
-_OLDEST = 120
+_USUAL_AGE, _OLDEST = 12, 120
 _FIRST_YEAR, _PAST, _FUTURE = 1000, 300, 80
 """Which numbers may be years: so far before and after those of an attribute."""
 _LEAST_CODE = 10_000
@@ -146,6 +146,7 @@ def bound_alone(lexicon: Lexicon, bound: Phrase) -> Iterator[Phrase]:
                 Sense(step.source, step, _unstated(lexicon, step, test))
                 for step in lexicon.measures
                 if _fits(lexicon, step, test)
+                and not (_is_age(lexicon, step, test) and numbers_of(test)[0] < _USUAL_AGE)
                 and all(step is not sense.step for sense in senses)
                 and (step in lexicon.times or not _is_year(test))
             ]

@@ -29,9 +29,9 @@ def across(state: State, gap: Gap, phrase: Phrase | None, weights: Weights) -> S
         features += _lost_words(state, gap, phrase)
     if "descending" in gap.cues:
         state = replace(state, descending=(*state.descending, _key_meant(state, gap, phrase)))
-    if phrase and "predicated" not in cues and _starts_part(state, gap, phrase):
+    if phrase and state.nodes and "predicated" not in cues and _starts_part(state, gap, phrase):
         state = replace(state, subject=(len(state.nodes), len(state.marks)))
-        cues |= {"predicated"} if RELATIVE.isdisjoint(gap.cues) else set()
+        cues |= {"predicated"} if RELATIVE.isdisjoint(gap.cues) and "with" not in features else set()
     return replace(
         state,
         cues=cues,
@@ -48,6 +48,8 @@ def _lasting(state: State, gap: Gap, phrase: Phrase | None) -> frozenset[str]:
         cues |= {"request", "restart"} if "request" in cues and "ask" in gap.cues else {"request"}
     if "listing" in gap.features:
         cues |= {"listing"}
+    if "every" in cues and not gap.cues.isdisjoint(("and", "or", "not")) and "predicated" not in cues:
+        cues |= {"unsplit"}  # It is unclear where the subject of "are all ..." ends.
     if not state.nodes and "who" in gap.cues:
         cues |= {"person"}
     is_counted = phrase is not None and phrase.senses[0].aggregates
@@ -72,10 +74,10 @@ def _lost_words(state: State, gap: Gap, phrase: Phrase | None) -> Features:
 
 
 def _starts_part(state: State, gap: Gap, phrase: Phrase) -> bool:
-    """Whether this is the verb of "what share of them are open"."""
+    """Whether this is the verb of "what share of them are open" or "do all of them have one"."""
     is_verb = phrase.category is Category.VERB or not FINITE.isdisjoint(gap.cues)
     is_own = is_verb and gap.cues.isdisjoint(("and", "or", "nor", "stop"))
-    return is_own and any(mark.outer == "share" for mark in state.marks)
+    return is_own and ("every" in state.cues or any(mark.outer == "share" for mark in state.marks))
 
 
 def _key_meant(state: State, gap: Gap, phrase: Phrase | None) -> int:

@@ -45,6 +45,9 @@ def unexplained(graph: Graph, state: State) -> Iterator[str]:
     )
     if "sorted" in state.cues and is_unkeyed:
         yield "idle_sort"
+    tests = sum(len(mark.tests) for mark in state.marks)
+    if "both" in state.cues and tests == 1 and "ask" not in [mark.role for mark in state.marks[1:-1]]:
+        yield "idle_both"  # "Over 60 in both maths and art" is two conditions.
     if "both" in state.cues and "and_as_or" in state.features:
         yield "either_for_both"
     joins = [

@@ -50,7 +50,10 @@ class Layout:
         if self.state.yes_no:
             if any(mark.rank and mark.rank.is_choice for mark in self.marks):
                 raise Unwritable
-            yield call("exists", self.writer.members(0)), ()
+            yield (
+                self._for_all() if "every" in self.state.cues else call("exists", self.writer.members(0)),
+                (),
+            )
             return
         if any(ancestry(self.nodes, mark.node)[-1] for mark in self.asked):
             raise Unwritable
@@ -105,7 +108,7 @@ class Layout:
         part = written(self.writer, at)
         if mark.outer != "share":
             return part
-        writer = self._of_the_whole()
+        writer = self._of_the_whole(self.state.subject)
         whole = written(writer, at)
         # With no condition, a group is a share of all the groups.
         whole = written(writer, None) if whole == part else whole
@@ -113,12 +116,25 @@ class Layout:
             raise Unwritable
         return call("percent_of", part, whole)
 
-    def _of_the_whole(self) -> Writer:
+    def _for_all(self) -> Form:
+        """ "Are all clerks in Oslo active" is whether none of them is not."""
+        state = self.state
+        subject = state.subject if "predicated" in state.cues else (len(self.nodes), len(state.marks) - 1)
+        part, whole = self.writer.members(0), self._of_the_whole(subject).members(0)
+        if (
+            part == whole
+            or "unsplit" in state.cues
+            or any(node.joint for node in self.nodes[: subject[0] if subject else None])
+        ):
+            raise Unwritable
+        return call("not", call("exists", call("exclude", whole, part)))
+
+    def _of_the_whole(self, subject: tuple[int, int] | None) -> Writer:
         """In "what share of open tickets are urgent", the conditions before the verb make the whole."""
         conditions = [mark for mark in self.marks if mark.role in ("test", "rank")]
-        if self.state.subject is None and len(conditions) > 1:
+        if subject is None and len(conditions) > 1:
             raise Unwritable
-        size, count = self.state.subject or (0, 0)
+        size, count = subject or (0, 0)
         later = set(conditions) - set(self.state.marks[:count])
         nodes = (
             node if at < size else replace(node, said="", joint="") for at, node in enumerate(self.nodes)
@@ -140,6 +156,9 @@ class Layout:
         )
 
     def _listed(self) -> Form:
+        is_periodic = any((step := self.nodes[at].attribute) and step.operands for at in self.groups)
+        if is_periodic and all(is_quantity(self.nodes[mark.node]) for mark in self.asked):
+            raise Unwritable  # "The rent per month" is not the rent beside the month of some date.
         shown = {self._subject(mark.node) for mark in self.asked}
         asked = [*(Mark("ask", at) for at in self.groups if at not in shown), *self.asked]
         if len(asked) == 1 and self.graph.is_numbered(self.nodes[asked[0].node].sorts):
@@ -203,7 +222,7 @@ class Layout:
             yield call(outer.outer, call("per", rows, writer.measure(at, outer))), ()
             return
         if any(mark.outer for mark in measured):
-            rows = self._of_the_whole().members(at)
+            rows = self._of_the_whole(self.state.subject).members(at)
         yield self._table(at, rows, cells), features
         if all(mark.aggregate == "count" for mark in measured) and measured and not nodes[at].attribute:
             # "Each" means each, also those that count zero, unless the question picks what is counted.

@@ -67,7 +67,7 @@ def dates(question: str, tokens: Sequence[Token], years: range) -> Iterator[Phra
     today = date.today()
     stated = {period.start for period in find_periods(question, today)}
     for period in find_periods(question, today, years[0] if len(years) == 1 else None) if stated else ():
-        if period.start in stated:
+        if period.start in stated and question[period.start : period.end].lower() != "last day":
             yield from _phrases(period, tokens)
 
 

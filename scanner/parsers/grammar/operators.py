@@ -40,6 +40,9 @@ class Operators:
         self.lexicon, self.wording = lexicon, lexicon.wording
         self.taught: dict[str, list[Phrase]] = {}
         """Entries from the user's lexicon."""
+        schema = lexicon.schema
+        self._shadowed = {*schema.classes, *schema.definitions, *schema.properties} - {"year"}
+        """A knowledge base's own `month_of` stands in place of the operator."""
         self._entries = lru_cache(maxsize=1 << 14)(lambda key: tuple(self._find(key)))
 
     def phrases(self, words: Sequence[str]) -> Iterator[Phrase]:
@@ -72,7 +75,9 @@ class Operators:
 
     def _cue(self, cue: str, key: str) -> Phrase:
         """Its features tell later steps which word it was, and what it costs to pass over an operator."""
-        features = tuple(name for name in ("per", "listing", "but") if lemma(key) in self.wording.lists[name])
+        features = tuple(
+            name for name in ("per", "listing", "but", "with") if lemma(key) in self.wording.lists[name]
+        )
         names = self.wording.operators.get(key, ())
         if names and cue in ("sum", "", "in") and key not in ("from", "only", "just"):
             features += ("skip_operator",) + ("skip_comparator",) * ("greater" in names or "less" in names)
@@ -168,7 +173,7 @@ class Operators:
                 return lexicon.listed("places")
             case "when" | "date":
                 return tuple(Sense(step.source, step, lexicon.lateness(step)) for step in lexicon.times)
-            case _ if name in PERIODS:
+            case _ if name in PERIODS and PERIODS[name] not in self._shadowed:
                 return tuple(
                     Sense(
                         step.source,

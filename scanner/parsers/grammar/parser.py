@@ -85,13 +85,12 @@ class GrammarParser:
         ]
         chart = Chart(GRAMMAR, self.lexicon, self.weights, [*sentence.entries, *ordered], gaps)
         opening = {entry.operator for entry in sentence.entries if entry.start == 0}
-        states, furthest = search(
-            chart,
-            gaps,
-            Placer(self.lexicon, self.weights),
-            self.weights,
-            State(yes_no="yes_no" in opening and "ask" not in opening),
+        yes_no = "yes_no" in opening and "ask" not in opening
+        is_all = any(
+            e.start == 1 and (e.operator == "each" or "listing" in e.features) for e in sentence.entries
         )
+        start = State(yes_no=yes_no, cues=frozenset(["every"] * (yes_no and is_all)))
+        states, furthest = search(chart, gaps, Placer(self.lexicon, self.weights), self.weights, start)
         whole = [p for found in chart.ending for p in found if p.category in PLACED]
         loose = sentence.uncovered([*whole, *(part for found in gaps for gap in found for part in gap.parts)])
         loose = [at for at in loose if not self.lexicon.wording.operators.get(sentence.words[at])] or loose

@@ -112,6 +112,10 @@ class Preprocessor:
             return self._is_command(sentence, entry)
         if entry.operator == "that" and not entry.start:
             return "comma" in sentence.pauses  # A "when" that opens a lone clause asks.
+        if entry.operator == "million":  # "10m", and not "10 m".
+            return (
+                entry.start > 0 and sentence.tokens[entry.start - 1].end == sentence.tokens[entry.start].start
+            )
         if entry.unit and entry.unit.dimension == "share" and entry.start > 1:
             return sentence.words[entry.start - 2] not in ("top", "bottom")  # FunQL has no percentiles.
         return sentence.words[entry.start : entry.end] != ["a"] or not sentence.is_capitalised(entry.start)

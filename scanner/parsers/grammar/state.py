@@ -24,7 +24,7 @@ class State(Struct, frozen=True):
     descending: tuple[int, ...] = ()
     """Which keys of a sort are said to be descending."""
     subject: tuple[int, int] | None = None
-    """If a share is asked for: how many nodes and marks there were before the main verb."""
+    """For a share of some things, or all: how many nodes and marks came before the main verb."""
     yes_no: bool = False
     score: float = 0.0
     features: Features = ()

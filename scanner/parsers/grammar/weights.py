@@ -143,6 +143,7 @@ RERANKER = {
     "pooled": 0.4,
     "pooled_bound": -0.3,
     "idle_sum": -3.0,
+    "idle_both": -4.0,
     "idle_sort": -1.5,
     "idle_each": -0.3,
     "empty_groups": -1.0,
@@ -174,6 +175,7 @@ NOTES = (
     "their",
     "unsigned",
     "versus",
+    "with",
 )
 """Features that cost nothing, and tell later steps how something was worded."""
 

@@ -141,6 +141,21 @@ def test_a_ranked_difference_has_no_sign(made_up):
         assert found == sorted(name for name in gaps if gaps[name] == best(gaps.values()))
 
 
+@pytest.mark.parametrize(
+    ("question", "holds"),
+    [
+        ("are all invoices paid", False),
+        ("is every invoice under 5000", True),
+        ("are all overdue invoices over 3000", False),
+        ("do all invoices have notes", False),
+        ("is everything paid", False),
+        ("do all invoices with a rate of 90 have a rate over 80", True),
+    ],
+)
+def test_all_is_not_any(made_up, question, holds):
+    assert made_up("invoices").ask(question).answer == [holds]
+
+
 def test_only_and_every(world):
     assert world.ask("Which countries only border Spain?").answer == ["Gibraltar", "Portugal"]
     assert world.ask("Which countries border every country?").status == "empty"
