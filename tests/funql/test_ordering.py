@@ -18,7 +18,7 @@ def opened(tmp_path, values, domain=""):
         ["1,5", "10.25", "2.5"],
         ["100", "9", "pending"],
         ["9:30", "10:15"],
-        ["9 acres", "10 acres"],
+        ["9 acres", "10 hectares"],
     ],
 )
 def test_numbers_that_are_read_as_text_are_not_ranked(tmp_path, values):
@@ -26,6 +26,10 @@ def test_numbers_that_are_read_as_text_are_not_ranked(tmp_path, values):
     with pytest.raises(FunQLError, match="price cannot be put in order"):
         kb.query("largest_one(price_1(all))")
     assert kb.query("price_1(all)").answer == sorted(values)
+
+
+def test_numbers_with_one_unit_are_ranked(tmp_path):
+    assert opened(tmp_path, ["9 acres", "10 acres"]).query("max(price_1(all))").answer == [10]
 
 
 @pytest.mark.parametrize(
