@@ -14,13 +14,15 @@ from scanner.grounding.lexicon import Bag
 from scanner.grounding.utterance import NUMBER, Referent, Utterance, Word
 from scanner.notations import Notation, Tree, nodes
 from scanner.notations.lambda_calculus import is_variable
+from scanner.notations.lambda_dcs import ALL
+from scanner.parsers.sequences.new_words import neighbours_in
 from scanner.text.english import stem
 from scanner.text.numbers import UNITS
 from scanner.text.phrasebook import Phrasebook
 from scanner.text.wording import FUNCTION_WORDS
 
 USAGE_FILE = "usage.json"
-"""The `Usage` of each domain. A model without it is not checked."""
+"""The `FormUsage` of each domain. A model without it is not checked."""
 
 _MAX_DROPPED = 0.02
 """The share of a word's uses that may lack its symbols, with one added so that a rare word fails."""
@@ -28,6 +30,11 @@ _GENERAL = 3
 """A word of this many domains is known in all. One of fewer may name what another domain lacks."""
 _NEGATIONS = tuple(map(stem, ["not", "except", "excluding", "besides"]))
 """However rare, these are held to their symbols: without them, a form says the opposite."""
+
+
+class FormUsage(Usage, frozen=True):
+    neighbours: dict[str, list[str]] = {}
+    """The `Neighbours` by which a slip is mended."""
 
 
 def utterance_of(text: str, phrasebook: Phrasebook) -> Utterance:
@@ -59,7 +66,7 @@ def symbols_of(form: Tree, utterance: Utterance) -> tuple[Bag, set[Tree]]:
 
 def usages_of(
     domains: Mapping[str, Sequence[tuple[Utterance, Tree]]], notation: Notation
-) -> dict[str, Usage]:
+) -> dict[str, FormUsage]:
     """From the training examples of each domain."""
     usages = {name: _usage(examples, notation) for name, examples in domains.items()}
     spread = Counter(key for usage in usages.values() for key in usage.spellings)
@@ -67,7 +74,7 @@ def usages_of(
     return {name: replace(usage, spellings=general | usage.spellings) for name, usage in usages.items()}
 
 
-def _usage(pairs: Sequence[tuple[Utterance, Tree]], notation: Notation) -> Usage:
+def _usage(pairs: Sequence[tuple[Utterance, Tree]], notation: Notation) -> FormUsage:
     examples = [(utterance, *symbols_of(form, utterance)) for utterance, form in pairs]
     types = {referent.symbol for u, _ in pairs for word in u.words for referent in word.referents}
     usage = Usage.learn(examples, {}, types)
@@ -79,5 +86,8 @@ def _usage(pairs: Sequence[tuple[Utterance, Tree]], notation: Notation) -> Usage
         dropped.update(usage.lexicon.dropped(words, symbols))
     called = usage.lexicon.symbols
     firm = {word: called[word] for word in called if dropped[word] + 1 <= _MAX_DROPPED * uses[word]}
+    for symbols_called in firm.values():  # A member answers for its class: "the unit at 5 High Street".
+        symbols_called += [kind for kind in sorted(types) if ALL + kind in symbols_called]
     firm |= {word: [*notation.negating, *firm.get(word, ())] for word in _NEGATIONS}
-    return replace(usage, lexicon=replace(usage.lexicon, symbols=firm))
+    lexicon = replace(usage.lexicon, symbols=firm)
+    return FormUsage(usage.spellings, lexicon, usage.idle, neighbours_in(u for u, _ in pairs))

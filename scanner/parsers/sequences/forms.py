@@ -10,14 +10,15 @@ from typing import Any
 import msgspec
 
 from scanner.errors import LimitError
-from scanner.grounding.coverage import Coverage, Usage
+from scanner.grounding.coverage import Coverage
 from scanner.grounding.utterance import Utterance
 from scanner.notations import NOTATIONS, NotationError, Tree
 from scanner.parsers.answer import Parse
 from scanner.parsers.model import several
-from scanner.parsers.sequences.conditions import USAGE_FILE, symbols_of, utterance_of
+from scanner.parsers.sequences.conditions import USAGE_FILE, FormUsage, symbols_of, utterance_of
 from scanner.parsers.sequences.decoder import Decoder, Reading, Trained
 from scanner.parsers.sequences.inputs import Mention, Question
+from scanner.parsers.sequences.new_words import conditions_among, respelled
 from scanner.parsers.structure import StructureModel
 from scanner.parsers.two_stage.stand_ins import StandIns
 from scanner.text.english import stem
@@ -62,7 +63,8 @@ class FormModel(StructureModel):
         self.system = make_system(name, Setting(trained.notation, trained.settings, files=files))
         self.decoder = Decoder(files, trained, self.system)
         self._domain = training.get("domain", "")
-        usages = msgspec.json.decode(files.get(USAGE_FILE, b"{}"), type=dict[str, Usage])
+        usages = msgspec.json.decode(files.get(USAGE_FILE, b"{}"), type=dict[str, FormUsage])
+        self._neighbours = usages[self._domain].neighbours if usages else {}
         self._coverage = Coverage(usages[self._domain], {}, StandIns((), (), None)) if usages else None
 
     def in_domain(self, domain: str) -> FormModel:
@@ -92,7 +94,7 @@ class FormModel(StructureModel):
                 [question for _, question in waiting.values()], width, margin, floor
             )
             for number, readings in zip(list(waiting), found, strict=True):
-                parses[number] = self._covering(*waiting[number], readings)
+                parses[number] = self._covering(parses[number].text, *waiting[number], readings)
                 if parses[number].form:
                     del waiting[number]
         return parses
@@ -101,13 +103,18 @@ class FormModel(StructureModel):
         """A text in words that training met, for the check and for the network; and its other words."""
         utterance, unknown = utterance_of(text, self.phrasebook), list[str]()
         if self._coverage:
-            utterance, unknown, _ = self._coverage.in_known_words(utterance)
+            text = respelled(text, self._coverage.in_known_words(utterance)[1], self._neighbours)
+            typed = utterance_of(text, self.phrasebook)
+            utterance, unknown, _ = self._coverage.in_known_words(typed)
+            unknown = conditions_among(unknown, typed, self._neighbours)
         known = {word.start: word.text for word in utterance.words if not word.referents}
         return utterance, question_of(text, self.phrasebook, self._domain, known), unknown
 
-    def _covering(self, utterance: Utterance, question: Question, readings: Sequence[Reading]) -> Parse:
+    def _covering(
+        self, text: str, utterance: Utterance, question: Question, readings: Sequence[Reading]
+    ) -> Parse:
         """The best form that drops nothing; failing that, a refusal that names what the best one drops."""
-        text, unplaced = utterance.question, list[str]()
+        unplaced: list[str] = []
         for form, probability in self._ranked(question, readings):
             dropped = self._coverage and self._coverage.unplaced(utterance, *symbols_of(form, utterance))
             if not dropped and (not unplaced or probability >= _MIN_RUNNER_UP):

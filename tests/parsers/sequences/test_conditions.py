@@ -1,3 +1,4 @@
+from scanner.funql.tree import Call
 from scanner.grounding.coverage import Coverage
 from scanner.notations import NOTATIONS
 from scanner.notations.lambda_calculus import read
@@ -32,6 +33,14 @@ def test_a_form_must_use_each_mention_and_answer_to_each_common_word():
     assert dropped("boats to oslo from Alta", PLAIN) == ["Alta"]
     assert dropped("boats not to oslo", PLAIN) == ["not"]
     assert dropped("rare boats to oslo", PLAIN) == []
+
+
+def test_a_named_member_answers_for_the_word_of_its_class():
+    pairs = [("ports", Call("all:ci", ())), ("boats", Call("all:boat", ()))] * 50 + [("to oslo", PLAIN)]
+    coverage = Coverage(usages_of({"": examples(*pairs)}, NOTATIONS["dcs"])[""], {})
+    port, boats = (utterance_of(question, BOOK) for question in ("the port of oslo", "boats of oslo"))
+    assert coverage.unplaced(port, *symbols_of(PLAIN, port)) == []
+    assert coverage.unplaced(boats, *symbols_of(PLAIN, boats)) == ["boats"]
 
 
 def test_only_a_word_of_several_domains_is_known_in_the_others():

@@ -131,6 +131,12 @@ def test_a_lambda_form_drops_no_unknown_word_and_no_mention(lambda_run):
     assert model.parse("please show me the ferries from oslo to bodo").status == "answered"
 
 
+def test_a_slip_or_a_filler_does_not_change_a_lambda_form(lambda_run):
+    text = "Hello, feries from oslo to begren"
+    plain, loose = scanner.load(lambda_run[0]).parse_many(["ferries from oslo to bergen", text])
+    assert (loose.status, loose.text, loose.form) == ("answered", text, plain.form)
+
+
 def test_a_model_saved_without_its_usage_is_not_checked(lambda_run):
     model = scanner.load(lambda_run[0])
     files = {name: data for name, data in model.parser.files().items() if name != USAGE_FILE}
