@@ -132,7 +132,7 @@ def test_a_lambda_form_drops_no_unknown_word_and_no_mention(lambda_run):
 
 
 def test_a_slip_or_a_filler_does_not_change_a_lambda_form(lambda_run):
-    text = "Hello, feries from oslo to begren"
+    text = "Feries from oslo to begren, thanks"
     plain, loose = scanner.load(lambda_run[0]).parse_many(["ferries from oslo to bergen", text])
     assert (loose.status, loose.text, loose.form) == ("answered", text, plain.form)
 
