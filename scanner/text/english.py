@@ -82,6 +82,8 @@ def superlative(adjective: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
     """What the inflections of a word share. Degree stays: "larger" and "largest" mean different things."""
+    if re.fullmatch("(not|min)(e[sd]?|ing)", word):
+        return word[:3] + "e"  # Without its "e", it would be an operator.
     if len(word) > 3:
         word = re.sub("ie[sd]$", "y", word)
         word = re.sub("(?<=[^siu])s$|(?<=...)(?:ing|ed)$", "", word)

@@ -38,6 +38,12 @@ def test_inflections_share_a_stem(words):
     assert len(set(map(stem, words.split()))) == 1
 
 
+@pytest.mark.parametrize(("words", "operator"), [("note notes noted", "not"), ("mine mines mining", "min")])
+def test_no_noun_has_an_operator_for_its_stem(words, operator):
+    (shared,) = set(map(stem, words.split()))
+    assert shared != stem(operator)
+
+
 @pytest.mark.parametrize("words", ["owe owes owed owing", "tie ties", "buy bought buying", "person people"])
 def test_short_and_irregular_words_share_a_root(words):
     assert len(set(map(root, words.split()))) == 1

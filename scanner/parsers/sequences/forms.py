@@ -106,7 +106,7 @@ class FormModel(StructureModel):
             text = respelled(text, self._coverage.in_known_words(utterance)[1], self._neighbours)
             typed = utterance_of(text, self.phrasebook)
             utterance, unknown, _ = self._coverage.in_known_words(typed)
-            unknown = conditions_among(unknown, typed, self._neighbours)
+            unknown = conditions_among(unknown, typed)
         known = {word.start: word.text for word in utterance.words if not word.referents}
         return utterance, question_of(text, self.phrasebook, self._domain, known), unknown
 

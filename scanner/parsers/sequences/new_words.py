@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import pairwise
 
 from scanner.grounding.utterance import Utterance
-from scanner.text.english import root, stem
+from scanner.text.english import root
 from scanner.text.tokens import tokenize
 
 Neighbours = Mapping[str, Sequence[str]]
@@ -68,15 +68,14 @@ def respelled(text: str, unknown: Collection[str], neighbours: Neighbours) -> st
     return text
 
 
-def conditions_among(unknown: Collection[str], utterance: Utterance, neighbours: Neighbours) -> list[str]:
+def conditions_among(unknown: Collection[str], utterance: Utterance) -> list[str]:
     """The new words that may state a condition, as typed."""
     words, found = utterance.words, []
     for before, word, after in zip([None, *words], words, [*words[1:], None], strict=False):
         is_noun = before is None or before.text in _BEFORE_NOUNS
         joins = not is_noun and after is not None and (after.referents or after.text in _AFTER_VERBS)
         is_idle = word.text in _FILLERS or (joins and root(word.text) in _LIGHT_VERBS)
-        only_seems_known = stem(word.text) == "not" != word.text and word.text not in neighbours  # "notes"
-        if (utterance.typed(word) in unknown and not is_idle) or only_seems_known:
+        if utterance.typed(word) in unknown and not is_idle:
             found.append(utterance.typed(word))
     return found
 

@@ -55,8 +55,4 @@ def test_another_word_is_not_taken_for_a_slip(text):
 )
 def test_only_fillers_and_joining_verbs_state_no_condition(text, conditions):
     unknown = [word for word in unknown_in(text) if word not in ("this", "on")]
-    assert conditions_among(unknown, utterance_of(text, BOOK), NEIGHBOURS) == conditions
-
-
-def test_a_word_with_the_stem_of_not_is_no_negation():
-    assert conditions_among([], utterance_of("cabins with notes", BOOK), NEIGHBOURS) == ["notes"]
+    assert conditions_among(unknown, utterance_of(text, BOOK)) == conditions
