@@ -84,8 +84,10 @@ def intersection(first: Rows, second: Rows) -> Rows:
         return _own_scope(intersection(first.items, second), first.scope)
     plan, wider = Join(first.plan, second.values()), first.candidates
     candidates = wider and (lambda: intersection(wider(), second))
-    scope = shared_scope(first, second)
-    return Rows(plan, first.kind, first.key_kind, scope, first.sorting, candidates, first.about)
+    scope, unsorted = shared_scope(first, second), first.unsorted
+    return Rows(
+        plan, first.kind, first.key_kind, scope, first.sorting, candidates, first.about, unsorted=unsorted
+    )
 
 
 def exclude(first: Rows, second: Rows) -> Rows:
@@ -172,10 +174,8 @@ def days_between(start: Rows, end: Rows) -> Rows:
 
 def item(rows: Rows) -> Rows:
     """What `it` denotes in the later arguments of an operator whose first argument is `rows`."""
-    plain = rows.scope is None
-    items = Rows(
-        rows.values() if plain else project(rows.plan, (VALUE,)), rows.kind, everything=rows.everything
-    )
+    plan = rows.unsorted or (rows.values() if rows.scope is None else project(rows.plan, (VALUE,)))
+    items = Rows(plan, rows.kind, everything=rows.everything)
     return _own_scope(items, items.values(SCOPE))
 
 

@@ -43,6 +43,8 @@ class Rows(Struct, frozen=True):
     """Whether this is `all`, which a join with entities can leave out."""
     items: Rows | None = None
     """Where each value is its own scope, as with `it`: the values alone, which are simpler to join."""
+    unsorted: Plan | None = None
+    """After a second sort key: these values and perhaps more, for `it`, which need not repeat the keys."""
 
     @property
     def groups(self) -> tuple[str, ...]:

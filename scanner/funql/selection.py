@@ -22,11 +22,12 @@ from scanner.funql.core import (
     Values,
 )
 from scanner.funql.kinds import DATE_RANGE, ORDERED_KINDS, expect, expect_alike, expect_keys
-from scanner.funql.meanings import Body, aggregate, per
+from scanner.funql.meanings import Body, aggregate, item
 from scanner.funql.rows import (
     KEY,
     OTHER,
     RESULT,
+    SCOPE,
     VALUE,
     Rows,
     one_column,
@@ -78,18 +79,17 @@ def sort(descending: bool, rows: Rows, limit: Rows | None = None) -> Rows:
 
 def then_sort(descending: bool, rows: Rows, body: Body) -> Rows:
     """`rows`, with the ties of their order put in the order of what `body` gives for each value."""
-    measure, column = (
-        per(Rows(project(rows.plan, (VALUE,)), rows.kind), body),
-        order_column(len(rows.sorting)),
-    )
+    items = Rows(rows.unsorted or project(rows.plan, (VALUE,)), rows.kind)
+    measure, column = body(item(items)), order_column(len(rows.sorting))
     expect(measure, *ORDERED_KINDS)
-    places = Group(
-        measure.select(value=KEY, other=VALUE), (VALUE,), "max" if descending else "min", OTHER, RESULT
-    )
-    last = Constant(measure.kind, _ENDS[measure.kind][not descending])
-    placed = Bind(OptionalJoin(rows.plan, places), column, measure.kind, Apply("coalesce", (RESULT, last)))
-    plan = project(placed, (*rows.groups, *rows.key, *rows.order, column, VALUE))
-    return Rows(plan, rows.kind, rows.key_kind, rows.scope, (*rows.sorting, descending), about=rows.about)
+    if measure.scope is None:
+        # It is the same for every value, and so breaks no tie.
+        return replace(rows, candidates=None, measured=None)
+    last = Join(items.plan, Values(measure.kind, (_ENDS[measure.kind][not descending],), OTHER))
+    choices = core.Union(project(measure.plan, (), value=SCOPE, other=VALUE), last)
+    places = Group(choices, (VALUE,), "max" if descending else "min", OTHER, column)
+    plan, sorting = Join(rows.plan, places), (*rows.sorting, descending)
+    return Rows(plan, rows.kind, rows.key_kind, rows.scope, sorting, about=rows.about, unsorted=items.plan)
 
 
 def compare(comparison: core.Comparison, rows: Rows, bound: Rows) -> Rows:

@@ -3,12 +3,16 @@ from pathlib import Path
 
 import pyoxigraph
 import pytest
+from msgspec.structs import replace
 
 import scanner
 from experiments.agreement.engines.oxigraph import Oxigraph
 from experiments.agreement.forms import random_forms
 from experiments.agreement.harness import disagreements
+from experiments.agreement.sample import sample_kb
 from scanner.errors import KBError, LimitError
+from scanner.export.sparql import to_sparql
+from scanner.funql.lowering import lower
 from scanner.funql.reader import parse
 
 LIBRARY = Path(__file__).parents[1] / "kb" / "data" / "library.ttl"
@@ -90,3 +94,12 @@ def test_a_blank_node_is_found_by_its_label_or_not_at_all():
 def test_a_query_that_would_be_huge_is_refused():
     with pytest.raises(LimitError, match="too large for SPARQL"):
         scanner.open_kb(LIBRARY).translate("largest_one(pages_1(" * 20 + "all" + "))" * 20, "sparql")
+
+
+@pytest.mark.parametrize("dialect", ["standard", "virtuoso"])
+def test_each_sort_key_adds_as_much_to_the_query(dialect):
+    kb = sample_kb()
+    schema = replace(kb.schema, rdf=replace(kb.schema.rdf, dialect=dialect))
+    forms = ["then_descending(" * n + "ascending(age_1(all))" + ", score_1(it))" * n for n in (1, 2, 11)]
+    one, two, eleven = (to_sparql(lower(parse(form), kb.language), schema).count("\n") for form in forms)
+    assert eleven - one == 10 * (two - one)

@@ -76,6 +76,16 @@ def test_random_forms_mean_what_a_naive_interpreter_says():
             "then_descending(ascending(age_1(manager(all))), label(it))",
             ['Bo "B" Li', "Ann O'Neil", "Émile", "Gus; --"],
         ),
+        # Each key decides only the ties that are left, and what lacks the key comes last.
+        (
+            "then_ascending(then_ascending(descending(age_1(manager(all))), count(it)), score_1(it))",
+            ["Gus; --", "Émile", "Ann O'Neil", 'Bo "B" Li'],
+        ),
+        (
+            "columns(exclude(then_descending(ascending(age_1(manager(all))), label(it)), director(all)), it)",
+            ['Bo "B" Li', "Émile"],
+        ),
+        ("sum(per(director(then_ascending(ascending(age_1(all)), label(it))), age_1(it)))", [104]),
         # In a group, `it` is all its members, whose properties are paired.
         (
             "per_pair(manager(all), age_1(it), 'x', count(it), sum(multiply(age_1(it), score_1(it))))",

@@ -24,7 +24,7 @@ LEAVES = {
 @pytest.fixture(scope="module")
 def system(world_kb):
     # A long random chain of these passes the limit on the size of a SPARQL query.
-    doubling = ("top", "bottom", "then_ascending", "then_descending")
+    doubling = ("top", "bottom")
     used = [(name, operator.arity[0]) for name, operator in OPERATORS.items() if name not in doubling]
     return TreeSystem(world_kb.language, inventory(world_kb.language, [*used, ("most", 1), ("it", 0)]))
 
