@@ -22,7 +22,7 @@ def main() -> None:
     options = parser.parse_args()
 
     print("| engine | forms | not empty | agree | seconds |\n| --- | --- | --- | --- | --- |")
-    failed = False
+    failed, schema = False, None
     for name in options.engine or engine_names():
         try:
             build = engine_class(name)
@@ -31,8 +31,10 @@ def main() -> None:
             print(f"| {name} | not run: {reason} | | | |")
             continue
         with engine:
-            forms = list(random_forms(engine.kb, options.forms, options.seed))
-            answered = sum(bool(engine.kb.query(form).answer) for form in forms)
+            if engine.kb.schema != schema:
+                # Making the forms takes longer than most engines do to answer them.
+                schema, forms = engine.kb.schema, list(random_forms(engine.kb, options.forms, options.seed))
+                answered = sum(bool(engine.kb.query(form).answer) for form in forms)
             start = time.perf_counter()
             wrong = disagreements(engine, forms)
             seconds = time.perf_counter() - start
