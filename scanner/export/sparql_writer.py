@@ -7,6 +7,7 @@ Literals are cast as they are read, because SPARQL joins on terms, and 5 and 5.0
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from itertools import count
 from typing import assert_never
 
@@ -47,6 +48,8 @@ class Group:
     def __init__(self) -> None:
         self.lines: list[str] = []
         self.bound: set[str] = set()
+        self.stored: set[str] = set()
+        """Those of them that a triple pattern binds, for a dialect that must know."""
 
 
 class Writer:
@@ -72,6 +75,10 @@ class Writer:
     def distinct(self, plan: core.Plan, names: Names) -> list[str]:
         """A sub-select that matches each row of the plan once."""
         return braced("", select(f"DISTINCT {' '.join(names.values())}", self.group(plan, names)))
+
+    def joinable(self, lines: list[str], shared: Iterable[str]) -> list[str]:
+        """A sub-select, as it must be written if another in its group has the variables `shared`."""
+        return lines
 
     def names(self, plan: core.Plan, given: Names) -> Names:
         return {column: given.get(column) or self.fresh() for column in self.columns(plan)}
@@ -215,7 +222,7 @@ class Writer:
                 # A value is allowed if fewer than `limit` rows beat it.
                 values = braced("", select(f"DISTINCT {variables} {value}", self.group(plan.source, ours)))
                 beaten = f"SUM(IF({rivals[plan.by]} {beats} {value}, 1, 0))"
-                body = values + self.distinct(plan.source, rivals)
+                body = self.joinable(values, keys.values()) + self.distinct(plan.source, rivals)
                 allowed = select(
                     f"{variables} {value}",
                     body,

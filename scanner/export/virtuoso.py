@@ -12,13 +12,17 @@ from scanner.export.sparql_patterns import Lines, Patterns, braced, iri, select,
 from scanner.export.sparql_writer import Group, Names, Writer
 from scanner.funql import core
 from scanner.schema.rdf import ANY, RdfProperty
-from scanner.schema.schema import Kind, Schema
+from scanner.schema.schema import LABEL, Kind, Schema
 
 _FENCE = "LIMIT 2000000000"
 
 
 def _fenced(head: Iterable[str], body: Lines, modifiers: str = "") -> Lines:
     return braced("", select(" ".join(head), body, f"{modifiers} {_FENCE}".lstrip()))
+
+
+def _copies(plan: core.Plan) -> bool:
+    return type(plan) is core.Project and len({old for _, old in plan.columns}) < len(plan.columns)
 
 
 class _Patterns(Patterns):
@@ -80,10 +84,30 @@ class VirtuosoWriter(Writer):
     def variables(self, plan: core.Plan, names: Names) -> list[str]:
         return [names[column] for column in self.columns(plan)]
 
+    def joinable(self, lines: Lines, shared: Iterable[str]) -> Lines:
+        """A variable that either side might leave unbound is read as their COALESCE, often another row's."""
+        filters = [f"FILTER(BOUND({variable}))" for variable in shared]
+        return _fenced(["*"], lines + filters) if filters else lines
+
+    def selected(self, plan: core.Plan) -> Iterable[str]:
+        """The columns that come from a sub-select of this very node."""
+        if isinstance(plan, core.Facts):
+            return [plan.object] if plan.property == LABEL and self.patterns.schema.rdf.labels else []
+        inline = isinstance(plan, core.Join | core.Members | core.Project) and not _copies(plan)
+        return [] if inline else self.columns(plan)
+
     def write(self, plan: core.Plan, names: Names, group: Group) -> None:
+        computed, start = group.bound - group.stored, len(group.lines)
+        shared = [names[name] for name in self.selected(plan) if names[name] in computed]
+        self.write_node(plan, names, group)
+        group.lines[start:] = self.joinable(group.lines[start:], shared)
+        if isinstance(plan, core.Members) or (isinstance(plan, core.Facts) and plan.view is None):
+            group.stored.update(names[name] for name, kind in self.columns(plan).items() if kind == "entity")
+
+    def write_node(self, plan: core.Plan, names: Names, group: Group) -> None:
         self.count_pattern()
         match plan:
-            case core.Project() if len(dict(map(reversed, plan.columns))) < len(plan.columns):  # type: ignore[arg-type]
+            case core.Project() if _copies(plan):
                 inner = {old: self.fresh() for _, old in plan.columns}
                 head = [f"({inner[old]} AS {names[new]})" for new, old in plan.columns]
                 lines = _fenced(["DISTINCT", *head], self.group(plan.source, self.names(plan.source, inner)))
@@ -169,7 +193,7 @@ class VirtuosoWriter(Writer):
         matches = self.fresh()
         lines = [*self.compared(left, right, "1e0", names, matches), f"FILTER({matches} = 0)"]
         if not self.columns(left).keys() <= self.columns(right).keys():
-            lines += self.distinct(left, names)
+            lines += self.joinable(self.distinct(left, names), self.variables(right, names))
         return _fenced(self.variables(left, names), lines)
 
     def optional(self, plan: core.OptionalJoin, names: Names) -> Lines:
@@ -185,5 +209,5 @@ class VirtuosoWriter(Writer):
             lacking = [*self.compared(base, part, "1e0", names, matches), f"FILTER({matches} = 0)"]
             keys = [names[key] for key in self.columns(base) if key in self.columns(part)]
             branches = [self.distinct(part, names), _fenced(keys or [matches], lacking)]
-            lines += _fenced(self.variables(part, names), union(branches))
+            lines += self.joinable(_fenced(self.variables(part, names), union(branches)), keys)
         return lines

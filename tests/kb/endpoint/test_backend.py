@@ -52,6 +52,7 @@ MISREAD = [
     "contains(label(all), 'Ö')",
     "contains(label(all), min('Ö'))",
     "at_least(label(all), min('東京'))",
+    "columns(founded_1(exclude(town(all), entity('t3'))), it, less(tally(founded_2(it)), 1))",
 ]
 """Forms on the sample that Virtuoso has got wrong in plainer SPARQL."""
 
