@@ -87,7 +87,7 @@ class VirtuosoWriter(Writer):
     def joinable(self, lines: Lines, shared: Iterable[str]) -> Lines:
         """A variable that either side might leave unbound is read as their COALESCE, often another row's."""
         filters = [f"FILTER(BOUND({variable}))" for variable in shared]
-        return _fenced(["*"], lines + filters) if filters else lines
+        return braced("", select("*", lines + filters)) if filters else lines
 
     def selected(self, plan: core.Plan) -> Iterable[str]:
         """The columns that come from a sub-select of this very node."""

@@ -205,7 +205,10 @@ def columns(rows: Rows, *bodies: Body) -> Table:
 
 def groups(rows: Rows, first: Body, second: Body) -> tuple[Rows, tuple[Kind, ...]]:
     """The values of `rows`, with the pair that the bodies give each as its scope; and the pair's kinds."""
-    items, pair = Rows(rows.values(), rows.kind), (f"{SCOPE}1", f"{SCOPE}2")
+    plan = rows.plan
+    while type(plan) is Join and type(plan.right) is Group and plan.right.column in rows.order:
+        plan = plan.left  # Groups have no order, and a later sort key neither adds nor drops a row.
+    items, pair = Rows(replace(rows, plan=plan).values(), rows.kind), (f"{SCOPE}1", f"{SCOPE}2")
     sides = [per(items, side) for side in (first, second)]
     members = Join(*(side.select(value=KEY, **{name: VALUE}) for name, side in zip(pair, sides, strict=True)))
     return Rows(members, rows.kind, scope=project(members, pair)), tuple(side.kind for side in sides)

@@ -91,6 +91,7 @@ def test_random_forms_mean_what_a_naive_interpreter_says():
             "per_pair(manager(all), age_1(it), 'x', count(it), sum(multiply(age_1(it), score_1(it))))",
             [[41, "x", 2, 963.5], [63, "x", 2, 15.75]],
         ),
+        ("per_pair(then_ascending(director(all), label(it)), 1, 'x', sum(age_1(it)))", [[1, "x", 104]]),
         ("count(equal(all, boss_1(all)))", [4]),
     ],
 )
