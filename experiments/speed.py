@@ -17,6 +17,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
@@ -70,15 +71,18 @@ def main() -> None:
     kb, data = scanner.open_kb("geoquery"), read_data_set("geoquery")
     corpus = Corpus(kb, data.train, [], config.training, seed=0)
 
-    started = time.perf_counter()
-    trainee, _ = train_network(corpus, config, seed=0, progress=False)
-    ours = config.training.epochs * len(corpus.epoch()) / (time.perf_counter() - started)
+    ours = {}
+    for threads in (2, 1):
+        own = replace(config, training=replace(config.training, threads=threads))
+        (trainee, _), took = timed(partial(train_network, corpus, own, seed=0, progress=False))
+        ours[threads] = config.training.epochs * len(corpus.epoch()) / took
     learner = Baseline(trainee.network, trainee.inputs, replace(config.training, learning_rate=0.001))
     epoch = corpus.epoch()
     theirs = len(epoch) / seconds(
         lambda: [learner.learn(trainee.inputs.question(d.utterance), d) for d in epoch]
     )
-    print(f"training, examples/s: Scanner {ours:.0f}, DyNet {theirs:.0f}: {ours / theirs:.1f}x")
+    for threads, rate in ours.items():
+        print(f"training, examples/s: {threads} threads {rate:.0f}, DyNet {theirs:.0f}: {rate / theirs:.1f}x")
     with seeded(0, threads=1):
         batches, making = timed(lambda: [make() for make in trainee.batches(epoch)])
         network = copy.deepcopy(trainee.network).train()
