@@ -1,8 +1,10 @@
 import json
 import os
+import shutil
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 import scanner
@@ -63,9 +65,16 @@ def cli(capfd, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def world_model(environment):
-    """The bundled parser, as a new user gets it: trained on first use."""
-    return scanner.load()
+def world_model(environment, tmp_path_factory):
+    """The bundled parser, as a new user gets it: trained on first use, by one of the runners."""
+    own, run = Path(os.environ["SCANNER_CACHE"]) / "models", tmp_path_factory.getbasetemp()
+    shared = (run.parent if "PYTEST_XDIST_WORKER" in os.environ else run) / "world-models"
+    with FileLock(shared.with_suffix(".lock")):
+        if shared.exists():
+            shutil.copytree(shared, own, dirs_exist_ok=True)
+        model = scanner.load()
+        shutil.copytree(own, shared, dirs_exist_ok=True)
+    return model
 
 
 @pytest.fixture(scope="session")

@@ -42,7 +42,7 @@ def pattern(shown):
         ("docs/funql.md", "."),
     ],
 )
-def test_the_examples(page, folder, cli, tmp_path, monkeypatch):
+def test_the_examples(page, folder, world_model, cli, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "data", tmp_path / "data")
     monkeypatch.chdir(tmp_path / folder)
     blocks = [
