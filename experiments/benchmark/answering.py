@@ -84,6 +84,10 @@ class Feature(NamedTuple):
 def features(shops: Sequence[Shop], models: Path, wanted: Callable[[str], bool]) -> Iterator[Feature]:
     made = (_of_shop(shop, wanted) for shop in shops)
     yield from (feature for feature in chain(*made) if wanted(feature.name))
+    if wanted("endpoint"):  # Every process finds its schema anew, which takes long in the larger shop.
+        with oxigraph(shops[0].rdf) as url:
+            questions = [question for question, _ in shops[0].pairs(100)]
+            yield Feature(f"endpoint, {shops[0].rows:,} rows", ASK, {"kb": url}, questions, 20)
     if wanted("intents"):
         if not (folder := models / "intents").exists():
             scanner.train_search(folder, data="snips")
@@ -103,9 +107,6 @@ def _of_shop(shop: Shop, wanted: Callable[[str], bool]) -> Iterator[Feature]:
     yield Feature(f"query, {size}", QUERY, {"kb": shop.csv}, forms)
     yield Feature(f"translate to SQL, {size}", TRANSLATE, {"kb": shop.csv}, forms)
     yield Feature(f"grammar, {size}", ASK, {"kb": shop.csv}, questions, 100)
-    if wanted("endpoint"):
-        with oxigraph(shop.rdf) as url:
-            yield Feature(f"endpoint, {size}", ASK, {"kb": url}, questions, 20)
     if wanted("search"):
         domains = {"shop": shop.csv, "library": Path(__file__).parents[2] / "data" / "library"}
         members = {name: scanner.load(kb=kb) for name, kb in domains.items()}

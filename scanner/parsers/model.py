@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import asdict, replace
 
@@ -15,7 +15,7 @@ from scanner.export.english import to_english
 from scanner.funql.tree import Form, Literal, subforms
 from scanner.grounding.ranked_linker import linker_of
 from scanner.grounding.utterance import Utterance, Word
-from scanner.kb.denotation import QueryResult
+from scanner.kb.denotation import QueryResult, Status
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers import folder
 from scanner.parsers.answer import Alternative, Answer, Parse
@@ -53,6 +53,11 @@ class Executed(Candidate, frozen=True, kw_only=True):
         return Executed(**fields)
 
 
+class Refusal(NamedTuple):
+    message: str
+    status: Status = "not_understood"
+
+
 class Model:
     """Threads can share a model."""
 
@@ -82,7 +87,7 @@ class Model:
         for interpretation, refusal in self._interpret(texts, 1):
             text = interpretation.utterance.question
             if refusal:
-                parses.append(Parse(text=text, status="not_understood", message=refusal))
+                parses.append(Parse(text=text, **refusal._asdict()))
                 continue
             best = interpretation.candidates[0]
             funql, ungrounded = str(best.form), _text(best.ungrounded)
@@ -114,7 +119,8 @@ class Model:
 
     def candidates(self, questions: Iterable[str], limit: int) -> list[Interpretation]:
         """For each question, up to `limit` readings, not executed."""
-        return [interpretation for interpretation, _ in self._interpret(questions, limit)]
+        parser = self.taught_parser()
+        return [found for batch in batches(questions) for found, _ in self._read(parser, batch, limit)]
 
     def taught_parser(self) -> Parser:
         """The parser, with the lessons as they are now."""
@@ -128,26 +134,39 @@ class Model:
             self._taught = version, parser
         return parser
 
-    def _interpret(self, questions: Iterable[str], limit: int) -> Iterator[tuple[Interpretation, str | None]]:
-        """Each question's interpretation, and the reason if it is not understood."""
+    def _interpret(
+        self, questions: Iterable[str], limit: int
+    ) -> Iterator[tuple[Interpretation, Refusal | None]]:
+        """Each question's interpretation, and the reason if it has no reading."""
         parser = self.taught_parser()
         for batch in batches(questions):
-            utterances, refusals = [], {}
-            for number, question in enumerate(batch):
-                try:
-                    utterances.append(self.linker.link(question, parser.knows))
-                except LimitError as problem:
-                    utterances.append(Utterance(question, ()))
-                    refusals[number] = str(problem)
-            for number, interpretation in enumerate(parser.interpret(utterances, limit)):
-                yield interpretation, refusals.get(number) or _refusal(interpretation)
+            try:
+                found = self._read(parser, batch, limit)
+            except KBError as problem:  # An endpoint is asked for names and values while parsing.
+                if len(batch) > 1:
+                    found = [one for question in batch for one in self._interpret([question], limit)]
+                else:
+                    found = [(Interpretation(Utterance(batch[0], ())), Refusal(str(problem), "error"))]
+            yield from found
 
-    def _answer(self, interpretation: Interpretation, refusal: str | None) -> Answer:
+    def _read(
+        self, parser: Parser, batch: list[str], limit: int
+    ) -> list[tuple[Interpretation, Refusal | None]]:
+        utterances, refusals = [], {}
+        for number, question in enumerate(batch):
+            try:
+                utterances.append(self.linker.link(question, parser.knows))
+            except LimitError as problem:
+                utterances.append(Utterance(question, ()))
+                refusals[number] = Refusal(str(problem))
+        found = parser.interpret(utterances, limit)
+        return [(one, refusals.get(number) or _refusal(one)) for number, one in enumerate(found)]
+
+    def _answer(self, interpretation: Interpretation, refusal: Refusal | None) -> Answer:
         utterance = interpretation.utterance
         if refusal:
-            unplaced = list(interpretation.unplaced)
             return Answer(
-                question=utterance.question, status="not_understood", message=refusal, unplaced=unplaced
+                question=utterance.question, unplaced=list(interpretation.unplaced), **refusal._asdict()
             )
         best, *others = interpretation.candidates
         try:
@@ -210,11 +229,12 @@ def _text(form: Form | None) -> str | None:
     return None if form is None else str(form)
 
 
-def _refusal(interpretation: Interpretation) -> str | None:
+def _refusal(interpretation: Interpretation) -> Refusal | None:
     if interpretation.candidates:
         return None
     if interpretation.unplaced:
-        return "could not place " + ", ".join(f'"{word}"' for word in dict.fromkeys(interpretation.unplaced))
+        words = ", ".join(f'"{word}"' for word in dict.fromkeys(interpretation.unplaced))
+        return Refusal(f"could not place {words}")
     if all(word.text in FUNCTION_WORDS and not word.referents for word in interpretation.utterance.words):
-        return "found nothing to ask the knowledge base"
-    return "found no reading that fits the words together; try putting it another way"
+        return Refusal("found nothing to ask the knowledge base")
+    return Refusal("found no reading that fits the words together; try putting it another way")

@@ -7,6 +7,7 @@ from scanner.funql.tree import Call, Literal
 from scanner.grounding.utterance import DATE, NUMBER, Utterance
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.answer import Parse, Segment
+from scanner.parsers.model import Refusal
 from scanner.parsers.structure import StructureModel
 from scanner.text.tokens import tokenize
 
@@ -26,7 +27,7 @@ class WordListModel(StructureModel):
         """A parse's score is the share of the text's tokens that are in its segments."""
         return [self._parse(found.utterance, refusal) for found, refusal in self._interpret(texts, 1)]
 
-    def _parse(self, utterance: Utterance, refusal: str | None) -> Parse:
+    def _parse(self, utterance: Utterance, refusal: Refusal | None) -> Parse:
         text = utterance.question
         segments: list[Segment] = []
         frame: dict[str, list[str]] = {}
@@ -43,7 +44,7 @@ class WordListModel(StructureModel):
             for kind, found in terms.items():
                 frame.setdefault(kind, []).append(found)
         if not segments:
-            message = "found none of the listed terms" if utterance.words else refusal
+            message = refusal.message if refusal and not utterance.words else "found none of the listed terms"
             return Parse(text=text, status="not_understood", message=message)
         score = sum(len(tokenize(segment.text)) for segment in segments) / len(tokenize(text))
         return Parse(text=text, status="answered", score=score, segments=segments, frame=frame)

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache, partial, reduce
 from itertools import count
+from typing import Any
 
 from scanner.funql.tree import ALL, IT, Form, call
 from scanner.funql.types import ENTITY, KIND_SORTS, Type
@@ -197,13 +198,17 @@ class Graph:
 
     def _is_single(self, step: Step) -> bool:
         """Whether the step leads from each thing to one thing at most."""
-        starts = (
-            self.everything(step.source)
-            if step.source
-            else self.follow(step.back, self.everything(step.target))
-        )
-        most = self.kb.query(call("max", call("per", starts, call("count", self.follow(step, IT))))).answer
-        return not most or most[0] <= 1
+        if step.source:
+            most = self._over("max", step)
+            return not most or most[0] <= 1
+        # No value is shared if there are as many values as facts. An endpoint is slow to join on values.
+        values = self.follow(step.back, self.everything(step.target))
+        return sum(self._over("sum", step.back)) == self.kb.query(call("count", values)).answer[0]
+
+    def _over(self, aggregate: str, step: Step) -> list[Any]:
+        """An aggregate of how many things the step leads to from each."""
+        counts = call("per", self.everything(step.source), call("count", self.follow(step, IT)))
+        return self.kb.query(call(aggregate, counts)).answer
 
     def _is_category(self, sorts: int) -> bool:
         """Whether these things only serve to sort others into kinds, as genres do."""

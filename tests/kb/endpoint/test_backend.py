@@ -173,6 +173,14 @@ def fail(backend, query):
     raise QueryFailedError("out of memory")
 
 
+def test_a_server_that_fails_during_parsing_gives_a_status(url, monkeypatch):
+    model = scanner.load(kb=url)
+    monkeypatch.setattr(EndpointBackend, "run", fail)
+    failed, refused = model.ask_many(["books with more than 300 pages", ""])
+    assert (failed.status, failed.message, refused.status) == ("error", "out of memory", "not_understood")
+    assert model.parse("books with more than 300 pages").status == "error"
+
+
 def test_what_is_too_large_or_blank_to_evaluate_here_is_the_servers_error(virtuoso, monkeypatch):
     kb = scanner.open_kb(virtuoso.load(LIBRARY, "urn:x:failing"))
     monkeypatch.setattr(EndpointBackend, "_on_server", fail)
