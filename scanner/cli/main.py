@@ -66,6 +66,8 @@ def main() -> None:
     # Most of what a command makes lives until it ends, so looking for cycles often, or at exit, is waste.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # Work is shared among processes, and NumPy's own threads in each would fight over the same cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     sys.excepthook = _crash
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # The locale may not have the user's characters.
