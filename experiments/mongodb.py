@@ -19,7 +19,7 @@ from pymongo import MongoClient
 from pymongo.collection import Collection
 
 import scanner
-from experiments.agreement.servers import _free_port, _program, _running
+from experiments.agreement.servers import free_port, installed, running
 from scanner.data import registry, restaurants
 from scanner.data.slots import read_corpus
 from scanner.parsers.answer import Parse, Segment
@@ -47,11 +47,11 @@ _RATINGS = ["good", "best", "3 stars", "under 2 stars", "between 2.5 and 3 stars
 @contextmanager
 def mongod() -> Iterator[Collection[Document]]:
     """An empty collection, on a server of its own on the loopback interface."""
-    program, port = _program("mongod", "micromamba install -c conda-forge mongodb"), _free_port()
+    program, port = installed("mongod", "micromamba install -c conda-forge mongodb"), free_port()
     command = [program, "--dbpath", ".", "--bind_ip", "127.0.0.1", "--port", str(port), "--nounixsocket"]
     with (
         tempfile.TemporaryDirectory() as folder,
-        _running(command, folder, port),
+        running(command, folder, port),
         MongoClient[Document]("127.0.0.1", port, directConnection=True) as client,
     ):
         yield client.scanner.things

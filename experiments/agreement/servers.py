@@ -46,11 +46,11 @@ MaxQueryExecutionTime = 60
 @contextmanager
 def oxigraph(data: Path) -> Iterator[str]:
     """Gives the endpoint's URL."""
-    program = _program("oxigraph", "pip install oxigraph")
+    program = installed("oxigraph", "pip install oxigraph")
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run([program, "load", "-l", folder, "-f", data], check=True, capture_output=True)
-        port = _free_port()
-        with _running([program, "serve-read-only", "-l", folder, "-b", f"127.0.0.1:{port}"], folder, port):
+        port = free_port()
+        with running([program, "serve-read-only", "-l", folder, "-b", f"127.0.0.1:{port}"], folder, port):
             yield f"http://127.0.0.1:{port}/query"
 
 
@@ -68,7 +68,7 @@ class Virtuoso:
 
     def execute(self, sql: str) -> None:
         """As the administrator that a new database comes with."""
-        client = _program("isql-vt", "apt-get install virtuoso-opensource-7-bin")
+        client = installed("isql-vt", "apt-get install virtuoso-opensource-7-bin")
         command = [client, f"127.0.0.1:{self.sql_port}", "dba", "dba", f"exec={sql};"]
         done = subprocess.run(command, check=True, capture_output=True, text=True, timeout=600)
         if "*** Error" in done.stdout + done.stderr:
@@ -77,30 +77,30 @@ class Virtuoso:
 
 @contextmanager
 def virtuoso(max_rows: int = 10_000) -> Iterator[Virtuoso]:
-    program = _program("virtuoso-t", "apt-get install virtuoso-opensource-7-bin")
+    program = installed("virtuoso-t", "apt-get install virtuoso-opensource-7-bin")
     with tempfile.TemporaryDirectory() as folder:
-        sql_port, http_port = _free_port(), _free_port()
+        sql_port, http_port = free_port(), free_port()
         settings = _VIRTUOSO_INI.format(sql_port=sql_port, http_port=http_port, max_rows=max_rows)
         Path(folder, "virtuoso.ini").write_text(settings)
-        with _running([program, "+foreground", "+configfile", "virtuoso.ini"], folder, http_port, sql_port):
+        with running([program, "+foreground", "+configfile", "virtuoso.ini"], folder, http_port, sql_port):
             yield Virtuoso(Path(folder), sql_port, http_port)
 
 
-def _program(name: str, install: str) -> str:
+def installed(name: str, install: str) -> str:
     found = shutil.which(name) or shutil.which(name, path=Path(sys.executable).parent)
     if found is None:
         raise Unavailable(f"needs {name}: {install}")
     return found
 
 
-def _free_port() -> int:
+def free_port() -> int:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
 
 
 @contextmanager
-def _running(command: Sequence[str], folder: str, *ports: int) -> Iterator[None]:
+def running(command: Sequence[str], folder: str, *ports: int) -> Iterator[None]:
     log = Path(folder, "server-output")
     with (
         log.open("wb") as output,

@@ -120,7 +120,9 @@ class Model:
     def candidates(self, questions: Iterable[str], limit: int) -> list[Interpretation]:
         """For each question, up to `limit` readings, not executed."""
         parser = self.taught_parser()
-        return [found for batch in batches(questions) for found, _ in self._read(parser, batch, limit)]
+        return [
+            found for batch in batches(questions) for found, _ in self._interpret_batch(parser, batch, limit)
+        ]
 
     def taught_parser(self) -> Parser:
         """The parser, with the lessons as they are now."""
@@ -141,7 +143,7 @@ class Model:
         parser = self.taught_parser()
         for batch in batches(questions):
             try:
-                found = self._read(parser, batch, limit)
+                found = self._interpret_batch(parser, batch, limit)
             except KBError as problem:  # An endpoint is asked for names and values while parsing.
                 if len(batch) > 1:
                     found = [one for question in batch for one in self._interpret([question], limit)]
@@ -149,7 +151,7 @@ class Model:
                     found = [(Interpretation(Utterance(batch[0], ())), Refusal(str(problem), "error"))]
             yield from found
 
-    def _read(
+    def _interpret_batch(
         self, parser: Parser, batch: list[str], limit: int
     ) -> list[tuple[Interpretation, Refusal | None]]:
         utterances, refusals = [], {}
