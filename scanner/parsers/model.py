@@ -20,7 +20,7 @@ from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers import folder
 from scanner.parsers.answer import Alternative, Answer, Parse
 from scanner.parsers.namesakes import settle
-from scanner.parsers.parser import Candidate, Interpretation, Parser
+from scanner.parsers.parser import Candidate, Interpretation, Parser, could_not_place
 from scanner.parsers.taught.lessons import Lessons
 from scanner.text.wording import FUNCTION_WORDS
 
@@ -235,8 +235,7 @@ def _refusal(interpretation: Interpretation) -> Refusal | None:
     if interpretation.candidates:
         return None
     if interpretation.unplaced:
-        words = ", ".join(f'"{word}"' for word in dict.fromkeys(interpretation.unplaced))
-        return Refusal(f"could not place {words}")
+        return Refusal(could_not_place(dict.fromkeys(interpretation.unplaced)))
     if all(word.text in FUNCTION_WORDS and not word.referents for word in interpretation.utterance.words):
         return Refusal("found nothing to ask the knowledge base")
     return Refusal("found no reading that fits the words together; try putting it another way")

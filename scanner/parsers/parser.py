@@ -1,6 +1,6 @@
 """What every parser gives a model: ranked readings of a question, or the reason why there are none."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Protocol
 
 from msgspec import Struct
@@ -39,6 +39,11 @@ class Interpretation(Struct, frozen=True):
     """Misspelled words, each with the word that it was taken for."""
     notes: Sequence[str] = ()
     """What else the user should know about how it was read."""
+
+
+def could_not_place(words: Iterable[str]) -> str:
+    """How a refusal names the words that no reading accounted for."""
+    return "could not place " + ", ".join(f'"{word}"' for word in words)
 
 
 class Parser(Protocol):

@@ -15,6 +15,7 @@ from scanner.grounding.utterance import Utterance
 from scanner.notations import NOTATIONS, NotationError, Tree
 from scanner.parsers.answer import Parse
 from scanner.parsers.model import several
+from scanner.parsers.parser import could_not_place
 from scanner.parsers.sequences.conditions import USAGE_FILE, FormUsage, symbols_of, utterance_of
 from scanner.parsers.sequences.decoder import Decoder, Reading, Trained
 from scanner.parsers.sequences.inputs import Mention, Question
@@ -141,5 +142,4 @@ class FormModel(StructureModel):
 
 
 def _unplaced(words: Sequence[str]) -> str:
-    listed = ", ".join(f'"{word}"' for word in dict.fromkeys(words))
-    return f"could not place {listed}" if words else "found no form for it"
+    return could_not_place(dict.fromkeys(words)) if words else "found no form for it"

@@ -14,6 +14,7 @@ from msgspec.structs import asdict, replace
 from scanner.errors import ScannerError
 from scanner.kb.knowledge_base import KnowledgeBase
 from scanner.parsers.answer import Answer, Parse
+from scanner.parsers.parser import could_not_place
 from scanner.parsers.slots.conditions import Conditions, KBConditions, UnfilteredError
 from scanner.parsers.taught.lessons import Place
 from scanner.parsers.taught.places import named
@@ -139,7 +140,7 @@ class Answerer:
         if not (problems or loose):
             loose = self.conditions.asked_for(frame.filler, chain(*frame.groups))
         if loose:
-            problems.append("could not place " + ", ".join(f'"{word}"' for word in loose))
+            problems.append(could_not_place(loose))
         if problems:
             return Understood(frame, [], problems, unplaced + loose)
         if (merged := self.conditions.merged(groups)) is None:
